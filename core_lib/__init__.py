@@ -1,0 +1,1 @@
+"""What every library shares: the error a user can mend, the clock and the database."""

@@ -1,0 +1,91 @@
+"""One SQL database, SQLite or PostgreSQL, in which each library owns and migrates its tables."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import sqlalchemy as sa
+
+from core_lib.errors import UserError
+
+SQLITE_WAIT_SECONDS = 30
+
+
+class UtcDateTime(sa.TypeDecorator[datetime]):
+    """An aware moment. SQLite has no time zones, so it is stored as UTC and read back as UTC."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        if value is not None and value.tzinfo is None:
+            raise ValueError("A stored moment needs a time zone.")
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def open_database(url: str) -> sa.Engine:
+    address = sa.make_url(url)
+    if address.get_backend_name() != "sqlite":
+        return sa.create_engine(address.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
+    engine = sa.create_engine(address, connect_args={"timeout": SQLITE_WAIT_SECONDS}, max_overflow=-1)
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.isolation_level = None  # The driver would begin late, and never before DDL.
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON;")
+
+    @sa.event.listens_for(engine, "begin")
+    def begin(connection: sa.Connection) -> None:
+        writes = connection.get_execution_options().get("writes")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    return engine
+
+
+@contextmanager
+def writing(engine: sa.Engine, subject: str) -> Iterator[sa.Connection]:
+    """A transaction that excludes every other on the same `subject`, in any process.
+
+    What it reads about that subject therefore still holds when it writes. Use it for every write.
+    """
+    with engine.execution_options(writes=True).begin() as connection:
+        if engine.dialect.name == "postgresql":
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(crc32(subject.encode()))))
+        yield connection
+
+
+def migrate(engine: sa.Engine, package: str) -> None:
+    """Apply `<package>/migrations/NNNN_name.py`, Alembic revisions whose ids are their numbers."""
+    folder = Path(str(files(package))) / "migrations"
+    newest = max(script.name[:4] for script in folder.glob("[0-9]*.py"))
+    version_table = f"{package.replace('.', '_')}_version"
+    stored = _stored_revision(engine, version_table)
+    if stored == newest:
+        return
+    if stored > newest:
+        raise UserError("This home was written by a newer course-tutor. Upgrade course-tutor to open it.")
+
+    from alembic import command, config  # Slow to import, and rarely needed.
+
+    with writing(engine, "migrations") as connection:
+        settings = config.Config(attributes={"connection": connection, "version_table": version_table})
+        settings.set_main_option("script_location", "core_lib:alembic")
+        settings.set_main_option("path_separator", "newline")
+        settings.set_main_option("version_locations", str(folder).replace("%", "%%"))
+        command.upgrade(settings, "head")
+
+
+def _stored_revision(engine: sa.Engine, version_table: str) -> str:
+    with engine.connect() as connection:
+        if not sa.inspect(connection).has_table(version_table):
+            return ""
+        return (
+            connection.scalar(sa.select(sa.column("version_num")).select_from(sa.table(version_table))) or ""
+        )

@@ -1,0 +1,1 @@
+"""Question sets, metrics, baselines, experiments and benchmarks. Not part of the wheel."""
