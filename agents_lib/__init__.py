@@ -1,0 +1,1 @@
+"""Shared state, one LangGraph subgraph for each specialist, the supervisor, and their prompts."""

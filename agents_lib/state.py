@@ -1,0 +1,119 @@
+"""What passes between the supervisor and a specialist: a `Task` goes in, a `Report` comes out.
+
+A specialist is a stateless subgraph. What it must recall next turn it returns in `notes`, and a side
+effect it only proposes: the supervisor waits for the student, then sends a task with the decision.
+"""
+
+from typing import Any, Literal
+from uuid import uuid4
+
+from pydantic import BaseModel, Field
+
+from core_lib.identity import GUEST, Caller
+
+Route = Literal[
+    "explain",
+    "exercise",
+    "mock_exam",
+    "mark",
+    "plan",
+    "course_info",
+    "records",
+    "booking",
+    "escalate",
+    "smalltalk",
+    "out_of_scope",
+]
+Purpose = Literal["define", "explain", "example", "compare", "locate", "overview", "practise", "plan"]
+
+
+def new_id() -> str:
+    return uuid4().hex
+
+
+class Message(BaseModel):
+    role: Literal["student", "tutor"]
+    text: str
+
+
+class Request(BaseModel):
+    """One thing that a message asks for."""
+
+    route: Route
+    text: str
+
+
+class Relevance(BaseModel):
+    """The relevancer's reading of a request."""
+
+    purpose: Purpose
+    topic: str = Field(description="The subject alone. Empty when the request names none.")
+    question: str = Field(description="What to search for: the request without its filters.")
+    in_scope: bool
+    lectures: list[int] = Field(default=[], description="Where the topic is taught, best first.")
+    named_lectures: list[int] = Field(default=[], description="Those the student limited it to.")
+    follow_up: bool = Field(default=False, description="The topic was carried from the turn before.")
+    nearest_topics: list[str] = []
+    miss: str | None = Field(default=None, description="A filter that matched nothing, in words.")
+
+
+class Citation(BaseModel):
+    """A quote that is on that page of that file."""
+
+    path: str
+    page: int | None
+    quote: str
+    title: str = ""
+    see_page: bool = Field(default=False, description="A formula or figure is legible only on the page.")
+
+
+class Approval(BaseModel):
+    """One proposed action. Its id is also the key that makes carrying it out safe to repeat."""
+
+    id: str = Field(default_factory=new_id)
+    route: Route
+    question: str = Field(description="Markdown that says exactly what will be done, and asks.")
+    action: dict[str, Any]
+
+
+class Decision(BaseModel):
+    """`edit` means that the student answered with a change, which is the task's request text."""
+
+    approval: Approval
+    verdict: Literal["approve", "decline", "edit"]
+
+
+class Finding(BaseModel):
+    """A specialist's part of the reply."""
+
+    route: Route
+    text: str = Field(description="Markdown in which course and student text is already escaped.")
+    citations: list[Citation] = []
+    approvals: list[Approval] = Field(default=[], description="Put to the student one at a time.")
+    handoff: Request | None = Field(default=None, description="Work for another specialist, this turn.")
+    answered: bool = Field(default=True, description="False if staff should see it as unanswered.")
+    model_failed: bool = Field(default=False, description="The supervisor tells the student so.")
+    detail: dict[str, Any] = Field(default={}, description="The typed output as JSON, for fronts.")
+
+
+class Task(BaseModel):
+    """A specialist's input. A subgraph's private state extends it."""
+
+    request: Request
+    course: str | None = Field(default=None, description="None means the only course.")
+    caller: Caller = GUEST
+    thread_id: str = Field(default_factory=new_id)
+    trace_id: str = Field(default_factory=new_id)
+    history: list[Message] = []
+    topic: str = Field(default="", description="The topic of the conversation so far.")
+    relevance: Relevance | None = None
+    decision: Decision | None = None
+    quoted: bool = Field(default=False, description="Call no model, even if one is set.")
+    memory: dict[str, Any] = Field(default={}, description="The thread's notes, by their owner's key.")
+
+
+class Report(BaseModel):
+    """A specialist's output. Each extends it with its own typed result."""
+
+    finding: Finding | None = None
+    notes: dict[str, Any] = Field(default={}, description="JSON to keep in `memory`; None erases a key.")

@@ -1,0 +1,124 @@
+"""Text to unit vectors: a local ONNX model by default, or any OpenAI-compatible endpoint."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, lru_cache
+from os import cpu_count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from core_lib.errors import UserError
+
+Vectors = NDArray[np.float32]
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+WINDOW_TOKENS = 256
+
+
+class Embedder(Embeddings):
+    """A LangChain embedding model that also has a name, for the index's fingerprint, and gives arrays."""
+
+    name: str
+
+    @abstractmethod
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text."""
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return self.encode(texts).tolist()
+
+    def embed_query(self, text: str) -> list[float]:
+        return self.encode([text])[0].tolist()
+
+
+class OnnxEmbedder(Embedder):
+    """A sentence-transformers model in ONNX form, from the Hugging Face hub or a folder."""
+
+    def __init__(self, model: str = DEFAULT_MODEL, weights: str = "onnx/model_quantized.onnx") -> None:
+        self.model, self.weights = model, weights
+        self.name = f"{model}/{weights}"
+        self._recent = lru_cache(maxsize=4096)(self._encode_one)
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        # A quantised model scales by what shares its batch, so each text runs alone and has one vector.
+        # That wastes nothing on padding, and a text for each core is faster than all cores on each.
+        if len(texts) == 1:
+            return self._recent(texts[0])[None]
+        _ = self._session, self.tokenizer  # Loaded before the threads race to do so.
+        with ThreadPoolExecutor(cpu_count()) as cores:
+            return np.array(list(cores.map(self._encode_one, texts)), dtype=np.float32)
+
+    def _encode_one(self, text: str) -> Vectors:
+        ids = np.array([self.tokenizer.encode(text).ids])
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states = self._session.run(None, {i.name: inputs[i.name] for i in self._session.get_inputs()})[0]
+        return unit(states[0].mean(axis=0))
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(self._file("tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(WINDOW_TOKENS)
+        return tokenizer
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        return onnxruntime.InferenceSession(self._file(self.weights), options, ["CPUExecutionProvider"])
+
+    def _file(self, name: str) -> str:
+        if Path(self.model).is_dir():
+            return str(Path(self.model, name))
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        # The cache is asked first, so that nothing leaves the machine after the one download.
+        if isinstance(cached := try_to_load_from_cache(self.model, name), str):
+            return cached
+        try:
+            return hf_hub_download(self.model, name)
+        except Exception as error:  # The hub's errors share no base class with its HTTP client's.
+            raise UserError(
+                f"Could not download {name} of {self.model} ({type(error).__name__}). "
+                "Connect to huggingface.co once, or set TUTOR_EMBEDDING_MODEL to a folder that holds it."
+            ) from error
+
+
+class EndpointEmbedder(Embedder):
+    def __init__(self, model: str, base_url: str, api_key: str) -> None:
+        from langchain_openai import OpenAIEmbeddings
+        from pydantic import SecretStr
+
+        self.name = f"endpoint/{model}"
+        self._base_url = base_url
+        # With the length check on, the client downloads a tokenizer and sends token ids.
+        self._client = OpenAIEmbeddings(
+            model=model,
+            base_url=base_url,
+            api_key=SecretStr(api_key),
+            check_embedding_ctx_length=False,
+            timeout=60,
+        )
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        from openai import OpenAIError
+
+        try:
+            return unit(np.array(self._client.embed_documents(list(texts), chunk_size=128), dtype=np.float32))
+        except OpenAIError as error:
+            raise UserError(
+                f"The embedding endpoint {self._base_url} failed ({type(error).__name__}). "
+                "Start it, or correct TUTOR_EMBEDDING_URL."
+            ) from error
+
+
+def unit(vectors: Vectors) -> Vectors:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-12)
