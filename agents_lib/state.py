@@ -91,6 +91,7 @@ class Finding(BaseModel):
     citations: list[Citation] = []
     approvals: list[Approval] = Field(default=[], description="Put to the student one at a time.")
     handoff: Request | None = Field(default=None, description="Work for another specialist, this turn.")
+    awaits: Route | None = Field(default=None, description="Who takes a bare answer, such as 'B' or '3 pm'.")
     answered: bool = Field(default=True, description="False if staff should see it as unanswered.")
     model_failed: bool = Field(default=False, description="The supervisor tells the student so.")
     detail: dict[str, Any] = Field(default={}, description="The typed output as JSON, for fronts.")
@@ -110,6 +111,7 @@ class Task(BaseModel):
     decision: Decision | None = None
     quoted: bool = Field(default=False, description="Call no model, even if one is set.")
     memory: dict[str, Any] = Field(default={}, description="The thread's notes, by their owner's key.")
+    preferences: dict[str, Any] = Field(default={}, description="The student's, across all their threads.")
 
 
 class Report(BaseModel):
@@ -117,3 +119,4 @@ class Report(BaseModel):
 
     finding: Finding | None = None
     notes: dict[str, Any] = Field(default={}, description="JSON to keep in `memory`; None erases a key.")
+    prefer: dict[str, Any] = Field(default={}, description="Likewise, to keep in `preferences`.")
