@@ -16,6 +16,7 @@
   show table: set par(justify: false)
   show table.cell.where(y: 0): strong
   show heading: set text(14pt, ink)
+  show heading.where(level: 2): set text(12pt)
   show heading: set block(above: 1.4em, below: 0.8em)
   show figure.caption: set text(10pt)
   show figure.where(kind: table): set figure.caption(position: top)
