@@ -3,7 +3,7 @@
 
 #problem([Find the fundamental period of each periodic signal.],
   part[The continuous-time signal $x(t) = cos(4 pi t) + sin(6 pi t)$.][The two terms have periods $1\/2$ and $1\/3$. The least common multiple of these is 1.][$T = 1$],
-  part[The discrete-time signal $x[n] = cos(5 pi n \/ 6)$.][Here $Omega \/ 2 pi = 5\/12$, which is in lowest terms.][$N = 12$],
+  part[The discrete-time signal $x[n] = cos(5 pi n \/ 6)$.][Here $Omega \/ (2 pi) = 5\/12$, which is in lowest terms.][$N = 12$],
 )
 
 #problem([The triangular pulse in the figure is $x(t) = t$ for $0 <= t <= 2$, and is zero elsewhere.

@@ -25,9 +25,9 @@ The signal $x(t - t_0)$ with $t_0 > 0$ is a delayed copy of $x(t)$: its graph mo
 
 #definition("periodic signal")[A signal is periodic if there is a $T > 0$ such that $x(t + T) = x(t)$ for all $t$. The smallest such $T$ is the fundamental period, and $omega_0 = 2 pi \/ T$ is the fundamental frequency in radians per second.]
 
-A sum of two continuous-time sinusoids is periodic exactly when the ratio of their periods is rational, and its period is then the least common multiple of the two. Discrete time holds a surprise: the sinusoid $cos(Omega n)$ is periodic only if $Omega \/ 2 pi$ is a rational number, because the period must be a whole number of samples.
+A sum of two continuous-time sinusoids is periodic exactly when the ratio of their periods is rational, and its period is then the least common multiple of the two. Discrete time holds a surprise: the sinusoid $cos(Omega n)$ is periodic only if $Omega \/ (2 pi)$ is a rational number, because the period must be a whole number of samples.
 
-#example[The sequence $cos(3 pi n \/ 4)$ has $Omega \/ 2 pi = 3 \/ 8$, so its fundamental period is 8 samples. The sequence $cos(n)$ never repeats, because $1 \/ 2 pi$ is irrational.]
+#example[The sequence $cos(3 pi n \/ 4)$ has $Omega \/ (2 pi) = 3 \/ 8$, so its fundamental period is 8 samples. The sequence $cos(n)$ never repeats, because $1 \/ (2 pi)$ is irrational.]
 
 = Even and odd signals
 

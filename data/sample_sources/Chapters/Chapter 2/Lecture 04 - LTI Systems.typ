@@ -31,8 +31,8 @@ Circuits and mechanical systems are described by linear differential equations w
 
 The solution has two parts. The natural response, or homogeneous solution, solves the equation with zero input; it is made of exponentials $e^(s t)$ whose exponents are the roots of the characteristic equation. The forced response, or particular solution, has the same form as the input. In a stable system the natural response is a transient that dies away, and the forced response remains as the steady state.
 
-#example[An RC circuit with input voltage $x$ and capacitor voltage $y$ obeys $R C y'(t) + y(t) = x(t)$. For a unit step, the forced response is 1 and the natural response is $A e^(-t \/ R C)$. Initial rest requires $y(0) = 0$, so $A = -1$. The step response and its derivative, the impulse response, are
-$ s(t) = (1 - e^(-t \/ R C)) u(t), quad h(t) = 1 / (R C) e^(-t \/ R C) u(t). $]
+#example[An RC circuit with input voltage $x$ and capacitor voltage $y$ obeys $R C y'(t) + y(t) = x(t)$. For a unit step, the forced response is 1 and the natural response is $A e^(-t \/ (R C))$. Initial rest requires $y(0) = 0$, so $A = -1$. The step response and its derivative, the impulse response, are
+$ s(t) = (1 - e^(-t \/ (R C))) u(t), quad h(t) = 1 / (R C) e^(-t \/ (R C)) u(t). $]
 
 #definition("time constant")[The time constant of a first-order system is the time in which its natural response falls by a factor of $e$. For the RC circuit it equals $R C$. The step response reaches 63% of its final value after one time constant, and more than 99% after five.]
 

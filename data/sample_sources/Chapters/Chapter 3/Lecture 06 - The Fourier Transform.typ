@@ -70,5 +70,5 @@ Radio stations share the air by using different carriers, so that their spectra 
 
 = Common mistakes
 
-- The factor $1 \/ 2 pi$ belongs to the inverse transform when frequency is in radians per second. To convert from hertz, use $omega = 2 pi f$.
+- The factor $1 \/ (2 pi)$ belongs to the inverse transform when frequency is in radians per second. To convert from hertz, use $omega = 2 pi f$.
 - The transform of a product is not the product of the transforms. It is their convolution, divided by $2 pi$.

@@ -36,7 +36,7 @@ An underdamped system has a pair of complex poles, and its step response oversho
     graph(t => 1 - calc.exp(-0.2 * t) * (calc.cos(0.9798 * t) + 0.2041 * calc.sin(0.9798 * t))),
     graph(t => 1 - calc.exp(-t) * (1 + t), colour: accent),
     graph(t => 1 - 1.0774 * calc.exp(-0.2679 * t) + 0.0774 * calc.exp(-3.7321 * t), colour: luma(90), dash: "dashed"),
-    note(5.1, 1.5, $zeta = 0.2$), note(3.2, 1.02, $zeta = 1$), note(4.6, 0.48, $zeta = 2$)),
+    note(5.1, 1.5, $zeta = 0.2$), note(3.2, 1.06, $zeta = 1$), note(4.6, 0.48, $zeta = 2$)),
   caption: [Step responses of underdamped, critically damped and overdamped systems.],
 )
 
