@@ -1,0 +1,1 @@
+"""The calendars and mail services that mirror the database."""

@@ -1,0 +1,1 @@
+"""Tutoring slots and their bookings. The database owns both."""

@@ -1,0 +1,79 @@
+from datetime import datetime
+from typing import Literal
+from uuid import uuid4
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from campus_lib.delivery.models import State
+
+TITLE = "Tutoring Session"
+
+
+class Slot(BaseModel):
+    """A time that a tutor offers. With no `teacher_id` it belongs to the staff as a whole."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: int
+    start: datetime
+    end: datetime
+    booked_by: str | None = None
+    teacher_id: str | None = None
+    teacher: str | None = None
+    course: str | None = None
+
+
+class FreeSlots(BaseModel):
+    """Times are in `time_zone`. If a tutor's calendar could not be read, `calendars_checked` is False."""
+
+    slots: list[Slot]
+    time_zone: str
+    calendars_checked: bool = True
+
+
+class Booking(BaseModel):
+    """A student cancels a booking; a tutor withdraws it, by removing its slot."""
+
+    id: str
+    title: str = TITLE
+    status: Literal["booked", "cancelled", "withdrawn"]
+    slot: Slot
+    student_id: str
+    student: str
+    email: str | None
+    topic: str
+    plan: str
+    meeting_link: str | None
+    wants_mail: bool
+    revision: int
+    changed_at: datetime
+
+
+class Action(BaseModel):
+    """One change, spelled out for approval. It is carried out once at most, and only as it reads."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str = Field(default_factory=lambda: uuid4().hex)
+    kind: Literal["book", "move", "cancel"]
+    student_id: str
+    take: Slot | None = None
+    give_up: Slot | None = None
+    booking_id: str | None = None
+    topic: str = ""
+    plan: str = ""
+    note: str = ""
+    mail: bool = False
+
+
+class Receipt(BaseModel):
+    """What an action did. `text` says it in plain words, and claims nothing that has not happened."""
+
+    kind: Literal["book", "move", "cancel"]
+    booking: Booking
+    repeated: bool
+    slot_removed: bool
+    calendar: State | None
+    mail: State | None
+    tutor_mail: State | None
+    text: str = ""

@@ -1,0 +1,1 @@
+"""The outbox: what the database owes to calendars and inboxes, and how it gets there."""

@@ -1,0 +1,1 @@
+"""Records from CSV and XLSX files, as registrars and spreadsheets save them."""

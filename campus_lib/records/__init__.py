@@ -1,0 +1,1 @@
+"""Students, teachers, disciplines, timetable and grades, and who may read them."""

@@ -1,0 +1,77 @@
+"""Who reaches what, as SQL. Every query on records, slots and the outbox is narrowed by these."""
+
+import sqlalchemy as sa
+
+from campus_lib.tables import disciplines, enrolments, lessons, students, teachers, teaching
+from core_lib.errors import ForbiddenError
+from core_lib.identity import Caller
+
+Condition = sa.ColumnElement[bool]
+
+
+def takes() -> sa.Subquery:
+    """(student_id, discipline_id): a student takes what they are enrolled in, or their group attends."""
+    attends = sa.select(students.c.id, lessons.c.discipline_id).join_from(
+        students, lessons, students.c.group_id == lessons.c.group_id
+    )
+    return sa.union_all(sa.select(enrolments), attends).subquery()
+
+
+def teaches() -> sa.Subquery:
+    """(teacher_id, discipline_id): a teacher teaches what they are assigned, or have a lesson in."""
+    gives = sa.select(lessons.c.teacher_id, lessons.c.discipline_id).where(lessons.c.teacher_id.is_not(None))
+    return sa.union_all(sa.select(teaching), gives).subquery()
+
+
+def discipline_ids(caller: Caller) -> sa.Select:
+    if caller.role in ("student", "staff"):
+        pairs = takes() if caller.role == "student" else teaches()
+        return sa.select(pairs.c.discipline_id).where(pairs.c[0] == caller.id)
+    return sa.select(disciplines.c.id).where(sa.literal(caller.role == "operator")).correlate(None)
+
+
+def course_names(caller: Caller) -> sa.Select:
+    return sa.select(disciplines.c.course).where(
+        disciplines.c.id.in_(discipline_ids(caller)), disciplines.c.course.is_not(None)
+    )
+
+
+def reaches_student(caller: Caller, student_id: sa.ColumnElement[str] = students.c.id) -> Condition:
+    if caller.role == "student":
+        return student_id == caller.id
+    if caller.role == "staff":
+        pairs = takes()
+        taught = pairs.c.discipline_id.in_(discipline_ids(caller))
+        return student_id.in_(sa.select(pairs.c.student_id).where(taught))
+    return sa.literal(caller.role == "operator")
+
+
+def reaches_teacher(caller: Caller, teacher_id: sa.ColumnElement[str] = teachers.c.id) -> Condition:
+    if caller.role == "operator":
+        return sa.true()
+    pairs = teaches()
+    shared = teacher_id.in_(
+        sa.select(pairs.c.teacher_id).where(pairs.c.discipline_id.in_(discipline_ids(caller)))
+    )
+    return shared | (teacher_id == caller.id) if caller.role == "staff" else shared
+
+
+def require_member(caller: Caller) -> None:
+    if caller.role == "guest":
+        raise ForbiddenError("Records and bookings are personal. Sign in, or pass --student with your id.")
+
+
+def require_student(caller: Caller) -> None:
+    require_member(caller)
+    if caller.role != "student":
+        raise ForbiddenError("Only a student can book, move or cancel their own session.")
+
+
+def require_staff(caller: Caller) -> None:
+    if caller.role not in ("staff", "operator"):
+        raise ForbiddenError("Only staff can do that. Ask your tutor.")
+
+
+def require_operator(caller: Caller) -> None:
+    if caller.role != "operator":
+        raise ForbiddenError("Records are changed from the command line. Ask whoever runs the tutor.")
