@@ -1,0 +1,117 @@
+import json
+import tomllib
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from agents_lib.marking import mark
+from tutor_app.cli.mark import app
+
+CASES = tomllib.loads(Path(__file__).with_name("marking_cases.toml").read_text(encoding="utf-8"))
+STEPS = ["Step 4", "Step 5", "Step 6", "Step 7"]
+quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
+
+PIECES = [
+    *"019xsnjeu+-*/^!()[]{}|=<>,.;:%°±∞π$_' ",
+    "sin",
+    "log",
+    "sqrt",
+    r"\frac",
+    " or ",
+    "not ",
+    "kHz",
+    "δ",
+    "1e9",
+]
+noise = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+formulas = st.recursive(
+    st.sampled_from(["x", "y", "2", "3", "pi"]),
+    lambda inner: (
+        st.builds("({}{}{})".format, inner, st.sampled_from("+*"), inner)
+        | st.builds("atan({})".format, inner)
+        | st.builds("({})^2".format, inner)
+    ),
+    max_leaves=5,
+)
+
+
+@pytest.mark.parametrize("key", CASES)
+def test_verdicts(key):
+    expected = {answer: verdict for verdict, answers in CASES[key].items() for answer in answers}
+    assert {answer: mark(key, answer).verdict for answer in expected} == expected
+
+
+@pytest.mark.parametrize("key", ["C", "Step 6"])
+def test_an_option_passes_by_its_letter_or_its_text(key):
+    verdicts = {answer: mark(key, answer, STEPS).verdict for answer in ("C", "c)", "Step 6", "(c) step 6")}
+    assert set(verdicts.values()) == {"correct"}
+    assert {mark(key, answer, STEPS).verdict for answer in ("b", "Step 5")} == {"incorrect"}
+    assert {mark(key, answer, STEPS).verdict for answer in ("B) Step 6", "Step 9", "G", "B or C")} == {
+        "unsure"
+    }
+
+
+def test_an_option_that_is_a_number_is_its_value_and_not_its_place():
+    assert mark("A", "0.5", ["1/2", "1", "2"]).is_correct
+    assert mark("A", "1", ["1/2", "1", "2"]).is_incorrect
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "9^9^9^9",
+        "exp(exp(exp(exp(9))))",
+        "sin(10^999)",
+        "((9!)!)!",
+        "1e999^1e999",
+        "(" * 200 + "1" + ")" * 200,
+        "-" * 499 + "1",
+        "x^" * 240 + "x",
+        "|" * 240 + "x" + "|" * 240,
+        "±1" * 240,
+        "1" * 100_000,
+    ],
+    ids=lambda answer: answer[:20],
+)
+def test_work_is_bounded(answer):
+    assert mark("1/2", answer).verdict == "unsure"
+
+
+def test_an_answer_is_never_run(tmp_path):
+    target = tmp_path / "ran"
+    for key in ("1/2", "x + 1", "8 kHz", "stable"):
+        assert mark(key, f"open('{target}', 'w')").verdict == "unsure"
+    assert not target.exists()
+
+
+@settings(quick, max_examples=600)
+@given(st.sampled_from(sorted(CASES)) | noise, noise | st.text(max_size=20))
+def test_any_text_gets_a_verdict(key, answer):
+    assert mark(key, answer).verdict in ("correct", "incorrect", "unsure")
+
+
+@quick
+@given(formulas, formulas)
+def test_algebra_is_respected(a, b):
+    assert mark(f"({a}+{b})^2", f"({b})^2 + 2*{a}*{b} + ({a})^2").is_correct
+    assert not mark(f"{a}*{b}", f"{a}*{b} + 1").is_correct
+
+
+@quick
+@given(st.fractions(Fraction(1, 100), 999, max_denominator=100), st.integers(3, 8), st.integers(-9, 9))
+def test_three_figures_are_enough_and_two_percent_off_is_wrong(value, digits, power):
+    key, exact = f"{value} * 10^{power}", Decimal(value.numerator).scaleb(power) / value.denominator
+    assert mark(key, f"{exact:.{digits - 1}e}").is_correct
+    assert mark(key, f"{exact * Decimal('1.02'):.5e}").is_incorrect
+
+
+def test_the_command_takes_negative_numbers_and_marks_a_line_at_a_time():
+    run = CliRunner().invoke
+    assert run(app, ["-2", "-4/2"]).stdout.startswith("correct")
+    lines = run(app, ["-", "--json"], input="1/2\t0,5\n1/2\t\n\n-2\t2\r\n").stdout.splitlines()
+    assert [json.loads(line)["verdict"] for line in lines] == ["correct", "unsure", "unsure", "incorrect"]
