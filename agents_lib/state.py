@@ -26,6 +26,9 @@ Route = Literal[
 ]
 Purpose = Literal["define", "explain", "example", "compare", "locate", "overview", "practise", "plan"]
 
+# The course of a member who is in none. They still have their records, bookings, greetings and staff.
+NO_COURSE = ""
+
 
 def new_id() -> str:
     return uuid4().hex
@@ -41,6 +44,8 @@ class Request(BaseModel):
 
     route: Route
     text: str
+    distress: bool = Field(default=False, description="The student may need help that is not about study.")
+    unsettled: bool = Field(default=False, description="Specialists passed it back and forth.")
 
 
 class Relevance(BaseModel):
@@ -54,6 +59,8 @@ class Relevance(BaseModel):
     named_lectures: list[int] = Field(default=[], description="Those the student limited it to.")
     follow_up: bool = Field(default=False, description="The topic was carried from the turn before.")
     nearest_topics: list[str] = []
+    filter: dict[str, Any] | None = Field(default=None, description="For `rag_lib.filters.from_json`.")
+    caveat: str | None = Field(default=None, description="Wording that seemed a filter and was not applied.")
     miss: str | None = Field(default=None, description="A filter that matched nothing, in words.")
 
 
@@ -94,6 +101,7 @@ class Finding(BaseModel):
     awaits: Route | None = Field(default=None, description="Who takes a bare answer, such as 'B' or '3 pm'.")
     answered: bool = Field(default=True, description="False if staff should see it as unanswered.")
     model_failed: bool = Field(default=False, description="The supervisor tells the student so.")
+    topic: str = Field(default="", description="What it was about, if the relevancer did not say.")
     detail: dict[str, Any] = Field(default={}, description="The typed output as JSON, for fronts.")
 
 
@@ -112,6 +120,7 @@ class Task(BaseModel):
     quoted: bool = Field(default=False, description="Call no model, even if one is set.")
     memory: dict[str, Any] = Field(default={}, description="The thread's notes, by their owner's key.")
     preferences: dict[str, Any] = Field(default={}, description="The student's, across all their threads.")
+    checked: list[Finding] = Field(default=[], description="What others found earlier in this turn.")
 
 
 class Report(BaseModel):

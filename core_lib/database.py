@@ -9,6 +9,7 @@ from typing import Any
 from zlib import crc32
 
 import sqlalchemy as sa
+from filelock import FileLock
 
 from core_lib.errors import UserError
 
@@ -30,7 +31,7 @@ class UtcDateTime(sa.TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
-def open_database(url: str) -> sa.Engine:
+def open_database(url: str | sa.URL) -> sa.Engine:
     address = sa.make_url(url)
     if address.get_backend_name() != "sqlite":
         return sa.create_engine(address.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
@@ -89,3 +90,16 @@ def _stored_revision(engine: sa.Engine, version_table: str) -> str:
         return (
             connection.scalar(sa.select(sa.column("version_num")).select_from(sa.table(version_table))) or ""
         )
+
+
+@contextmanager
+def exclusive(engine: sa.Engine, subject: str) -> Iterator[None]:
+    """Wait for, and hold, a lock that spans processes and transactions. A holder that dies frees it."""
+    key = crc32(subject.encode())
+    if engine.dialect.name == "postgresql":
+        with engine.begin() as connection:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key + 2**32)))
+            yield
+    else:
+        with FileLock(Path(f"{engine.url.database}.locks", str(key))):
+            yield

@@ -1,0 +1,1 @@
+"""Settings, the one place that wires things up, and the thin fronts."""

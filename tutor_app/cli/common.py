@@ -17,9 +17,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and n
 
 
 def open_home() -> Home:
+    from tutor_app.cli.progress_bar import ProgressBar
     from tutor_app.home import Home
 
-    return Home()
+    return Home(show_progress=ProgressBar())
 
 
 def print_json(line: dict[str, Any]) -> None:

@@ -1,0 +1,3 @@
+from agents_lib.explainer.graph import build_explainer
+
+__all__ = ["build_explainer"]

@@ -1,0 +1,118 @@
+"""Courses in SQL. A new version replaces the old in one transaction."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from core_lib.database import migrate, writing
+from core_lib.errors import NotFoundError
+from rag_lib.documents import Block, Chunk
+from rag_lib.locks import Rule
+from rag_lib.manifest import Manifest, Source
+from rag_lib.tables import blobs, courses, files, lock_rules
+
+BlobKind = Literal["original", "blocks", "chunks"]
+_BLOCKS, _CHUNKS = TypeAdapter(list[Block]), TypeAdapter(list[Chunk])
+_MANIFEST, _SOURCE = TypeAdapter(Manifest), TypeAdapter(Source)
+
+
+@dataclass(frozen=True)
+class Version:
+    """One published state of a course. `vectors` names its Chroma collection."""
+
+    name: str
+    version: str = ""
+    fingerprint: str = ""
+    vectors: str = ""
+    folder: str | None = None
+    corrections: list[dict[str, Any]] = field(default_factory=list)
+    manifest: Manifest = field(default_factory=Manifest)
+
+
+def pack_blocks(blocks: list[Block]) -> bytes:
+    return zlib.compress(_BLOCKS.dump_json(blocks, exclude_defaults=True), level=1)
+
+
+def pack_chunks(chunks: list[Chunk]) -> bytes:
+    return zlib.compress(_CHUNKS.dump_json(chunks), level=1)
+
+
+class Catalogue:
+    def __init__(self, engine: sa.Engine) -> None:
+        migrate(engine, "rag_lib")
+        self.engine = engine
+
+    def versions(self) -> dict[str, str]:
+        """Each course's name and the id of its current version."""
+        return {row.name: row.version for row in self._rows(sa.select(courses.c.name, courses.c.version))}
+
+    def current(self, course: str) -> Version | None:
+        for row in self._rows(courses.select().where(courses.c.name == course)):
+            return Version(**{**row._asdict(), "manifest": _MANIFEST.validate_python(row.manifest)})
+        return None
+
+    def sources(self, course: str) -> dict[str, Source]:
+        rows = self._rows(files.select().where(files.c.course == course))
+        return {row.path: _SOURCE.validate_python(row.source) for row in rows}
+
+    def rules(self, course: str) -> list[Rule]:
+        rows = self._rows(lock_rules.select().where(lock_rules.c.course == course).order_by(lock_rules.c.id))
+        return [Rule(row.pattern, row.locked, frozenset(row.paths), row.starts) for row in rows]
+
+    def add_rule(self, course: str, rule: Rule) -> None:
+        with writing(self.engine, "catalogue") as connection:
+            values = {**vars(rule), "paths": sorted(rule.paths), "course": course}
+            connection.execute(lock_rules.insert().values(values))
+
+    def blob(self, course: str, kind: BlobKind, key: str) -> bytes:
+        for row in self._rows(sa.select(blobs.c.data).filter_by(course=course, kind=kind, key=key)):
+            return row.data
+        raise NotFoundError("That file has just been changed or removed. Please try again.")
+
+    def blocks(self, course: str, key: str) -> list[Block]:
+        return _BLOCKS.validate_json(zlib.decompress(self.blob(course, "blocks", key)))
+
+    def chunks(self, course: str, editions: Iterable[str]) -> dict[str, list[Chunk]]:
+        stored = sa.select(blobs.c.key, blobs.c.data).filter_by(course=course, kind="chunks")
+        rows = self._rows(stored.where(blobs.c.key.in_(list(editions))))
+        return {row.key: _CHUNKS.validate_json(zlib.decompress(row.data)) for row in rows}
+
+    def store(self, course: str, key: str, data: dict[BlobKind, bytes]) -> None:
+        with writing(self.engine, "catalogue") as connection:
+            connection.execute(blobs.delete().filter_by(course=course, key=key).where(blobs.c.kind.in_(data)))
+            rows = [{"course": course, "key": key, "kind": kind, "data": each} for kind, each in data.items()]
+            connection.execute(blobs.insert(), rows)
+
+    def publish(
+        self, version: Version, sources: dict[str, Source], stored: dict[str, Source], keep: set[str]
+    ) -> None:
+        """Make `version` current, and drop the blobs whose keys are not in `keep`."""
+        course = version.name
+        outdated = [path for path, source in stored.items() if sources.get(path) != source]
+        fresh = [
+            {"course": course, "path": path, "source": _SOURCE.dump_python(source, mode="json")}
+            for path, source in sources.items()
+            if stored.get(path) != source
+        ]
+        row = {**vars(version), "manifest": _MANIFEST.dump_python(version.manifest, mode="json")}
+        with writing(self.engine, "catalogue") as connection:
+            connection.execute(courses.delete().filter_by(name=course))
+            connection.execute(courses.insert().values(row))
+            connection.execute(files.delete().filter_by(course=course).where(files.c.path.in_(outdated)))
+            if fresh:
+                connection.execute(files.insert(), fresh)
+            connection.execute(blobs.delete().filter_by(course=course).where(blobs.c.key.not_in(keep)))
+
+    def drop(self, course: str) -> None:
+        with writing(self.engine, "catalogue") as connection:
+            connection.execute(courses.delete().filter_by(name=course))
+            for table in (files, blobs, lock_rules):
+                connection.execute(table.delete().filter_by(course=course))
+
+    def _rows(self, query: sa.Select[Any]) -> list[sa.Row[Any]]:
+        with self.engine.connect() as connection:
+            return list(connection.execute(query))

@@ -1,0 +1,121 @@
+"""A course as one reader may see it at one moment. Every way to its content passes the lock here."""
+
+import posixpath
+from collections.abc import Callable
+from functools import cached_property
+from urllib.parse import unquote
+
+import numpy as np
+from langchain_core.structured_query import FilterDirective
+
+from core_lib.errors import NotFoundError, UserError
+from rag_lib.documents import Block, Box, Category, Document, Hit, OutlineEntry
+from rag_lib.embeddings import Embedder
+from rag_lib.filters import holds
+from rag_lib.index import Index, Mask
+from rag_lib.ingest.intake import PICTURES, is_bank
+from rag_lib.keywords import KeywordIndex
+from rag_lib.ranking import Ranker
+from rag_lib.readers import suffix
+
+MAX_QUERY_CHARACTERS = 20_000
+
+
+class Course:
+    def __init__(
+        self, index: Index, embedder: Embedder, ranker: Ranker, is_locked: Callable[[Document], bool]
+    ) -> None:
+        self.name, self.version = index.version.name, index.version.version
+        self.title = index.version.manifest.title or self.name
+        self.embedder, self.ranker = embedder, ranker
+        self._index = index
+        self._open = np.array([not is_locked(document) for document in index.documents], dtype=bool)
+
+    def documents(
+        self, category: Category | None = None, where: FilterDirective | None = None
+    ) -> list[Document]:
+        chosen = (self._index.documents[i] for i in np.flatnonzero(self._allowed(where)))
+        return [document for document in chosen if category in (None, document.metadata.category)]
+
+    def withheld(self, where: FilterDirective | None = None) -> list[Document]:
+        """What is locked. That such a file exists may be said; nothing in it can be reached."""
+        locked = np.flatnonzero(~self._open)
+        return [self._index.documents[i] for i in locked if holds(where, self._index.fields[i])]
+
+    def document(self, path: str) -> Document:
+        if path not in self._by_path:
+            raise NotFoundError(f"No file {path!r} is open to you in {self.name}. Check the path.")
+        return self._by_path[path]
+
+    def blocks(self, path: str) -> list[Block]:
+        return self._index.blocks(self._key(path))
+
+    def original(self, path: str) -> bytes:
+        return self._stored(self._key(path))
+
+    def page_image(self, path: str, page: int, quote: str | None = None, box: Box | None = None) -> bytes:
+        """A PNG of a PDF's page, or of `box` on it, with `quote` highlighted."""
+        from rag_lib.pages import render_page
+
+        if suffix(self.document(path).path) != ".pdf":
+            raise UserError(f"{path} is not a PDF, so it has no page to show. Open the file itself.")
+        return render_page(self.original(path), page, quote, box)
+
+    def picture(self, path: str, link: str) -> bytes:
+        """A picture that an open document links to. One that only a solution uses stays out of reach."""
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(link)))
+        entry = self._index.entries.get(target)
+        if (
+            not entry
+            or not entry.key
+            or suffix(target) not in PICTURES
+            or link.encode() not in self.original(path)
+        ):
+            raise NotFoundError(f"{path} uses no picture {link!r}.")
+        return self._stored(entry.key)
+
+    def banks(self) -> dict[str, bytes]:
+        """The instructor's problem banks. They hold keys, so they are for the exerciser and no front."""
+        return {
+            path: self._stored(e.key) for path, e in self._index.entries.items() if is_bank(path) and e.key
+        }
+
+    def search(self, query: str, k: int = 5, where: FilterDirective | None = None) -> list[Hit]:
+        if len(query) > MAX_QUERY_CHARACTERS:
+            raise UserError(f"A query may have {MAX_QUERY_CHARACTERS:,} characters at most. Shorten it.")
+        if not query.strip():
+            return []
+        return self.ranker.rank(self._index.passages, self.embedder, query, self._allowed(where), k)
+
+    @property
+    def keywords(self) -> KeywordIndex:
+        """For how rare a word is. It gives numbers only, and never text."""
+        return self._index.passages.keywords
+
+    @cached_property
+    def outline(self) -> list[OutlineEntry]:
+        hidden = {document.path for document in self.withheld()}
+        return [entry for entry in self._index.version.manifest.outline if entry.path not in hidden]
+
+    @cached_property
+    def lectures(self) -> dict[int, str]:
+        """Each lecture's topic: its own title, or the syllabus's words for one that has no file."""
+        topics = {number: "" for document in self.documents("lecture") for number in document.lectures}
+        for source in ("title", "syllabus"):
+            for entry in self.outline:
+                if entry.source == source:
+                    topics |= {number: entry.topic for number in entry.lectures if not topics.get(number)}
+        return {number: topics[number] or f"Lecture {number}" for number in sorted(topics)}
+
+    def _allowed(self, where: FilterDirective | None) -> Mask:
+        return self._open & np.array([holds(where, fields) for fields in self._index.fields], dtype=bool)
+
+    @cached_property
+    def _by_path(self) -> dict[str, Document]:
+        return {path: document for document in self.documents() for path in (document.path, *document.copies)}
+
+    def _key(self, path: str) -> str:
+        return self._index.entries[self.document(path).path].key
+
+    def _stored(self, key: str) -> bytes:
+        return self._index.catalogue.blob(self.name, "original", key)

@@ -1,0 +1,135 @@
+"""What a file is: from its name, then its folders, and where those are silent from its own title."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from rag_lib.documents import Category, Content, Metadata
+from rag_lib.ingest.labels import Labels, read_labels
+from rag_lib.ingest.solutions import shows_solutions
+from rag_lib.outline import listed_topics
+from rag_lib.text import SENTENCE_END, word_count
+
+TITLE_LINES = 5
+TITLE_WORDS = 16
+_NO_CONTENT = Content("", [])
+
+T = TypeVar("T")
+
+
+def describe(path: str, content: Content = _NO_CONTENT, title: str = "") -> Metadata:
+    """`title`, when the instructor gives one, is believed before the file's name."""
+    file = PurePosixPath(path)
+    names = [read_labels(name) for name in (*filter(None, [title]), file.stem, *reversed(file.parent.parts))]
+    lines = _title_lines(content)
+    titles = [read_labels(line) for line in lines]
+    category = _category(names, titles)
+    if _is_front_page(file, content) and not shows_solutions(content, "other"):
+        return Metadata("syllabus", title=title or content.title or file.stem)
+    everywhere = names + titles
+    is_solution = _named_solution(category, names, titles) or shows_solutions(content, category)
+    if is_solution and category == "other":
+        category = "assignment"
+    labelled = (
+        line
+        for line, labels in zip(lines, titles, strict=True)
+        if labels.category == category and labels.numbers
+    )
+    return Metadata(
+        category=category,
+        numbers=_numbers(category, names, titles),
+        chapter=_first(labels.chapter for labels in everywhere),
+        term=_first(labels.term for labels in everywhere),
+        years=_first(labels.years for labels in (everywhere if category == "exam" else names)) or (),
+        exam_kind=_first(labels.exam_kind for labels in everywhere) if category == "exam" else None,
+        is_solution=is_solution,
+        title=title or _title([*labelled, content.title], file.stem),
+    )
+
+
+def _is_front_page(file: PurePosixPath, content: Content) -> bool:
+    """The course's README, or an index page that lists the lectures."""
+    name = file.stem.lower()
+    listing = name in ("readme", "index") and bool(listed_topics(content.blocks, ""))
+    return listing or (name == "readme" and len(file.parts) == 1)
+
+
+def _first(values: Iterable[T | None]) -> T | None:
+    return next(filter(None, values), None)
+
+
+def _title_lines(content: Content) -> list[str]:
+    """The title, and the short lines at the head of the first page that may continue it."""
+    opening = [block for block in content.blocks[:TITLE_LINES] if block.page == content.blocks[0].page]
+    lines = []
+    for block in opening:
+        if len(block.text.split()) > TITLE_WORDS or (block.kind == "text" and block.text.endswith(":")):
+            break
+        if block.kind == "heading" or not SENTENCE_END.search(block.text):
+            lines.append(block.text)
+    return list(dict.fromkeys(filter(None, [content.title, *lines])))
+
+
+def _category(names: list[Labels], titles: list[Labels]) -> Category:
+    own, *folders = names
+    firm_titles = [
+        t
+        for t in titles
+        if t.numbers or t.is_solution or t is titles[0] or t.category in ("exam", "syllabus")
+    ]
+    stated = _first(labels.category for labels in [own, *folders])
+    titled = _first(labels.category for labels in firm_titles)
+    enclosing = _first(labels.category for labels in folders)
+    if stated == "lecture" and "other" in (enclosing, titled):
+        return "other"  # A lesson plan is about a lecture, and is not one.
+    if stated == "lecture" and enclosing == "exam" and not own.numbers:
+        return "exam"  # "Exams/notes.pdf" is likelier the examiner's than the class's.
+    if titled == "exam" and not own.category and titles[0].category == "exam" and own.guess != "lecture":
+        return "exam"
+    if not stated and not titled and any(labels.is_solution for labels in names):
+        return "assignment"
+    numbered_title = "lecture" if any(labels.chapter for labels in titles[:1]) else None
+    return stated or titled or own.guess or _first(f.guess for f in folders) or numbered_title or "other"
+
+
+def _numbers(category: Category, names: list[Labels], titles: list[Labels]) -> tuple[int, ...]:
+    if category in ("syllabus", "other"):
+        return ()
+
+    def stated(labels: list[Labels]) -> tuple[int, ...] | None:
+        return _first(each.numbers for each in labels if each.category == category)
+
+    own, *folders = names
+    chapter = _first((labels.chapter,) for labels in titles[:1] if labels.chapter)
+    weeks = _first(folder.loose_numbers for folder in folders) if category != "exam" else None
+    # A bare number in the name may be a chapter's or a week's, so the title's "Lecture 4" outranks it.
+    return stated(names) or stated(titles) or own.loose_numbers or own.numbers or chapter or weeks or ()
+
+
+def _named_solution(category: Category, names: list[Labels], titles: list[Labels]) -> bool:
+    if category in ("assignment", "exam", "other"):
+        in_titles = any(
+            t.is_solution or (t.may_be_solution and t is titles[0] and category != "other") for t in titles
+        )
+        return (
+            in_titles
+            or any(labels.is_solution for labels in names)
+            or (
+                names[0].may_be_solution
+                and names[0].category != "lecture"
+                and (category != "other" or names[0].guess is not None)
+            )
+        )
+    # A lecture may be on solutions, so its title must also name the problems that it solves.
+    return any(labels.is_solution for labels in names) or any(
+        labels.is_solution and labels.category in ("assignment", "exam") for labels in titles
+    )
+
+
+def _title(candidates: list[str], stem: str) -> str:
+    """The first that reads as a title, or else the file's name, unless a machine chose that."""
+    title = next((text for text in candidates if word_count(text) and not re.search(r"\.\w{3}$", text)), "")
+    if title:
+        return re.sub(r"^1\s+(?=\D+\d)", "", title)  # LaTeX numbers a title that was set as a section.
+    return "" if re.search(r"[\da-f]{16}", stem) else stem.replace("_", " ")

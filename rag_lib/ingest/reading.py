@@ -1,0 +1,76 @@
+"""Files read in worker processes, so that one which crashes or hangs its parser costs only itself."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import replace
+from os import cpu_count
+
+from rag_lib import readers
+from rag_lib.catalogue import pack_blocks
+from rag_lib.ingest.duplicates import signature
+from rag_lib.ingest.metadata import describe
+from rag_lib.manifest import Reading, Source
+from rag_lib.outline import heading_topics, listed_topics
+
+SECONDS_PER_FILE = 600
+WORKERS = min(cpu_count() or 1, 4)
+
+Read = tuple[Source, bytes]  # With its packed blocks.
+
+
+def read_source(source: Source, data: bytes) -> Read:
+    try:
+        content = readers.read(source.path, data)
+    except readers.UnreadableError as error:
+        return _failed(source, str(error))
+    if not content.blocks:
+        scanned = ": it is a scan, or its fonts hide their letters" if content.pages else ""
+        return _failed(source, f"it has no text that can be read{scanned}")
+    reading = Reading(
+        guess=describe(source.path, content, source.title),
+        signature=signature(content),
+        listed=listed_topics(content.blocks, source.path),
+        headings=heading_topics(content.blocks),
+        pages=content.pages,
+        textless_pages=content.textless_pages,
+    )
+    return replace(source, reading=reading, trouble=None), pack_blocks(content.blocks)
+
+
+def read_all(files: Iterable[tuple[Source, bytes]]) -> Iterator[Read]:
+    """In order, with only a few files in memory at once."""
+    waiting: deque[tuple[Source, bytes, Future[Read]]] = deque()
+    for source, data in files:
+        waiting.append((source, data, _submit(source, data)))
+        if len(waiting) > 2 * WORKERS:
+            yield _outcome(*waiting.popleft())
+    while waiting:
+        yield _outcome(*waiting.popleft())
+
+
+def _submit(source: Source, data: bytes) -> Future[Read]:
+    from loky import get_reusable_executor
+
+    return get_reusable_executor(WORKERS, timeout=5).submit(read_source, source, data)
+
+
+def _outcome(source: Source, data: bytes, job: Future[Read]) -> Read:
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
+    try:
+        return job.result(SECONDS_PER_FILE)
+    except (BrokenProcessPool, TimeoutError, MemoryError):
+        pass
+    # A dying worker takes its neighbours' jobs with it, so only a run alone shows which file is at fault.
+    alone = ProcessPoolExecutor(1)
+    try:
+        return alone.submit(read_source, source, data).result(SECONDS_PER_FILE)
+    except (BrokenProcessPool, TimeoutError, MemoryError):
+        return _failed(source, "reading it crashed the parser or took too long: save it afresh, or split it")
+    finally:
+        alone.shutdown(kill_workers=True)
+
+
+def _failed(source: Source, reason: str) -> Read:
+    return replace(source, reading=None, trouble=("failed", reason)), b""

@@ -1,0 +1,58 @@
+"""Whether a file's content shows worked solutions to its problems, whatever the file is called."""
+
+import re
+
+from rag_lib.documents import Block, Category, Content
+
+_SOLUTION = re.compile(
+    r"(?:^\W*(?:\(?\w{1,3}[.)]\s*)?|[.?!)\]]\s+)"
+    r"(?:(?:Model|Worked|Sample|Suggested|Correct|Final)\s+[SsAa]|[SA])(?i:olutions?|oln?|nswers?|ns|nswer key)"
+    r"(?:\s+(?:to|for|of)\s+(?i:problem|question|exercise)s?)?(?:\s*\(?[\d.]*\w?\))?(?:\s*\d[\d.]*)?\s*(?:[:.—–]|\s-\s|$)"
+    r"|^\W*(?:Решение|Ответ)\s*[:.]"
+)
+_PROBLEM = re.compile(r"\W*(problem|question|exercise|task|q|задача)\s*\.?\s*\d", re.IGNORECASE)
+_EXAMPLE = re.compile(r"\W*(worked\s+)?(example|пример)\b", re.IGNORECASE)
+_BLANK = re.compile(r"[\s_.…\\]*(\(.{0,20}\)|\[.{0,20}\]|_+\s*\w{0,8})?$")
+_NEXT_ITEM = re.compile(r"\(?(\d{1,2}|[a-z])[.)]\s")
+_INVITATION = re.compile(
+    r"(write|type|put|enter|insert)?\s*your (answer|solution|code)|\W*(todo|will be)", re.IGNORECASE
+)
+
+
+def shows_solutions(content: Content, category: Category) -> bool:
+    blocks = content.blocks
+    solved = [index for index in range(len(blocks)) if _is_solved(blocks, index)]
+    if category in ("assignment", "exam"):
+        return any(_last_label(blocks, index) != "example" for index in solved)
+    # Lectures work examples and the odd exercise. A sheet of solutions is problems from its start.
+    answers = sum(_last_label(blocks, index) == "problem" for index in solved)
+    opening = next((i for i, block in enumerate(blocks) if _PROBLEM.match(block.text)), len(blocks))
+    preamble, whole = (sum(len(block.text) for block in part) for part in (blocks[:opening], blocks))
+    if category == "other":
+        return answers > 0 or sum(_last_label(blocks, index) == "item" for index in solved) > 1
+    return category == "lecture" and answers > 0 and preamble < max(200, 0.1 * whole)
+
+
+def _is_solved(blocks: list[Block], index: int) -> bool:
+    """A solution's label with something after it, and not a space left for the student."""
+    label = _SOLUTION.search(blocks[index].text)
+    if not label or (blocks[index].kind == "row" and ":" not in label[0]):
+        return False
+    rest = blocks[index].text[label.end() :]
+    if not rest.strip() and index + 1 < len(blocks):
+        rest = blocks[index + 1].text
+        if _PROBLEM.match(rest) or (_NEXT_ITEM.match(rest) and label[0].strip().startswith("Answer:")):
+            return False
+    return not _BLANK.fullmatch(rest) and not _INVITATION.match(rest.strip())
+
+
+def _last_label(blocks: list[Block], index: int) -> str:
+    """What the solution at `index` solves."""
+    numbered = False
+    for block in reversed(blocks[max(0, index - 60) : index + 1]):
+        if _PROBLEM.match(block.text):
+            return "problem"
+        if _EXAMPLE.match(block.text):
+            return "item" if numbered else "example"
+        numbered |= bool(re.match(r"\d{1,2}[.)]\s", block.text))
+    return "item" if numbered else ""

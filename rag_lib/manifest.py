@@ -1,0 +1,87 @@
+"""What the catalogue records of a course: each file as it was read, and what was made of them all."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Literal
+
+from rag_lib.documents import Document, Metadata, OutlineEntry, Status
+
+
+@dataclass(frozen=True)
+class Signature:
+    """A hash of the whole text, and the smallest hashes of its word triples, to estimate overlap."""
+
+    text: str
+    sketch: list[int]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that planning an index needs from a file's content, so that an unchanged file stays closed."""
+
+    guess: Metadata
+    signature: Signature
+    listed: list[OutlineEntry]
+    headings: list[tuple[str, int | None]]
+    pages: int | None
+    textless_pages: list[int]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file that was found. `key` names its stored bytes; `stamp` tells that it has not changed on disk.
+
+    One that is `added` was given by itself, and so stays when the course's folder is scanned.
+    """
+
+    path: str
+    key: str = ""
+    stamp: str = ""
+    title: str = ""
+    added: bool = False
+    reader: str = ""
+    reading: Reading | None = None
+    trouble: tuple[Literal["skipped", "failed"], str] | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What became of a file. `edition` names its chunks and vectors; `original`, the file it repeats."""
+
+    path: str
+    status: Status
+    metadata: Metadata
+    reason: str = ""
+    key: str = ""
+    edition: str = ""
+    original: str = ""
+    pages: int | None = None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    title: str = ""
+    entries: list[Entry] = field(default_factory=list)
+    outline: list[OutlineEntry] = field(default_factory=list)
+
+    @property
+    def indexed(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.status == "indexed"]
+
+
+def documents_of(course: str, manifest: Manifest) -> list[Document]:
+    copies = defaultdict(list)
+    for entry in manifest.entries:
+        copies[entry.original].append(entry.path)
+    return [
+        Document(
+            id=sha256(f"{course}/{entry.path}".encode()).hexdigest()[:16],
+            course=course,
+            path=entry.path,
+            metadata=entry.metadata,
+            pages=entry.pages,
+            copies=tuple(copies[entry.path]),
+        )
+        for entry in manifest.indexed
+    ]

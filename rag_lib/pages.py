@@ -1,0 +1,42 @@
+"""A PDF page as a picture, with a quote highlighted."""
+
+import pymupdf
+from rapidfuzz import fuzz
+
+from core_lib.errors import NotFoundError
+from rag_lib.documents import Box
+from rag_lib.readers.pdf import MUPDF
+from rag_lib.text import letters
+
+PIXELS_WIDE = 1200
+MAX_PIXELS_LONG = 4000
+LEAST_LIKENESS = 90
+
+
+def render_page(pdf: bytes, number: int, quote: str | None = None, box: Box | None = None) -> bytes:
+    """A PNG of the page, or of `box` on it."""
+    with MUPDF, pymupdf.open(stream=pdf, filetype="pdf") as document:
+        if not 1 <= number <= document.page_count:
+            raise NotFoundError(f"There is no page {number}: the file has pages 1 to {document.page_count}.")
+        page = document[number - 1]
+        for line in quote_boxes(page, quote or ""):
+            page.draw_rect(line, color=None, fill=(1, 0.85, 0), fill_opacity=0.35)
+        zoom = min(PIXELS_WIDE / page.rect.width, MAX_PIXELS_LONG / page.rect.height)
+        return page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=box).tobytes("png")
+
+
+def quote_boxes(page: pymupdf.Page, quote: str) -> list[pymupdf.Rect]:
+    """A box for each line of the quote. Letters alone are compared, so hyphens and ligatures do not matter."""
+    words = [(word, letters(word[4])) for word in page.get_text("words")]
+    stream, wanted = "".join(text for _, text in words), letters(quote)
+    found = fuzz.partial_ratio_alignment(wanted, stream, score_cutoff=LEAST_LIKENESS) if wanted else None
+    if not found:
+        return []
+    lines: dict[tuple[int, int], pymupdf.Rect] = {}
+    position = 0
+    for (left, top, right, bottom, _, block, line, _), text in words:
+        if position < found.dest_end and position + len(text) > found.dest_start:
+            box = pymupdf.Rect(left, top, right, bottom)
+            lines[block, line] = lines.get((block, line), box) | box
+        position += len(text)
+    return list(lines.values())

@@ -1,0 +1,52 @@
+"""A file's bytes to its `Content`. Each format's library is imported only when such a file is met."""
+
+from importlib import import_module
+from pathlib import PurePosixPath
+
+from rag_lib.documents import Content
+
+# In order of preference, when one document comes in several formats: pages can be shown.
+READERS = {
+    ".pdf": "pdf:read_pdf",
+    ".pptx": "office:read_pptx",
+    ".md": "markdown:read_markdown",
+    ".markdown": "markdown:read_markdown",
+    ".rmd": "markdown:read_markdown",
+    ".qmd": "markdown:read_markdown",
+    ".ipynb": "notebook:read_notebook",
+    ".docx": "office:read_docx",
+    ".html": "html:read_html",
+    ".htm": "html:read_html",
+    ".tex": "latex:read_latex",
+    ".txt": "plain:read_plain",
+}
+
+
+class UnreadableError(Exception):
+    """Says why a file could not be read, and what would mend it."""
+
+
+def version() -> str:
+    """Part of the index's fingerprint. Raise it when the readers or the metadata rules give other results."""
+    return "1"
+
+
+def suffix(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()
+
+
+def read(path: str, data: bytes) -> Content:
+    if not data:
+        raise UnreadableError("the file is empty")
+    module, function = READERS[suffix(path)].split(":")
+    reader = getattr(import_module(f"{__name__}.{module}"), function)
+    try:
+        return reader(data)
+    except UnreadableError:
+        raise
+    except UnicodeDecodeError as error:
+        raise UnreadableError("it is not UTF-8 text: save it as UTF-8") from error
+    except Exception as error:  # Parsers raise anything on a damaged file, which must cost only itself.
+        raise UnreadableError(
+            f"it is damaged, or is not a {suffix(path)} file ({type(error).__name__})"
+        ) from error

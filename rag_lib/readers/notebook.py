@@ -1,0 +1,13 @@
+import nbformat
+
+from rag_lib.documents import Content
+from rag_lib.readers.markdown import decode, markdown_content
+
+
+def read_notebook(data: bytes) -> Content:
+    """Its prose and code. Outputs are left out: they are long, and mostly numbers."""
+    cells = nbformat.reads(decode(data), as_version=4).cells
+    parts = [
+        cell.source if cell.cell_type == "markdown" else f"`````\n{cell.source}\n`````" for cell in cells
+    ]
+    return markdown_content("\n\n".join(parts))

@@ -1,0 +1,98 @@
+"""PDF to blocks, through PyMuPDF, without running headers, footers and page numbers."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from threading import Lock
+
+import pymupdf
+
+from rag_lib.documents import Block, Content
+from rag_lib.readers import UnreadableError
+from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
+from rag_lib.readers.pdf_rows import Row, lay_out
+from rag_lib.text import letters
+
+MAX_PAGES = 5000
+MARGIN = 0.12  # The share of a page's height, at its top and its foot, where furniture may stand.
+MUPDF = Lock()  # PyMuPDF is not safe to call from two threads.
+
+_COMPOUND = re.compile(r"(?<![^\W\d_])(?=([^\W\d_]+-[^\W\d_]+))")
+_PAGE_NUMBER = re.compile(r"\W*(page\s*)?[A-Z]?\d+(\s*(/|-|of)\s*\d+)?\s*[-–—]?", re.IGNORECASE)
+_LABEL = re.compile(r"(problem|question|exercise|example|solution|answer)\b", re.IGNORECASE)
+
+pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them on standard output, amid the JSON.
+
+
+def read_pdf(data: bytes) -> Content:
+    with MUPDF, pymupdf.open(stream=data, filetype="pdf") as pdf:
+        _check(pdf, data)
+        stated_title = pdf.metadata.get("title") or ""
+        pages = [lay_out(page) for page in pdf]
+    style = _typography([row for page in pages for row in page.rows])
+    margins = [[row for row in page.rows if _in_margin(row, page.height, style)] for page in pages]
+    running = _running(margins)
+    blocks: list[Block] = []
+    for page, margin in zip(pages, margins, strict=True):
+        furniture = {
+            id(row) for row in margin if _pattern(row) in running or _PAGE_NUMBER.fullmatch(row.text)
+        }
+        blocks += page_blocks(
+            replace(page, rows=[row for row in page.rows if id(row) not in furniture]), style
+        )
+    textless = [page.number for page in pages if not page.rows]
+    return Content(_title(stated_title, blocks), blocks, len(pages), textless)
+
+
+def _check(pdf: pymupdf.Document, data: bytes) -> None:
+    if pdf.needs_pass:
+        raise UnreadableError("it needs a password: save a copy without one")
+    if not pdf.is_pdf or not pdf.page_count or (pdf.is_repaired and b"%%EOF" not in data[-4096:]):
+        raise UnreadableError("it is cut short, or is not a PDF: copy it again")
+    if pdf.page_count > MAX_PAGES:
+        raise UnreadableError(f"it has more than {MAX_PAGES} pages: split it")
+
+
+def _typography(rows: list[Row]) -> Typography:
+    sizes: Counter[int] = Counter()
+    for row in rows:
+        sizes[round(row.size)] += len(row.text) ** 2  # Long rows are prose; short ones, labels in figures.
+    compounds = {word for row in rows if "-" in row.text[:-1] for word in _COMPOUND.findall(row.text.lower())}
+    prose = [row for row in rows if len(row.text) > 40]
+    return Typography(
+        body_size=max(sizes.most_common(1)[0][0], 1) if sizes else 10,
+        compounds=frozenset(compounds),
+        styles_known=len({round(row.size, 2) for row in prose}) <= 8,
+        bold_body=sum(row.bold for row in prose) > 0.6 * len(prose) > 3,
+    )
+
+
+def _in_margin(row: Row, height: float, style: Typography) -> bool:
+    outside = row.box[3] < MARGIN * height or row.box[1] > (1 - 1.5 * MARGIN) * height
+    return outside and row.size < HEADING_SIZE * style.body_size and not _LABEL.match(row.text)
+
+
+def _pattern(row: Row) -> tuple[str, int]:
+    return re.sub(r"\d", "", letters(row.text)), round(row.box[1] / 30)
+
+
+def _running(margins: list[list[Row]]) -> set[tuple[str, int]]:
+    """What recurs at one height on a good share of the pages. Left and right pages may differ."""
+    seen = Counter(pattern for rows in margins for pattern in set(map(_pattern, rows)))
+    return {pattern for pattern, pages in seen.items() if pages >= max(2, min(0.3 * len(margins), 12))}
+
+
+def _title(stated: str, blocks: list[Block]) -> str:
+    """The first page's heading. The stated title is often a stale one, so the page must bear it out."""
+    opening = [block for block in blocks[:8] if block.page == blocks[0].page]
+    words = set(re.findall(r"[^\W\d_]{4,}", stated.lower()))
+    shown = " ".join(block.text for block in opening[:3]).lower()
+    if (
+        " " in stated
+        and not re.search(r"\.\w{3,4}$", stated)
+        and words
+        and 2 * sum(word in shown for word in words) >= len(words)
+    ):
+        return " ".join(stated.split())
+    headings = [block for block in opening if block.kind == "heading" and not _LABEL.match(block.text)]
+    return min(headings, key=lambda block: block.level).text if headings else ""

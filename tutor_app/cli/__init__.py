@@ -1,0 +1,27 @@
+"""The `tutor` program. Each module here that has an `app` adds its commands."""
+
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from core_lib.errors import UserError
+
+app = typer.Typer(
+    help="A tutor that answers from a course's own files, and shows the page.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for _module in iter_modules(__path__):
+    if _commands := getattr(import_module(f"{__name__}.{_module.name}"), "app", None):
+        app.add_typer(_commands)
+
+
+def main() -> None:
+    try:
+        app(prog_name="tutor")
+    except UserError as error:
+        sys.exit(" ".join(str(error).split()))

@@ -1,0 +1,38 @@
+"""Settings, read from `TUTOR_*` environment variables. docs/configuration.md lists them."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+from pydantic import AliasChoices, Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+OPENAI_URL = "https://api.openai.com/v1"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="TUTOR_", env_ignore_empty=True, populate_by_name=True)
+
+    home: Path = user_data_path("course-tutor")
+    database_url: str | None = None
+    chroma_url: str | None = None
+
+    # Only `model` turns written mode on. OpenAI's own variables then say where it is served.
+    model: str | None = None
+    model_url: str = Field(OPENAI_URL, validation_alias=AliasChoices("TUTOR_MODEL_URL", "OPENAI_BASE_URL"))
+    model_key: SecretStr | None = None
+    model_timeout: float = Field(60, gt=0)
+    model_max_tokens: int = Field(600, gt=0)
+    model_options: dict[str, Any] = {}
+    prompts: Path | None = None
+
+    embedding_model: str | None = None
+    embedding_url: str | None = None
+    embedding_key: SecretStr | None = None
+
+
+def key_for(given: SecretStr | None, url: str) -> SecretStr:
+    """OPENAI_API_KEY goes only where OpenAI's own client would send it. Local servers need no key."""
+    paired = url.rstrip("/") == os.environ.get("OPENAI_BASE_URL", OPENAI_URL).rstrip("/")
+    return given or SecretStr((paired and os.environ.get("OPENAI_API_KEY")) or "none")
