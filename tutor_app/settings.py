@@ -27,6 +27,11 @@ class Settings(BaseSettings):
     model_options: dict[str, Any] = {}
     prompts: Path | None = None
 
+    daily_tokens: int = Field(200_000, ge=0)  # For each student. Past it, answers are quoted.
+    trace_days: float = Field(30, ge=0, le=36500)
+    langsmith: bool = False  # Without it, LANGSMITH_* variables send nothing anywhere.
+    support_contact: str = ""  # How to reach counselling, shown to a student in distress.
+
     embedding_model: str | None = None
     embedding_url: str | None = None
     embedding_key: SecretStr | None = None

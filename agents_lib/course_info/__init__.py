@@ -1,0 +1,1 @@
+"""Deadlines, grading and policies, in the syllabus's own words."""

@@ -1,0 +1,1 @@
+"""What only staff can settle: notes for them, their answers, and the answers that they pin."""

@@ -1,0 +1,39 @@
+from datetime import datetime
+from textwrap import shorten
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from core_lib.markup import escape
+
+Kind = Literal["distress", "regrade", "extension", "disagreement", "question", "person"]
+
+
+class Note(BaseModel):
+    """What staff need in order to act without reading the conversation. All of it is plain text."""
+
+    kind: Kind
+    happened: str = Field(description="The student's own words.")
+    checked: list[str] = Field(description="What the tutor looked at or said before passing it on.")
+    needed: str
+    summary: str = Field(default="", description="A model's one sentence, if there is a model.")
+    trace_id: str
+
+
+class Escalation(BaseModel):
+    id: int
+    course: str
+    owner: str
+    thread_id: str
+    at: datetime
+    note: Note
+    answer: str | None = None
+    answered_by: str | None = None
+
+    def as_news(self) -> str:
+        asked = escape(shorten(self.note.happened, 120, placeholder="…"))
+        return f"**Course staff answered your note {self.id}** (“{asked}”):\n\n{quoted(self.answer or '')}"
+
+
+def quoted(text: str) -> str:
+    return "\n>\n".join(f"> {escape(line)}" for line in text.splitlines() if line.strip())

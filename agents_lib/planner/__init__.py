@@ -1,0 +1,1 @@
+"""Study plans, what to revise next, and the date of the exam."""

@@ -1,0 +1,119 @@
+"""A plan's objectives, concepts and readings, all drawn from the course's own pages."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
+from typing import TypeVar
+
+from agents_lib.planner.agenda import build_agenda, length_of, units_that_fit
+from agents_lib.planner.plan import Brief, Concept, Reading, StudyPlan, Unit
+from agents_lib.state import Citation
+from rag_lib.course import Course
+from rag_lib.documents import Block
+from rag_lib.keywords import terms
+from rag_lib.sentences import sentences
+from rag_lib.text import word_count, wordiness
+
+Item = TypeVar("Item")
+
+MOST_OBJECTIVES = 5
+MOST_CONCEPTS = 6
+MOST_READINGS = 30
+DEFINITION_CHARACTERS = 260
+_AIMS = re.compile(r"objectives|outcomes|(?:will|should) be able to", re.IGNORECASE)
+_LABEL = re.compile(
+    r"(definition|example|theorem|proof|note|remark|figure|table|solution|exercise|step|answer|summary|lemma|"
+    r"problem|warning|not|only|all|both)s?\b",
+    re.IGNORECASE,
+)
+
+
+def draft_plan(course: Course, brief: Brief) -> StudyPlan:
+    units = units_that_fit(brief)
+    left_out = [unit for unit in brief.units if unit not in units]
+    weak = [unit.label for unit in units if unit.weak]
+    remarks = [f"Your practice so far shows that you most need {_listed(weak)}."] if weak else []
+    if left_out:
+        remarks.append(f"There is no time for {_listed([unit.label for unit in left_out])}.")
+    concepts = {c.term.lower(): c for c in _in_turn(_concepts(course, unit, brief.topic) for unit in units)}
+    objectives = dict.fromkeys(_in_turn(_objectives(course, unit, brief.topic) for unit in units))
+    return StudyPlan(
+        topic=brief.topic,
+        minutes=length_of(brief),
+        lectures=[unit.lecture for unit in units if unit.lecture is not None],
+        objectives=list(objectives)[:MOST_OBJECTIVES],
+        concepts=list(concepts.values())[:MOST_CONCEPTS],
+        readings=[_reading(course, unit) for unit in {u.path: u for u in units[:MOST_READINGS]}.values()],
+        agenda=build_agenda(brief),
+        remarks=remarks,
+    )
+
+
+def _objectives(course: Course, unit: Unit, topic: str) -> list[str]:
+    """The lecture's own, if it states them. Otherwise one for each of its headings."""
+    blocks = course.blocks(unit.path)
+    for position, block in enumerate(blocks[:12]):
+        if _AIMS.search(block.text) and word_count(block.text) < 15:
+            stated = [each.text for each in _leading_items(blocks[position + 1 :])]
+            if stated:
+                return _topic_first(stated, topic)
+    return [f"Explain in your own words: {each}" for each in _topic_first(_headings(course, unit), topic)]
+
+
+def _leading_items(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if block.kind != "text" or not block.level:
+            return
+        yield block
+
+
+def _headings(course: Course, unit: Unit) -> list[str]:
+    own = [entry.topic for entry in course.outline if entry.source == "heading" and entry.path == unit.path]
+    return [heading for heading in own if heading.lower() != unit.title.lower()] or [unit.title]
+
+
+def _concepts(course: Course, unit: Unit, topic: str) -> list[Concept]:
+    """Terms that the lecture sets in bold, with the sentence that does so. Failing that, its headings."""
+    title, found = course.document(unit.path).title, dict[str, Concept]()
+    for block in course.blocks(unit.path):
+        for sentence in sentences(block) if block.kind == "text" and block.marks else ():
+            whole = sentence.text.endswith(".") and word_count(sentence.text) > 5
+            if not whole or sentence.garbled or len(sentence.shown) > DEFINITION_CHARACTERS:
+                continue
+            for term in filter(_is_term, sentence.bold[:1]):
+                citation = Citation(path=unit.path, page=block.page, quote=sentence.text, title=title)
+                found.setdefault(term, Concept(term=term, meaning=sentence.shown, citation=citation))
+    if not found:
+        found = {heading: Concept(term=heading) for heading in _headings(course, unit)}
+    return [found[term] for term in _topic_first(list(found), topic)]
+
+
+def _is_term(text: str) -> bool:
+    return (
+        0 < word_count(text) <= 5
+        and wordiness(text) > 0.6
+        and text[-1] not in ".:"
+        and not _LABEL.match(text)
+    )
+
+
+def _reading(course: Course, unit: Unit) -> Reading:
+    document, blocks = course.document(unit.path), course.blocks(unit.path)
+    first = next((block for block in blocks if word_count(block.text) > 1), blocks[0])
+    citation = Citation(path=unit.path, page=first.page, quote=sentences(first)[0].text, title=document.title)
+    return Reading(citation=citation, last_page=document.pages)
+
+
+def _topic_first(texts: list[str], topic: str) -> list[str]:
+    wanted = set(terms(topic))
+    return sorted(texts, key=lambda text: not wanted & set(terms(text)))
+
+
+def _in_turn(lists: Iterable[list[Item]]) -> list[Item]:
+    """The first of each list, then the second of each, so that every lecture has its share."""
+    rounds = zip_longest(*islice(lists, MOST_CONCEPTS))
+    return [item for item in chain.from_iterable(rounds) if item is not None]
+
+
+def _listed(labels: list[str]) -> str:
+    return "; ".join(labels[:4]) + (f" and {len(labels) - 4} more" if len(labels) > 4 else "")

@@ -1,0 +1,80 @@
+"""What the form of a message shows, whatever its subject."""
+
+import re
+from itertools import pairwise
+
+_ASKS = (
+    r"wh?at|whats|why|how|when|wen|where|who|which|is|are|does|do|did|can|could|would|will|should|any|"
+    r"explain|define|describe|compare|summari[sz]e|tell|teach|show|give|gimme|quiz|test|drill|ask|help|walk|"
+    r"make|plan|create|build|book|schedule|reserve|cancel|move|reschedule|check|mark|list|send|email|set|"
+    r"find|get|start|remind|throw|let'?s|let me|practi[sc]e|my answer|"
+    r"i (?:\w+ )?(?:want|wanna|need|would like|don'?t (?:get|understand))|i'?d (?:also )?like|"
+    r"i'?m (?:confused|lost|stuck)"
+)
+_FILLER = r"(?:(?:and|also|then|plus|but|so|ok(?:ay)?|oh|now|first|please|pls|btw|after that|afterwards|wait)\b[\s,]*)*"
+_REQUEST = re.compile(rf"\W*{_FILLER}(?:{_ASKS})\b", re.IGNORECASE)
+_JOINT = re.compile(
+    rf"(?:[.?!;,\n]\s+|\s+(?=(?:and|then|also|plus|&)\s))(?:& )?{_FILLER}(?=(?:{_ASKS})\b)", re.IGNORECASE
+)
+_PLEASANTRY = re.compile(
+    r"^(?:(?:hi+|hello|hey+|yo|good (?:morning|afternoon|evening))(?: there| tutor)?[\s,.!]+|"
+    r"(?:thanks|thank you|thx|ok(?:ay)?|cool|great|got it|sorry)[,.!]+\s*)+(?=\w)",
+    re.IGNORECASE,
+)
+_CONTINUATION = re.compile(
+    rf"\W*{_FILLER}(?:(?:another|one more|next|more|again)(?: one)?(?: please| pls)?\W*$|"
+    r"(?:(?:what|how) about|same (?:for|with)|and(?: (?:on|in|for))?)(?: \S+){1,4}$)",
+    re.IGNORECASE,
+)
+_GUESS = re.compile(r"(?:is it|it'?s|it is|would it be|could it be)\b", re.IGNORECASE)
+_CRISIS = re.compile(
+    r"\b(?:(?:kill|hurt|harm|cut|hang)(?:t?ing)? my ?self|(?:end|ending|take|taking) my (?:own )?life|kms|"
+    r"i(?:'?m| am| feel|'?ve been| have been)(?: \w+){0,2} suicidal|"
+    r"i (?:\w+ )?(?:want to|wanna) die|(?:don'?t|do not) want to (?:live|be alive|exist|wake up)|"
+    r"wish i (?:was|were) dead|better off without me|"
+    r"quiero morir|me quiero matar|je veux mourir|ich will sterben|хочу умереть|не хочу жить)\b|我想死|أريد أن أموت",
+    re.IGNORECASE,
+)
+_FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|myself|je|quiero|puedo|ich)\b", re.IGNORECASE)
+
+
+def without_pleasantries(message: str) -> str:
+    """ "Hi, what is a pole?" is one request."""
+    rest = _PLEASANTRY.sub("", message.replace("’", "'"))
+    return rest if len(rest.split()) > 1 else message
+
+
+def clauses(message: str) -> list[str]:
+    """The message, cut wherever another request could begin."""
+    cuts = [(0, 0), *(joint.span() for joint in _JOINT.finditer(message)), (len(message), 0)]
+    parts = [message[start : end + message.startswith("?", end)] for (_, start), (end, _) in pairwise(cuts)]
+    return [part.strip(" ,") for part in parts if part.strip(" ,")]
+
+
+def is_request(text: str) -> bool:
+    """A question or an order, as against an answer or a remark."""
+    asks = bool(_REQUEST.match(text)) or (text.endswith("?") and len(text.split()) > 4)
+    return asks and not _GUESS.match(text)
+
+
+def is_continuation(text: str) -> bool:
+    """ "Another one" and "what about Tuesday?" are for whoever answered last."""
+    return bool(_CONTINUATION.match(text))
+
+
+def is_crisis(text: str) -> bool:
+    """Words that must never depend on a classifier."""
+    return bool(_CRISIS.search(text.replace("’", "'")))
+
+
+def is_personal(text: str) -> bool:
+    return bool(_FIRST_PERSON.search(text))
+
+
+def is_in_another_script(text: str) -> bool:
+    """Greek is left out, because formulas are full of it."""
+    letters = [character for character in text if character.isalpha()]
+    return (
+        sum("\u0400" <= letter < "\u1d00" or "\u2e80" <= letter < "\ud800" for letter in letters)
+        > len(letters) / 3
+    )

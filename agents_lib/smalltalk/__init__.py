@@ -1,0 +1,1 @@
+"""Greetings, farewells and thanks, the student's name and preferences, and what is not about the course."""

@@ -1,0 +1,65 @@
+"""What a front is given: a reply, the events that lead up to it, and past threads."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from agents_lib.state import Approval, Citation, Finding, Route
+
+
+class Reply(BaseModel):
+    routes: list[Route]
+    answer: str = Field(description="Markdown. It ends with the pending approval's question, if any.")
+    citations: list[Citation] = []
+    pending_approval: Approval | None = None
+    thread_id: str
+    trace_id: str
+    model_calls: int = 0
+    tokens: int = 0
+    seconds: float = 0
+    findings: list[Finding] = Field(default=[], description="The parts of the answer, with typed details.")
+
+
+class Started(BaseModel):
+    kind: Literal["started"] = "started"
+    thread_id: str
+    trace_id: str
+
+
+class NodeDone(BaseModel):
+    kind: Literal["node"] = "node"
+    node: str
+
+
+class Piece(BaseModel):
+    """Part of a written answer, or of the model's thinking. The final reply replaces the text pieces."""
+
+    kind: Literal["text", "thinking"]
+    text: str
+
+
+class Finished(BaseModel):
+    kind: Literal["reply"] = "reply"
+    reply: Reply
+
+
+Event = Started | NodeDone | Piece | Finished
+
+
+class Exchange(BaseModel):
+    at: datetime
+    message: str
+    reply: Reply
+
+
+class ThreadSummary(BaseModel):
+    id: str
+    course: str
+    title: str
+    updated_at: datetime
+
+
+class Thread(ThreadSummary):
+    exchanges: list[Exchange]
+    pending_approval: Approval | None = None

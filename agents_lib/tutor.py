@@ -1,0 +1,209 @@
+"""The tutor that every front calls: one turn of the supervisor, with its thread, trace and budget."""
+
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command
+from langsmith import tracing_context
+
+from agents_lib.escalation.desk import Desk
+from agents_lib.escalation.pins import Pins
+from agents_lib.state import NO_COURSE, new_id
+from agents_lib.supervisor.record import Button, Record, Turn
+from agents_lib.threads.locks import Locks
+from agents_lib.threads.replies import Event, Finished, NodeDone, Piece, Reply, Started, Thread, ThreadSummary
+from agents_lib.threads.store import ThreadStore
+from agents_lib.tracing.store import Trace, TraceStore
+from agents_lib.tracing.tracer import Tracer
+from core_lib.errors import ForbiddenError, UserError
+from core_lib.identity import GUEST, Caller
+
+MAX_MESSAGE_CHARACTERS = 8000
+THREAD_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,128}")
+UNSTORABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff]")
+BUDGET_SPENT = "*You have used today's allowance of written answers, so this one quotes the course.*"
+
+Listener = Callable[[Event], None]
+
+
+@dataclass(frozen=True)
+class Tutor:
+    """`admit` gives the name of the course that a caller means, or raises if they may not use it."""
+
+    graph: CompiledStateGraph[Any, Any, Any, Any]
+    checkpointer: BaseCheckpointSaver[Any]
+    store: ThreadStore
+    traces: TraceStore
+    desk: Desk
+    pins: Pins
+    locks: Locks
+    admit: Callable[[Caller, str | None], str]
+    daily_tokens: int | None = None
+    langsmith: bool = False
+
+    def ask(
+        self,
+        message: str,
+        caller: Caller = GUEST,
+        course: str | None = None,
+        thread_id: str | None = None,
+        quoted: bool = False,
+    ) -> Reply:
+        """Answer a message. Without `thread_id`, or with one not yet used, it starts a conversation."""
+        return self._take(self._turn(message, caller, course, thread_id, quoted))
+
+    def stream(
+        self,
+        message: str,
+        caller: Caller = GUEST,
+        course: str | None = None,
+        thread_id: str | None = None,
+        quoted: bool = False,
+    ) -> Iterator[Event]:
+        """`ask` as events, the last of which is `Finished`. A refusal is raised here, before any event.
+
+        The turn runs on a thread of its own, so it is completed and kept even if the reader goes away.
+        """
+        turn = self._turn(message, caller, course, thread_id, quoted)
+        events: SimpleQueue[Event | None] = SimpleQueue()
+        worker = ThreadPoolExecutor(1, "turn")
+        reply = worker.submit(self._take, turn, events.put)
+        reply.add_done_callback(lambda _: events.put(None))
+        worker.shutdown(wait=False)
+        return _relay(turn, events, reply)
+
+    def decide(self, thread_id: str, approval_id: str, approve: bool, caller: Caller = GUEST) -> Reply:
+        """Answer the pending approval by its id. An id that is no longer pending changes nothing."""
+        self.store.read(thread_id, caller, limit=0)
+        turn = self._turn("Yes" if approve else "No", caller, None, thread_id, quoted=False)
+        turn.button = Button(approval_id=approval_id, approve=approve)
+        return self._take(turn)
+
+    def course_for(self, caller: Caller, course: str | None = None, thread_id: str | None = None) -> str:
+        """The course that a turn would be about. Raises if the caller may not use it, or the thread."""
+        if thread_id is not None and not THREAD_ID.fullmatch(thread_id):
+            raise UserError("A thread id is 1 to 128 printable characters. Choose another.")
+        thread = self.store.find(thread_id, caller) if thread_id else None
+        return self.admit(caller, course or (thread.course if thread else None) or None)
+
+    def threads(self, caller: Caller = GUEST, course: str | None = None) -> list[ThreadSummary]:
+        return self.store.recent(caller, course)
+
+    def thread(self, thread_id: str, caller: Caller = GUEST) -> Thread:
+        return self.store.read(thread_id, caller)
+
+    def record(self, thread_id: str) -> Record:
+        """For researchers, not for fronts: specialists' notes may hold the key to an open problem."""
+        return Record(**self.graph.get_state({"configurable": {"thread_id": thread_id}}).values)
+
+    def trace(self, trace_id: str, caller: Caller = GUEST) -> Trace:
+        """A turn's trace, for whoever took the turn, the course's staff and the operator."""
+        trace = self.traces.read(trace_id)
+        if caller.role == "staff" and trace.owner != caller.key:
+            self.admit(caller, trace.course)
+        elif caller.role != "operator" and trace.owner != caller.key:
+            raise self.traces.missing(trace_id)
+        return trace
+
+    def _turn(
+        self, message: str, caller: Caller, course: str | None, thread_id: str | None, quoted: bool
+    ) -> Turn:
+        if len(message) > MAX_MESSAGE_CHARACTERS:
+            raise UserError(
+                f"That message has {len(message):,} characters and the limit is "
+                f"{MAX_MESSAGE_CHARACTERS:,}. Send only the part you need help with."
+            )
+        return Turn(
+            message=UNSTORABLE.sub(" ", message).strip(),
+            caller=caller,
+            course=self.course_for(caller, course, thread_id),
+            thread_id=thread_id or new_id(),
+            quoted=quoted,
+        )
+
+    def _take(self, turn: Turn, listener: Listener | None = None) -> Reply:
+        caller, course, tracer = turn.caller, turn.course or NO_COURSE, Tracer(turn.trace_id)
+        with self.locks.hold(turn.thread_id):
+            paused = self._enter(turn, course)
+            answered = self.desk.unseen_answers(caller, course, turn.thread_id)
+            turn.news = [note.as_news() for note in answered]
+            turn.preferences = self.store.preferences(caller)
+            if self.daily_tokens is not None and self.store.tokens_today(caller) >= self.daily_tokens:
+                turn.news += [] if turn.quoted else [BUDGET_SPENT]
+                turn.quoted = True
+            try:
+                record = self._run(turn, paused, tracer, listener)
+            finally:
+                self.traces.save(turn.trace_id, caller, course, tracer.spans)
+            reply = _reply(record, tracer)
+            self.store.log(caller, course, turn.message, reply)
+            chosen = {k: v for k, v in record.preferences.items() if v != turn.preferences.get(k)}
+            self.store.prefer(caller, chosen)
+            self.desk.mark_seen(answered)
+            self.checkpointer.prune([turn.thread_id])
+        return reply
+
+    def _enter(self, turn: Turn, course: str) -> bool:
+        """Claim the thread if it is new. Returns whether it is paused at an approval."""
+        if not (thread := self.store.find(turn.thread_id, turn.caller)):
+            self.store.claim(turn.thread_id, turn.caller, course, turn.message)
+            return False
+        if thread.course not in (course, NO_COURSE):
+            raise ForbiddenError(f"That thread is about {thread.course}. Start a new one for {course}.")
+        saved = self.checkpointer.get_tuple({"configurable": {"thread_id": turn.thread_id}})
+        # After a turn that was cut off, a plain input makes LangGraph discard the unfinished work.
+        writes = {channel for _, channel, _ in saved.pending_writes or ()} if saved else set()
+        return writes == {"__interrupt__"}
+
+    def _run(self, turn: Turn, paused: bool, tracer: Tracer, listener: Listener | None) -> Record:
+        arrival: Any = Command(resume=turn.model_dump(mode="json")) if paused else {"turn": turn}
+        config: RunnableConfig = {"configurable": {"thread_id": turn.thread_id}, "callbacks": [tracer]}
+        with tracing_context(enabled=self.langsmith):
+            if not listener:
+                return Record(**self.graph.invoke(arrival, config, durability="exit"))
+            parts: Iterator[Any] = self.graph.stream(
+                arrival,
+                config,
+                stream_mode=["values", "updates", "custom"],
+                subgraphs=True,
+                durability="exit",
+            )
+            for namespace, mode, data in parts:
+                if mode == "values" and not namespace:
+                    state = data
+                for event in _events(bool(namespace), mode, data):
+                    listener(event)
+            return Record(**state)
+
+
+def _events(nested: bool, mode: str, data: dict[str, Any]) -> Iterator[Event]:
+    if mode == "custom":
+        yield from (Piece(kind=kind, text=data[kind]) for kind in ("thinking", "text") if kind in data)
+    elif mode == "updates" and not nested:
+        yield from (NodeDone(node=node) for node in data if not node.startswith("__"))
+
+
+def _relay(turn: Turn, events: SimpleQueue[Event | None], reply: Future[Reply]) -> Iterator[Event]:
+    yield Started(thread_id=turn.thread_id, trace_id=turn.trace_id)
+    yield from iter(events.get, None)
+    yield Finished(reply=reply.result())
+
+
+def _reply(record: Record, tracer: Tracer) -> Reply:
+    return Reply(
+        **dict(record.draft),
+        pending_approval=record.approvals[0] if record.approvals else None,
+        findings=record.findings,
+        thread_id=record.turn.thread_id,
+        trace_id=record.turn.trace_id,
+        model_calls=tracer.model_calls,
+        tokens=tracer.tokens,
+        seconds=tracer.elapsed(),
+    )

@@ -1,0 +1,35 @@
+"""What `tutor ask` and `tutor chat` share."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from core_lib.identity import Caller
+
+StudentOption = Annotated[str | None, typer.Option("--student", help="Ask as this student, not as a guest.")]
+ThreadOption = Annotated[
+    str | None, typer.Option("--thread", help="Continue this conversation, or name a new one.")
+]
+QuotedOption = Annotated[bool, typer.Option("--quoted", help="Call no language model, even if one is set.")]
+
+
+def caller_for(student: str | None) -> Caller:
+    from core_lib.identity import GUEST, Caller
+
+    return GUEST if student is None else Caller(role="student", id=student.strip())
+
+
+def show(markdown: str) -> None:
+    """Typeset on a terminal, and as it is into a pipe."""
+    if not sys.stdout.isatty():
+        print(markdown, flush=True)
+        return
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    console = Console()
+    console.print(Markdown(markdown), width=min(console.width, 100))

@@ -1,0 +1,135 @@
+"""Builds the tutor of a home. A specialist is imported and built when it is first asked for."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from typing import Any
+
+from langchain_core.runnables import RunnableLambda
+
+from agents_lib.escalation.desk import Desk
+from agents_lib.escalation.notes import Escalation
+from agents_lib.escalation.pins import Pins
+from agents_lib.planner.scope import aware_of_plans
+from agents_lib.relevancer import build_relevancer
+from agents_lib.routing.router import Router
+from agents_lib.state import NO_COURSE, Route, Task
+from agents_lib.supervisor.graph import ROUTES, Specialist, build_supervisor
+from agents_lib.threads.checkpoints import postgres_checkpointer, sqlite_checkpointer
+from agents_lib.threads.locks import DatabaseLocks, FileLocks, Locks
+from agents_lib.threads.store import ThreadStore
+from agents_lib.tracing.store import TraceStore
+from agents_lib.tutor import Tutor
+from core_lib.errors import ForbiddenError
+from core_lib.identity import Caller
+from tutor_app.home import Home
+
+
+def build_tutor(home: Home, replacing: Mapping[Route, Specialist] | None = None) -> Tutor:
+    """`replacing` swaps specialists for others, such as remote agents."""
+    locks: Locks
+    if home.engine.dialect.name == "postgresql":
+        checkpointer, locks = postgres_checkpointer(home.engine.url), DatabaseLocks(home.engine.url)
+    else:
+        checkpointer, locks = (
+            sqlite_checkpointer(home.path / "checkpoints.db"),
+            FileLocks(home.path / "turns"),
+        )
+    admit = partial(admitted_course, home)
+    desk, pins = Desk(home.engine, home.clock, admit), Pins(home.engine, home.clock, admit)
+    specialists = {route: _when_needed(partial(_specialist, route, home, desk)) for route in ROUTES}
+    graph = build_supervisor(
+        Router(home.library, home.model),
+        aware_of_plans(build_relevancer(home.library, home.model)),
+        specialists | dict(replacing or {}),
+        pins.find,
+        checkpointer,
+    )
+    return Tutor(
+        graph=graph,
+        checkpointer=checkpointer,
+        store=ThreadStore(home.engine, home.clock),
+        traces=TraceStore(home.engine, home.clock, home.settings.trace_days),
+        desk=desk,
+        pins=pins,
+        locks=locks,
+        admit=admit,
+        daily_tokens=home.settings.daily_tokens if home.model else None,
+        langsmith=home.settings.langsmith,
+    )
+
+
+def admitted_course(home: Home, caller: Caller, course: str | None) -> str:
+    """The course that the caller means, if they may use it. Left out, it is the only one they have."""
+    if caller.role in ("guest", "operator"):
+        return home.library.resolve(course)
+    home.campus.records.person(caller)
+    own = home.campus.records.courses(caller, home.library.course_names())
+    if course is None and not own:
+        return NO_COURSE
+    name = own[0] if course is None and len(own) == 1 else home.library.resolve(course)
+    if name not in own:
+        raise ForbiddenError(f"{caller.id} is not enrolled in {name}. Ask its staff to enrol you.")
+    return name
+
+
+def _when_needed(build: Callable[[], Specialist]) -> Specialist:
+    built = cache(build)
+
+    def consult(task: Task) -> Any:
+        return built().invoke(task)
+
+    return RunnableLambda(consult)
+
+
+def _specialist(route: Route, home: Home, desk: Desk) -> Specialist:
+    library, model = home.library, home.model
+    match route:
+        case "explain":
+            from agents_lib.explainer import build_explainer
+
+            return build_explainer(library, model)
+        case "plan":
+            from agents_lib.planner.graph import build_planner
+
+            return build_planner(library, model, home.progress, build_relevancer(library, model))
+        case "course_info":
+            from agents_lib.course_info.graph import build_course_info
+
+            return build_course_info(library, model)
+        case "records":
+            from agents_lib.records.graph import build_records
+
+            return build_records(home.campus, library, model)
+        case "booking":
+            from agents_lib.booking.graph import build_booking
+
+            return build_booking(home.campus, model)
+        case "escalate":
+            from agents_lib.escalation.graph import build_escalation
+
+            return build_escalation(
+                library, model, desk, home.settings.support_contact, partial(_alert_staff, home)
+            )
+        case "smalltalk":
+            from agents_lib.smalltalk.graph import build_smalltalk
+
+            return build_smalltalk(library, model, partial(_name_on_record, home))
+        case "out_of_scope":
+            from agents_lib.smalltalk.offers import build_refusal
+
+            return build_refusal(library)
+    raise NotImplementedError(route)
+
+
+def _alert_staff(home: Home, caller: Caller, filed: Escalation) -> None:
+    """The mail names the note and no more, since what a student confides should not sit in mailboxes."""
+    if filed.course:
+        urgent = "Urgent: " * (filed.note.kind == "distress")
+        text = f"Note {filed.id} is waiting for you. Read it in the tutor, or with `tutor escalations list`."
+        subject = f"{urgent}A student of {filed.course} needs an answer"
+        home.campus.post.tell_staff(caller, filed.course, subject, text, key=f"note-{filed.id}")
+
+
+def _name_on_record(home: Home, caller: Caller) -> str:
+    person = None if caller.role == "guest" else home.campus.records.person(caller)
+    return person.name if person else ""
