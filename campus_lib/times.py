@@ -1,6 +1,6 @@
 """Time zones, wall-clock times, and how a time is shown."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -54,7 +54,7 @@ def weekly(zone: ZoneInfo, first: datetime, weeks: int) -> list[datetime]:
     return [start, *(moment_in(zone, wall + timedelta(weeks=week)) for week in range(1, weeks))]
 
 
-def show_span(start: datetime, end: datetime, zone: ZoneInfo) -> str:
+def show_span(start: datetime, end: datetime, zone: tzinfo | None) -> str:
     """Such as "Tuesday 23 March 2027, 14:00–15:00"."""
     start, end = start.astimezone(zone), end.astimezone(zone)
     return f"{WEEKDAYS[start.weekday()]} {start.day} {start:%B %Y, %H:%M}–{end:%H:%M}"

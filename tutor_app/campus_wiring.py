@@ -57,7 +57,7 @@ def google_scopes(settings: CampusSettings) -> list[str]:
 
 def _policy(settings: CampusSettings) -> Policy:
     return Policy(
-        zone=zone_named(settings.time_zone or get_localzone_name() or "UTC"),
+        zone=zone_named(settings.time_zone or (get_localzone_name() or "UTC").replace("Etc/UTC", "UTC")),
         max_bookings=settings.max_bookings,
         meeting_link="" if settings.meeting_link.lower() == "none" else fields.link(settings.meeting_link),
         sender=fields.email(settings.mail_from),

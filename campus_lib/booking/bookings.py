@@ -68,10 +68,20 @@ class Bookings:
         return calendar_of(event_of(booking, self._policy) for booking in found)
 
     def propose_booking(
-        self, caller: Caller, slot_id: int, *, topic: str = "", plan: str = "", mail: bool = False
+        self,
+        caller: Caller,
+        slot_id: int,
+        *,
+        topic: str = "",
+        plan: str = "",
+        mail: bool = False,
+        freed: int | None = None,
     ) -> Action:
-        """`mail` is the student's agreement to be sent the plan, the link and an invitation."""
-        slot = self._available(caller, slot_id, None)
+        """`mail` is the student's agreement to be sent the plan, the link and an invitation.
+
+        `freed` is a slot that they mean to cancel first. If they keep it, `perform` counts it again.
+        """
+        slot = self._available(caller, slot_id, freed)
         return Action(kind="book", student_id=caller.id, take=slot, mail=mail, **_texts(topic, plan, ""))
 
     def propose_move(

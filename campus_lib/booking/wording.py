@@ -1,5 +1,6 @@
 """What students and tutors are told about a booking, in plain text, from its stored state alone."""
 
+from datetime import tzinfo
 from zoneinfo import ZoneInfo
 
 from campus_lib.booking.models import TITLE, Action, Booking, Receipt, Slot
@@ -23,7 +24,7 @@ _CALENDAR: dict[State, str] = {
 }
 
 
-def when(slot: Slot, zone: ZoneInfo) -> str:
+def when(slot: Slot, zone: tzinfo | None) -> str:
     tutor = f" with {slot.teacher}" if slot.teacher else ""
     return f"{show_span(slot.start, slot.end, zone)} ({zone}){tutor}"
 

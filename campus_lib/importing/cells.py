@@ -80,7 +80,7 @@ def calendar_date(text: str, day_first: bool | None) -> date:
     try:
         # Parsed against two defaults, so that a date with a part missing shows itself.
         readings = {
-            parser.parse(text, default, dayfirst=bool(typed and day_first), ignoretz=True).date()
+            parser.parse(text, default=default, dayfirst=bool(typed and day_first), ignoretz=True).date()
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
         }
     except (ValueError, OverflowError):

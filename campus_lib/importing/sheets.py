@@ -62,11 +62,18 @@ def _delimited(text: str, header_score: Callable[[list[str]], int]) -> list[list
     def score(separator: str) -> int:
         return max(map(header_score, csv.reader(top, delimiter=separator, skipinitialspace=True)), default=0)
 
-    lines = io.StringIO(re.sub(r'" +(?=[,;\t|\r\n])', '"', text), newline="")  # Spaces after a closing quote.
+    separator = max(SEPARATORS, key=score)
+    try:
+        return _rows(text, separator)
+    except csv.Error:  # Strict reading catches a lost quotation mark, but objects to a space after one.
+        return _rows(re.sub(rf'" +(?=[{separator}\r\n])', '"', text), separator)
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
     rows: list[list[str]] = []
     try:
         for row in csv.reader(
-            lines, delimiter=max(SEPARATORS, key=score), skipinitialspace=True, strict=True
+            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
         ):
             rows.append([cell.strip() for cell in row])
     except csv.Error as error:
