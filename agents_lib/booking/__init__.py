@@ -1,0 +1,1 @@
+"""The booking specialist: plain words in, one exact action out for approval."""

@@ -1,0 +1,1 @@
+"""The records specialist, and the twelve tools that it shares with other fronts."""
