@@ -92,6 +92,18 @@ def _specialist(route: Route, home: Home, desk: Desk) -> Specialist:
             from agents_lib.planner.graph import build_planner
 
             return build_planner(library, model, home.progress, build_relevancer(library, model))
+        case "exercise":
+            from agents_lib.exerciser.graph import build_exerciser
+
+            return build_exerciser(library, model, home.progress)
+        case "mark":
+            from agents_lib.marker.graph import build_marker
+
+            return build_marker(library, model, home.progress)
+        case "mock_exam":
+            from agents_lib.examiner.graph import build_examiner
+
+            return build_examiner(library, model, home.progress)
         case "course_info":
             from agents_lib.course_info.graph import build_course_info
 

@@ -26,7 +26,7 @@ _CURRENCIES = {
 _SPELLINGS = _CURRENCIES | {
     "%": "percent", "°": "degree", "°c": "degC", "°f": "degF", "°k": "kelvin", "hrs": "hour", "v": "volt",
     "mins": "minute", "secs": "second", "db": "decibel", "hz": "Hz", "khz": "kHz", "mhz": "MHz", "ghz": "GHz",
-    "kg": "kg", "km": "km", "kj": "kJ", "kw": "kW", "kv": "kV", "kpa": "kPa",
+    "kg": "kg", "kgs": "kg", "km": "km", "kj": "kJ", "kw": "kW", "kv": "kV", "kpa": "kPa",
 }  # fmt: skip
 # Units that a student may have had in mind when they wrote a bare number.
 _EVERYDAY = (

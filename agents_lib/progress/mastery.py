@@ -17,7 +17,7 @@ _scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=Fa
 
 
 class Attempt(BaseModel):
-    """One marked answer. `id` names the occasion, so recording it again changes nothing."""
+    """One marked answer. `id` names the occasion, so a turn that is retried counts once."""
 
     model_config = ConfigDict(frozen=True)
 

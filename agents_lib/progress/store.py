@@ -31,12 +31,11 @@ class Progress:
     learner: str
 
     def record(self, *attempts: Attempt) -> None:
-        """Store all of these or none. An id that is already stored keeps its first result."""
+        """Store all of these or none. An attempt replaces the one that has its id."""
         with writing(self.engine, self._subject) as connection:
             for attempt in attempts:
-                stored = self._select(tables.attempts).where(tables.attempts.c.id == attempt.id)
-                if connection.execute(stored).first() is None:
-                    connection.execute(tables.attempts.insert().values(**self._owner, **attempt.model_dump()))
+                connection.execute(tables.attempts.delete().filter_by(**self._owner, id=attempt.id))
+                connection.execute(tables.attempts.insert().values(**self._owner, **attempt.model_dump()))
 
     def attempts(self) -> list[Attempt]:
         """Oldest first."""

@@ -40,12 +40,12 @@ def test_migrations_match_the_tables(engine):
         assert compare_metadata(context, tables.metadata) == []
 
 
-def test_an_attempt_recorded_by_several_workers_counts_once_with_its_first_result(engine):
+def test_an_attempt_recorded_by_several_workers_counts_once_with_its_last_result(engine):
     progress = progress_on(engine)
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(progress.record, attempts("Sampling", 0) * 8))
     progress.record(*attempts("Sampling", 1))
-    assert [attempt.score for attempt in progress.attempts()] == [0]
+    assert [attempt.score for attempt in progress.attempts()] == [1]
 
 
 def test_progress_belongs_to_one_learner_in_one_course(engine):

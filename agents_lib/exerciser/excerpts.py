@@ -1,0 +1,83 @@
+"""A stretch of a sheet as Markdown. A front that can show pictures shows its regions as well."""
+
+import re
+from collections.abc import Sequence
+
+from agents_lib.state import Citation
+from core_lib.markup import escape
+from rag_lib.documents import Block, Document
+from rag_lib.problems import Part
+from rag_lib.sentences import sentences
+from rag_lib.text import word_count
+
+MAX_CHARACTERS = 2500
+ON_THE_PAGE = "*(formula or figure: see the page)*"
+_DISPLAYED = re.compile(r"\\begin\{(equation|align|gather)\*?\}(.+?)\\end\{\1\*?\}", re.DOTALL)
+_FIGURE = re.compile(r"\b(fig(ure)?s?\b|shown (below|above)|diagram (below|above))", re.IGNORECASE)
+_MARKS_ALONE = re.compile(r"\[\d+\]")
+
+
+def as_markdown(parts: Sequence[tuple[str, Sequence[Block]]]) -> str:
+    """Labelled runs of blocks, one paragraph a block."""
+    paragraphs: list[str] = []
+    for label, blocks in parts:
+        shown = [paragraph for block in blocks if (paragraph := _paragraph(block))] or [ON_THE_PAGE] * bool(
+            label
+        )
+        if label:
+            shown[0] = f"**({label})** {shown[0]}"
+        for paragraph in shown:
+            if paragraph != ON_THE_PAGE or not (paragraphs and paragraphs[-1].endswith(ON_THE_PAGE)):
+                paragraphs.append(paragraph)
+        if sum(map(len, paragraphs)) > MAX_CHARACTERS and label != parts[-1][0]:
+            return "\n\n".join([*paragraphs, "*(It goes on: see the sheet.)*"])
+    return "\n\n".join(paragraphs)
+
+
+def statement(stem: Part, parts: Sequence[Part]) -> str:
+    return as_markdown([(part.label, part.blocks) for part in (stem, *parts)])
+
+
+def cite(document: Document, blocks: Sequence[Block]) -> Citation | None:
+    """Quotes the first legible sentence on the page where the blocks begin."""
+    found = [each for block in blocks if block.page == blocks[0].page for each in sentences(block)]
+    if not found:
+        return None
+    quote = next((each for each in found if word_count(each.text) > 2 and not each.garbled), found[0])
+    see_page = any(_is_garbled(block) or _FIGURE.search(block.text) for block in blocks)
+    return Citation(
+        path=document.path, page=blocks[0].page, quote=quote.text, title=document.title, see_page=see_page
+    )
+
+
+def legible(block: Block) -> str | None:
+    """Its text with exponents restored, unless extraction has scrambled it."""
+    return None if _is_garbled(block) else _shown(block)
+
+
+def _paragraph(block: Block) -> str:
+    if _MARKS_ALONE.fullmatch(block.text):
+        return ""
+    # In a PDF, symbols that state nothing are the labels of a figure.
+    if (
+        block.box
+        and block.kind == "formula"
+        and (_is_garbled(block) or not re.search("[=<>≤≥]|: ", block.text))
+    ):
+        return ON_THE_PAGE
+    text = escape(_DISPLAYED.sub(_between_dollars, _shown(block)))
+    bullet = "- " * block.text.startswith("•")
+    return f"**{text}**" if block.kind == "heading" and text else f"{bullet}{text}"
+
+
+def _shown(block: Block) -> str:
+    return " ".join(sentence.shown for sentence in sentences(block))
+
+
+def _is_garbled(block: Block) -> bool:
+    return any(sentence.garbled for sentence in sentences(block))
+
+
+def _between_dollars(environment: re.Match[str]) -> str:
+    tex = re.sub(r"\\label\{[^}]*\}|\\nonumber", "", environment[2]).strip()
+    return rf"$\begin{{aligned}}{tex}\end{{aligned}}$" if environment[1] == "align" else f"${tex}$"

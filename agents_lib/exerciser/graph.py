@@ -1,0 +1,297 @@
+"""The exerciser: sets problems, and helps with the one that is open. Answers go to the marker."""
+
+import re
+from functools import partial
+from typing import Any
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from pydantic import BaseModel
+
+from agents_lib.exerciser import picking
+from agents_lib.exerciser.bank import Written
+from agents_lib.exerciser.generating import generated
+from agents_lib.exerciser.hints import hints_for, nudge
+from agents_lib.exerciser.presenting import (
+    GONE,
+    Card,
+    invite,
+    no_solution,
+    present,
+    present_current,
+    show_solution,
+)
+from agents_lib.exerciser.problem import Problem, Solution
+from agents_lib.exerciser.scope import Scope
+from agents_lib.exerciser.sitting import NOTE, Item, Sitting
+from agents_lib.exerciser.turn import Practice, Turn
+from agents_lib.exerciser.wishes import COMMAND_WORDS, Wish, read_wish
+from agents_lib.model import Model
+from agents_lib.progress import ProgressStore
+from agents_lib.state import Report, Task, new_id
+from core_lib.markup import escape
+from rag_lib.library import Library
+
+Update = dict[str, Any]
+
+MAX_SET = 15
+PASTED_CHARACTERS = 2000
+NOTHING_OPEN = "No problem is open. Ask for one on a topic, name one from a sheet, or paste yours."
+_SETS_A_TASK = re.compile(
+    r"(^|[.:?] )(solve|find|compute|calculate|determine|evaluate|prove|show that|derive|sketch|consider|suppose)\b",
+    re.IGNORECASE,
+)
+
+
+class Exercises(BaseModel):
+    cards: list[Card] = []
+    hint: int | None = None
+    solution: Solution | None = None
+
+
+class ExerciserReport(Report):
+    exercises: Exercises = Exercises()
+
+
+class ExerciserState(Task, ExerciserReport):
+    pass
+
+
+def build_exerciser(
+    library: Library, model: Model | None, progress: ProgressStore
+) -> CompiledStateGraph[Any, Any, Any, Any]:
+    practice = Practice(library, model, progress)
+    steps = [set_problems, take_up, hint, solution, skip, repeat, stop]
+    graph = StateGraph(ExerciserState, input_schema=Task, output_schema=ExerciserReport)
+    for step in steps:
+        graph.add_node(step.__name__, partial(step, practice))
+        graph.add_edge(step.__name__, END)
+    graph.add_conditional_edges(START, partial(choose_step, practice), [step.__name__ for step in steps])
+    return graph.compile(checkpointer=False)
+
+
+def choose_step(practice: Practice, task: Task) -> str:
+    text, sitting = task.request.text, Sitting.recalled(task)
+    wish = read_wish(text)
+    on_a_sheet = wish.number and (wish.sheet or "." in wish.number or not (sitting and wish.action != "new"))
+    own_problem = (
+        len(text.split()) > COMMAND_WORDS // 2 and _SETS_A_TASK.search(text) and wish.action == "new"
+    )
+    if on_a_sheet or own_problem or picking.pasted(practice.turn(task).catalogue, text):
+        return "take_up"
+    return "set_problems" if wish.action == "new" or (wish.action == "skip" and not sitting) else wish.action
+
+
+def set_problems(practice: Practice, task: Task) -> Update:
+    turn, wish, before = practice.turn(task), read_wish(task.request.text), Sitting.recalled(task)
+    scope = _scope(turn, task, wish, before)
+    last = turn.catalogue.problem(before.item) if before else None
+    new, again = picking.ranked(turn, scope, wish, last)
+    wanted = min(wish.count or 1, MAX_SET)
+    items = [Item(problem=problem.id) for problem in new[:wanted]]
+    if (wish.fresh or not items) and (made := generated(turn, scope, [*filter(None, [last]), *new, *again])):
+        items = [made, *items][:wanted]
+    elif wish.fresh and not turn.model and items:
+        turn.say("I write new problems only when a language model is set. This is the course's own.")
+    if not items and again:
+        turn.say(
+            f"You have seen every problem I have on {escape(scope.in_words())}, so here is the oldest again."
+        )
+        items = [Item(problem=again[0].id)]
+    elif not items:
+        turn.say(_nothing_on(turn, scope, wish))
+        return _report(turn, before, answered=False)
+    elif len(items) < (wish.count or 1):
+        why = (
+            f"I set up to {MAX_SET} at a time"
+            if len(items) == MAX_SET
+            else "the course has no more on it that you have not seen"
+        )
+        turn.say(f"I have {len(items)} on {escape(scope.in_words())}, not {wish.count}: {why}.")
+    elif wish.level and last and new and (new[0].difficulty - last.difficulty) * wish.level <= 0:
+        turn.say(
+            f"I have nothing {'harder' if wish.level > 0 else 'easier'} on this topic, so this is the nearest."
+        )
+
+    sitting = Sitting(scope=scope, items=items, topic_then=task.topic)
+    turn.progress.note_set(*(item.problem for item in items))
+    cards = [present(turn, item, number if len(items) > 1 else None) for number, item in enumerate(items, 1)]
+    if len(items) > 1:
+        turn.say("Answer in order, or number your answers, as in `2. B`.")
+    return _report(turn, sitting, Exercises(cards=list(filter(None, cards))))
+
+
+def take_up(practice: Practice, task: Task) -> Update:
+    """A problem that the student names or pastes. It gets what any other gets: hints first."""
+    turn, text, before = practice.turn(task), task.request.text, Sitting.recalled(task)
+    wish, copied = read_wish(text), picking.pasted(turn.catalogue, text)
+    by_number = not copied and wish.number and len(text.split()) <= COMMAND_WORDS
+    found = picking.named(turn.catalogue, wish) if by_number else [*filter(None, [copied])]
+    if by_number and len(found) != 1:
+        turn.say(_which_sheet(found))
+        return _report(turn, before)
+    if found and before and before.item.problem == found[0].id and wish.action in ("hint", "solution"):
+        return (hint if wish.action == "hint" else solution)(practice, task)
+
+    own = Item(problem=f"pasted:{new_id()}", written=Written(question=text[:PASTED_CHARACTERS]))
+    item = Item(problem=found[0].id) if found else own
+    problem = turn.catalogue.problem(item)
+    assert problem is not None
+    sitting = Sitting(
+        scope=Scope(lectures=[problem.lecture] if problem.lecture else []),
+        items=[item],
+        topic_then=task.topic,
+    )
+    exercises = Exercises()
+    if found:
+        turn.progress.note_set(problem.id)
+        exercises.cards = list(filter(None, [present(turn, item)]))
+    scheme = turn.catalogue.scheme(item)
+    if not by_number or wish.action != "new" or re.search(r"\b(help|solve|how)\b", text, re.IGNORECASE):
+        why = (
+            "The solution comes after your attempt."
+            if scheme.solutions
+            else no_solution(scheme) * bool(found)
+        )
+        turn.say(f"{why} I will not work it for you, but I can get you started.".strip())
+        exercises.hint = _give_hint(turn, sitting)
+    return _report(turn, sitting, exercises)
+
+
+def hint(practice: Practice, task: Task) -> Update:
+    turn, sitting = practice.turn(task), _addressed(task)
+    if not (sitting and sitting.is_open):
+        turn.say(NOTHING_OPEN)
+        return _report(turn, None)
+    return _report(turn, sitting, Exercises(hint=_give_hint(turn, sitting)))
+
+
+def solution(practice: Practice, task: Task) -> Update:
+    turn, sitting = practice.turn(task), _addressed(task)
+    if not (sitting and turn.catalogue.problem(sitting.item)):
+        turn.say(GONE if sitting else NOTHING_OPEN)
+        return _report(turn, None)
+    item, scheme = sitting.item, turn.catalogue.scheme(sitting.item)
+    part = sitting.open_part(scheme.labels)
+    if part not in scheme.solutions:
+        turn.say(f"{no_solution(scheme)} I can give you hints and readings, and staff can check your work.")
+    elif part not in item.attempted:
+        turn.say(
+            "The solution comes after an attempt. A rough one is fine: tell me what you get, or how you would begin."
+        )
+    else:
+        show_solution(turn, scheme.solutions[part])
+        if part in item.wrong:
+            sitting.settle(part, scheme.labels)
+            sitting.move_on()
+        elif part not in item.settled:
+            sitting.comparing = part
+        return _report(turn, sitting, Exercises(solution=scheme.solutions[part]))
+    return _report(turn, sitting)
+
+
+def skip(practice: Practice, task: Task) -> Update:
+    turn, sitting = practice.turn(task), Sitting.recalled(task)
+    assert sitting is not None, "With nothing to skip, `choose_step` sets a problem."
+    if re.search(r"\bpart\b", task.request.text) and turn.catalogue.problem(sitting.item):
+        labels = turn.catalogue.scheme(sitting.item).labels
+        sitting.settle(sitting.open_part(labels), labels)
+    else:
+        sitting.item.closed, sitting.comparing = True, None
+    if not sitting.is_open:
+        return set_problems(practice, task)
+    sitting.move_on()
+    return _report(turn, sitting, Exercises(cards=list(filter(None, [present_current(turn, sitting)]))))
+
+
+def repeat(practice: Practice, task: Task) -> Update:
+    turn, sitting = practice.turn(task), _addressed(task)
+    if not sitting:
+        turn.say(NOTHING_OPEN)
+        return _report(turn, None)
+    return _report(turn, sitting, Exercises(cards=list(filter(None, [present_current(turn, sitting)]))))
+
+
+def stop(practice: Practice, task: Task) -> Update:
+    turn = practice.turn(task)
+    turn.say("We will stop there. Ask **what should I revise?** to see how you stand.")
+    return _report(turn, None) | {"notes": {NOTE: None}}
+
+
+def _scope(turn: Turn, task: Task, wish: Wish, before: Sitting | None) -> Scope:
+    asked = Scope.asked_for(turn.catalogue.course, None if wish.follows_up and before else task.relevance)
+    if asked or wish.sheet:
+        return asked
+    # "Another one" stays with the last problem, unless the conversation has since turned elsewhere.
+    if before and wish.follows_up and task.topic in ("", before.scope.topic, before.topic_then):
+        return before.scope
+    if task.topic:
+        return Scope.about(turn.catalogue.course, task.topic)
+    scope, why = picking.suggested_scope(turn)
+    if why:
+        turn.say(f"This is on **{escape(turn.catalogue.course.lectures[scope.lectures[0]])}**, {why}.")
+    return scope
+
+
+def _addressed(task: Task) -> Sitting | None:
+    """The sitting, turned to the question that "a hint for question 3" names."""
+    sitting, number = Sitting.recalled(task), read_wish(task.request.text).number or ""
+    if (
+        sitting
+        and number.isdigit()
+        and 0 < int(number) <= len(sitting.items)
+        and int(number) != sitting.current + 1
+    ):
+        sitting.current, sitting.comparing = int(number) - 1, None
+    return sitting
+
+
+def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
+    item = sitting.item
+    if (problem := turn.catalogue.problem(item)) is None:
+        turn.say(GONE)
+        return None
+    scheme = turn.catalogue.scheme(item)
+    steps = hints_for(turn.catalogue.course, problem, scheme, sitting.open_part(scheme.labels))
+    sitting.comparing = None
+    if item.hints >= len(steps):
+        after = (
+            "and then I can show you the solution"
+            if scheme.solutions
+            else "or ask me to pass your question to staff"
+        )
+        turn.say(f"I have no more hints. Give it your best try, {after}.")
+        return None
+    step = steps[item.hints]
+    item.hints += 1
+    turn.citations += filter(None, [step.reading])
+    turn.say(f"**Hint {item.hints} of {len(steps)}.** {step.text}", nudge(turn, problem, step))
+    return item.hints
+
+
+def _nothing_on(turn: Turn, scope: Scope, wish: Wish) -> str:
+    if wish.sheet:
+        return "I have no problems from that paper that are open to you. Ask for some on a topic instead."
+    covered = dict.fromkeys(problem.topic for problem in turn.catalogue.offered(Scope(), (), ""))
+    others = f" I have some on: {escape('; '.join(list(covered)[:5]))}." if covered else ""
+    return f"The course has no problems or definitions to practise on {escape(scope.in_words())}.{others}"
+
+
+def _which_sheet(found: list[Problem]) -> str:
+    if found:
+        return f"Several sheets have a problem with that number. Name one, as in: {escape(found[0].title)}."
+    return "No sheet that is open to you has that problem. Check the numbers, or paste the problem."
+
+
+def _report(
+    turn: Turn, sitting: Sitting | None, exercises: Exercises | None = None, answered: bool = True
+) -> Update:
+    exercises = exercises or Exercises()
+    is_open = sitting is not None and sitting.is_open and turn.catalogue.problem(sitting.item) is not None
+    if sitting and answered and (is_open or not sitting.is_open):
+        invite(turn, sitting)
+    topic = exercises.cards[0].problem.topic if exercises.cards else ""
+    finding = turn.finding(
+        "exercise", exercises, awaits="mark" if is_open else None, answered=answered, topic=topic
+    )
+    return {"finding": finding, "exercises": exercises, "notes": sitting.notes() if sitting else {}}

@@ -1,0 +1,137 @@
+"""The problems of a course's own assignments and exams, and the schemes that its solutions give."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from agents_lib.exerciser import excerpts
+from agents_lib.exerciser.problem import WHOLE, Problem, Scheme, Solution
+from agents_lib.exerciser.scope import lecture_of, topic_of
+from rag_lib.course import Course
+from rag_lib.documents import Block, Document
+from rag_lib.keywords import terms
+from rag_lib.problems import Part, Region, SheetProblem, cut, regions, solutions_for
+from rag_lib.text import word_count
+
+MARKS_A_PART = 4
+_FINAL_ANSWER = re.compile(r"(?:^|(?<=[.] ))(?:Final answer|Answer|Ответ) ?: ?(.{1,80}?)\.?$")
+_YES_OR_NO = re.compile(r"(yes|no|true|false)[,.:] (?:it is )?(.+)", re.IGNORECASE)
+_COVERS = re.compile(
+    r"\bcovers? (?:lectures?|chapters?)(?: notes)? (\d+)(?: ?(?:and|to|[-–,]) ?(\d+))+", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    course: Course
+    document: Document
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return self.course.blocks(self.document.path)
+
+    @cached_property
+    def cuts(self) -> dict[str, SheetProblem]:
+        return {each.number: each for each in cut(self.blocks)}
+
+    def problems(self) -> list[Problem]:
+        """A file of solutions gives problems only where it tells the two apart."""
+        usable = (
+            each
+            for each in self.cuts.values()
+            if each.holds_its_solution or not self.document.metadata.is_solution
+        )
+        return [self._problem(each) for each in usable if each.blocks]
+
+    def regions(self, number: str) -> list[Region]:
+        piece = self.cuts[number]
+        if not self.blocks[piece.first].box:
+            return []
+        return regions(self.course.original(self.document.path), self.blocks, piece.first, piece.last)
+
+    def scheme(self, number: str) -> Scheme:
+        if self.cuts[number].holds_its_solution:
+            return self._scheme_from(number)
+        if document := solutions_for(self.document, self.course.documents()):
+            solutions = Sheet(self.course, document)
+            return solutions._scheme_from(number) if number in solutions.cuts else Scheme()
+        return Scheme(withheld=solutions_for(self.document, self.course.withheld()) is not None)
+
+    def _problem(self, piece: SheetProblem) -> Problem:
+        lecture = self._lecture or lecture_of(self.course, piece.text, self._covered)
+        words = word_count(piece.text)
+        return Problem(
+            id=f"sheet:{self.document.path}#{piece.number}",
+            origin="exam" if self.document.metadata.category == "exam" else "assignment",
+            title=f"{self._name}, problem {piece.number}",
+            topic=topic_of(self.course, lecture, self._name),
+            lecture=lecture,
+            statement=excerpts.statement(piece.stem, piece.parts),
+            marks=piece.marks or MARKS_A_PART * max(2, len(piece.parts)),
+            difficulty=2 + (words > 60 or len(piece.parts) > 2) + (words > 250),
+            source=excerpts.cite(self.document, piece.blocks),
+            parts={part.label: " ".join(block.text for block in part.blocks) for part in piece.parts},
+            wording=piece.text,
+        )
+
+    @cached_property
+    def _name(self) -> str:
+        about = self.document.metadata
+        if about.category == "assignment":
+            return f"Assignment {about.numbers[0]}" if about.numbers else self.document.title
+        kind = {"resit": "resit exam", "quiz": "quiz", None: "exam"}.get(
+            about.exam_kind, f"{about.exam_kind} exam"
+        )
+        details = [
+            *map(str, about.numbers[:1]),
+            (about.term or "").capitalize(),
+            "–".join(map(str, about.years)),
+        ]
+        return " ".join(filter(None, [kind.capitalize(), *details]))
+
+    @cached_property
+    def _lecture(self) -> int | None:
+        """The lecture whose title this sheet bears, as when there is a sheet for each."""
+        opening = {term for block in self.blocks[:2] if block.kind == "heading" for term in terms(block.text)}
+        numbers = [n for n in self.document.metadata.numbers if n in self.course.lectures]
+        return next((n for n in numbers if set(terms(self.course.lectures[n])) <= opening), None)
+
+    @cached_property
+    def _covered(self) -> list[int]:
+        first = min(piece.first for piece in self.cuts.values())
+        stated = _COVERS.search(" ".join(block.text for block in self.blocks[:first]))
+        return [n for n in self.course.lectures if int(stated[1]) <= n <= int(stated[2])] if stated else []
+
+    def _scheme_from(self, number: str) -> Scheme:
+        piece = self.cuts[number]
+        answered = piece.parts or [piece.stem]
+        keys = {part.label: _keys(part) for part in answered}
+        if all(keys.values()):
+            return Scheme(keys, {part.label: self._solution([part]) for part in answered})
+        whole = self._solution([piece.stem, *piece.parts])
+        return Scheme(solutions={WHOLE: whole.model_copy(update={"regions": self.regions(number)})})
+
+    def _solution(self, parts: list[Part]) -> Solution:
+        labelled = any(part.solution for part in parts)
+        runs = [(part.label * (len(parts) > 1), part.solution if labelled else part.blocks) for part in parts]
+        runs = [(label, blocks) for label, blocks in runs if blocks or not labelled]
+        source = excerpts.cite(self.document, [block for _, blocks in runs for block in blocks])
+        return Solution(text=excerpts.as_markdown(runs), source=source)
+
+
+def sheets(course: Course) -> list[Sheet]:
+    """Each open assignment and exam once: by its question sheet, or else by its solutions."""
+    papers = [*course.documents("assignment"), *course.documents("exam")]
+    questions = [paper for paper in papers if not paper.metadata.is_solution]
+    paired = {solutions_for(paper, papers) for paper in questions}
+    return [Sheet(course, paper) for paper in papers if paper not in paired]
+
+
+def _keys(part: Part) -> list[str]:
+    """From a closing "Answer: ...". "No, it is not causal" may be given as either of its halves."""
+    last = (part.solution or part.blocks)[-1:]
+    answer = _FINAL_ANSWER.search((last and excerpts.legible(last[0])) or "")
+    if not answer:
+        return []
+    halves = _YES_OR_NO.fullmatch(answer[1])
+    return [halves[1], halves[2]] if halves else [answer[1]]

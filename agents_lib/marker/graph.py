@@ -1,0 +1,200 @@
+"""The marker: it reads an answer, or the student's own verdict where it could give none."""
+
+from functools import partial
+from typing import Any
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from pydantic import BaseModel
+
+from agents_lib.exerciser import picking
+from agents_lib.exerciser.graph import build_exerciser
+from agents_lib.exerciser.hints import readings
+from agents_lib.exerciser.presenting import GONE, Card, invite, no_solution, present_current, show_solution
+from agents_lib.exerciser.problem import Problem, Scheme, Solution
+from agents_lib.exerciser.scope import Scope
+from agents_lib.exerciser.sitting import Item, Sitting
+from agents_lib.exerciser.turn import Practice, Turn
+from agents_lib.exerciser.wishes import read_wish, without_reference
+from agents_lib.marker.judging import attempt, comment, judge
+from agents_lib.marker.replies import by_part, by_question, own_score, without_framing
+from agents_lib.marking import Verdict
+from agents_lib.model import Model
+from agents_lib.progress import Attempt, ProgressStore
+from agents_lib.state import Report, Task
+from rag_lib.library import Library
+
+Update = dict[str, Any]
+
+NOTHING_OPEN = (
+    "No problem is open, so I have no key to mark that by. Ask me for a problem, or say which one "
+    "it answers, as in “problem 2 of assignment 1: 42”."
+)
+_HEADLINES = {"correct": "Correct.", "incorrect": "Not yet.", "unsure": "I am unsure."}
+
+
+class Marked(BaseModel):
+    problem: str
+    part: str
+    verdict: Verdict
+    why: str
+
+
+class Marks(BaseModel):
+    marked: list[Marked] = []
+    solutions: list[Solution] = []
+    cards: list[Card] = []
+    asks_own_verdict: bool = False
+
+
+class MarkerReport(Report):
+    marks: Marks = Marks()
+
+
+class MarkerState(Task, MarkerReport):
+    pass
+
+
+def build_marker(
+    library: Library, model: Model | None, progress: ProgressStore
+) -> CompiledStateGraph[Any, Any, Any, Any]:
+    practice = Practice(library, model, progress)
+    graph = StateGraph(MarkerState, input_schema=Task, output_schema=MarkerReport)
+    graph.add_node("mark", partial(mark_answers, practice))
+    graph.add_node("take_own_verdict", partial(take_own_verdict, practice))
+    graph.add_node("exerciser", partial(pass_on, build_exerciser(library, model, progress)))
+    graph.add_conditional_edges(START, choose_step, ["mark", "take_own_verdict", "exerciser"])
+    for step in ("mark", "take_own_verdict", "exerciser"):
+        graph.add_edge(step, END)
+    return graph.compile(checkpointer=False)
+
+
+def choose_step(task: Task) -> str:
+    sitting, wish = Sitting.recalled(task), read_wish(task.request.text)
+    if sitting and sitting.comparing is not None and own_score(task.request.text) is not None:
+        return "take_own_verdict"
+    return "exerciser" if wish.follows_up else "mark"
+
+
+def pass_on(exerciser: CompiledStateGraph[Any, Any, Any, Any], task: Task) -> Update:
+    """ "No idea" arrives where an answer would, and asks for a hint."""
+    report = exerciser.invoke(task)
+    return {"finding": report["finding"], "notes": report["notes"]}
+
+
+def mark_answers(practice: Practice, task: Task) -> Update:
+    turn, marks = practice.turn(task), Marks()
+    sitting, message = _sitting_for(turn, task)
+    if not (sitting and sitting.is_open):
+        turn.say(NOTHING_OPEN)
+        return {"finding": turn.finding("mark", marks), "marks": marks}
+    attempts: list[Attempt] = []
+    for number, text in by_question(without_framing(message), len(sitting.items)):
+        if number and int(number) != sitting.current + 1:
+            sitting.current, sitting.comparing = int(number) - 1, None
+        if (problem := turn.catalogue.problem(sitting.item)) is None:
+            turn.say(GONE)
+            sitting.item.closed, sitting.comparing = True, None
+        elif sitting.comparing is None:
+            scheme = turn.catalogue.scheme(sitting.item)
+            for label, answer in by_part(text, scheme.labels):
+                attempts += _mark_part(
+                    turn, sitting, problem, scheme, label or sitting.open_part(scheme.labels), answer, marks
+                )
+    turn.progress.record(*attempts)
+    return _report(turn, sitting, marks)
+
+
+def take_own_verdict(practice: Practice, task: Task) -> Update:
+    turn, sitting, score = practice.turn(task), Sitting.recalled(task), own_score(task.request.text)
+    assert sitting and sitting.comparing is not None and score is not None
+    if problem := turn.catalogue.problem(sitting.item):
+        occasion = _occasion(sitting, sitting.comparing)
+        turn.progress.record(attempt(turn, occasion, problem, score, sitting.item.hints, self_marked=True))
+        sitting.settle(sitting.comparing, turn.catalogue.scheme(sitting.item).labels)
+        turn.say("Noted." if score == 1 else "Noted. I will bring this topic up again when you revise.")
+    else:
+        turn.say(GONE)
+        sitting.item.closed, sitting.comparing = True, None
+    return _report(turn, sitting, Marks())
+
+
+def _sitting_for(turn: Turn, task: Task) -> tuple[Sitting | None, str]:
+    """The open sitting or, if the message names a sheet's problem, one for that. And the answer itself."""
+    sitting, wish = Sitting.recalled(task), read_wish(task.request.text)
+    if not (wish.number and (wish.sheet or "." in wish.number)):
+        return sitting, task.request.text
+    found = picking.named(turn.catalogue, wish)
+    if len(found) != 1:
+        return None, ""
+    if not (sitting and sitting.item.problem == found[0].id):
+        scope = Scope(lectures=[found[0].lecture] if found[0].lecture else [])
+        sitting = Sitting(scope=scope, items=[Item(problem=found[0].id)], topic_then=task.topic)
+    return sitting, without_reference(task.request.text)
+
+
+def _mark_part(
+    turn: Turn, sitting: Sitting, problem: Problem, scheme: Scheme, part: str, answer: str, marks: Marks
+) -> list[Attempt]:
+    item = sitting.item
+    where = f"{sitting.current + 1}. " * (len(sitting.items) > 1) + f"({part}) " * bool(part)
+    if part in item.settled:
+        turn.say(f"**{where}Already done.**")
+        return []
+    result = judge(problem, scheme, part, answer)
+    marks.marked.append(Marked(problem=problem.id, part=part, verdict=result.verdict, why=result.why))
+    item.attempted = sorted({*item.attempted, part})
+    if result.verdict == "unsure" and (part not in scheme.keys or problem.origin == "generated"):
+        _let_compare(turn, problem, scheme, part, answer, marks)
+        sitting.comparing = part
+        return []
+    turn.say(
+        f"**{where}{_HEADLINES[result.verdict]}** {result.why}"
+        + " Say **solution** to compare with it." * (not result.is_correct)
+    )
+    if result.verdict == "unsure":
+        return []
+    helps = item.hints + item.wrong.get(part, 0)  # Knowing that an answer is wrong is a hint too.
+    made = attempt(turn, _occasion(sitting, part), problem, float(result.is_correct), helps)
+    if result.is_incorrect:
+        item.wrong[part] = item.wrong.get(part, 0) + 1
+    else:
+        sitting.settle(part, scheme.labels)
+        if solution := scheme.solutions.get(part):
+            show_solution(turn, solution)
+            marks.solutions.append(solution)
+    return [made]
+
+
+def _let_compare(turn: Turn, problem: Problem, scheme: Scheme, part: str, answer: str, marks: Marks) -> None:
+    if solution := scheme.solutions.get(part):
+        turn.say(
+            "**I am unsure**, as I have no key for this that I can rely on. Compare yours with the solution."
+        )
+        show_solution(turn, solution)
+        turn.say(comment(turn, problem, solution, answer))
+        marks.solutions.append(solution)
+        return
+    turn.say(
+        f"**I am unsure.** {no_solution(scheme)} So I cannot mark it, but you can check it against the lecture."
+    )
+    if reading := next(readings(turn.catalogue.course, problem), None):
+        turn.say(reading.text)
+        turn.citations += filter(None, [reading.reading])
+
+
+def _occasion(sitting: Sitting, part: str) -> str:
+    return f"{sitting.id}/{sitting.current}/{part}/{sitting.item.wrong.get(part, 0)}"
+
+
+def _report(turn: Turn, sitting: Sitting, marks: Marks) -> Update:
+    if sitting.item.closed and sitting.is_open:
+        sitting.move_on()
+        marks.cards = list(filter(None, [present_current(turn, sitting)]))
+    elif not sitting.is_open and len(sitting.items) > 1:
+        turn.say("That is the end of the set.")
+    if not sitting.is_open or turn.catalogue.problem(sitting.item):
+        invite(turn, sitting)
+    marks.asks_own_verdict = sitting.comparing is not None
+    finding = turn.finding("mark", marks, awaits="mark" if sitting.is_open else None)
+    return {"finding": finding, "marks": marks, "notes": sitting.notes()}

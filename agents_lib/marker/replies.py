@@ -1,0 +1,72 @@
+"""Reads a student's message as answers, each to some part of some question, or as their own verdict."""
+
+import re
+from typing import NamedTuple
+
+_LEAD_IN = re.compile(
+    r"^(?:(?:can you |please |pls )*(?:check|mark|grade)(?: (?:my|this|the))?(?: answers?| work| solution| this)?(?: please)?\s*[:,.?-]?\s+"
+    r"|(?:my|the) (?:answers? (?:are|is)|solution is):? |i (?:got|get|think) |for (?=part|\(|question))+",
+    re.IGNORECASE,
+)
+_TAG = re.compile(
+    r"[,.;?]? (?:is (?:that|this|it) |am i )(?:right|correct)\W*$|, (?:right|correct)\?$", re.IGNORECASE
+)
+_QUESTION = re.compile(r"(?<![^\s,;])(?:(?:q|question )(\d{1,2})[.):]?|(\d{1,2})[.):])(?=\s)", re.IGNORECASE)
+_PART = re.compile(
+    r"(?<![^\s,;])(?:part \(?(\w{1,4})\)?[.:,]?|\((\w{1,4})\)|([a-z]{1,4})[):])(?: is)?(?=\s)", re.IGNORECASE
+)
+_VERDICTS = {
+    0.5: r"part(ly|ially)( right| correct)?|half( right)?|almost|nearly|mostly( right)?|some of it|sort of|kind of",
+    0.0: r"wrong|incorrect|not (right|correct)|no|nope|missed it",
+    1.0: r"right|correct|yes|yep|yeah|same|the same|got it|matche[sd]",
+}
+
+
+class Answer(NamedTuple):
+    label: str | None
+    text: str
+
+
+def without_framing(message: str) -> str:
+    """ "Check my answer: 5, is that right?" leaves "5"."""
+    return _TAG.sub("", _LEAD_IN.sub("", message.strip()))
+
+
+def by_question(message: str, count: int) -> list[Answer]:
+    return _split(message, _QUESTION, [str(number) for number in range(1, count + 1)] * (count > 1))
+
+
+def by_part(message: str, labels: list[str]) -> list[Answer]:
+    return _split(message, _PART, labels)
+
+
+def own_score(message: str) -> float | None:
+    """From 0 to 1, if the message is "right", "partly", "wrong" or "3 out of 4"."""
+    text = re.sub(r"^((i|it|mine|that|was|is|got it|had it|think) )+(?=\w)", "", message.lower().strip(" .!"))
+    if share := re.fullmatch(r"(\d{1,3}) ?(?:/|out of|of) ?([1-9]\d{0,2})(?: marks)?", text):
+        return min(1.0, int(share[1]) / int(share[2]))
+    return next((score for score, words in _VERDICTS.items() if re.fullmatch(words, text)), None)
+
+
+def _split(message: str, pattern: re.Pattern[str], labels: list[str]) -> list[Answer]:
+    """Labels count only if the message opens with one, each once, and never inside a bracket."""
+    marks: dict[str, re.Match[str]] = {}
+    for found in pattern.finditer(message):
+        label, since = (
+            found[found.lastindex or 0].lower(),
+            max((each.end() for each in marks.values()), default=0),
+        )
+        before = message[since : found.start()]
+        if (
+            label in labels
+            and label not in marks
+            and before.count("(") <= before.count(")")
+            and bool(before.strip()) == bool(marks)
+        ):
+            marks[label] = found
+    ends = [found.start() for found in marks.values()][1:] + [len(message)]
+    texts = (
+        re.sub(r"([,;]| and)\s*$", "", message[found.end() : end].rstrip()).strip()
+        for found, end in zip(marks.values(), ends, strict=False)
+    )
+    return list(map(Answer, marks, texts)) or [Answer(None, message)]
