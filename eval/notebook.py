@@ -1,0 +1,26 @@
+"""What every notebook imports: a private home, named metrics with their floors, and one look for figures."""
+
+import pandas as pd
+import scrapbook
+
+from eval.figures import draw_graph, graph_shape, use_style
+from eval.homes import ROOT, open_home
+
+__all__ = ["ROOT", "draw_graph", "graph_shape", "open_home", "record"]
+
+use_style()
+pd.set_option("display.precision", 3, "display.max_colwidth", 110, "display.width", 140)
+
+
+def record(name: str, value: float, *, at_least: float | None = None, at_most: float | None = None) -> None:
+    """Name a metric, with the bounds that the tests hold it to.
+
+    Bounds are for the default parameters, so missing one does not stop a run on another course.
+    """
+    scrapbook.glue(name, {"value": float(value), "at_least": at_least, "at_most": at_most})
+    bounds = [
+        f"{word} {bound:g}"
+        for word, bound in (("floor", at_least), ("ceiling", at_most))
+        if bound is not None
+    ]
+    print(f"{name} = {float(value):.4g}", *(f"({bound})" for bound in bounds))
