@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from campus_lib.campus import Campus
     from rag_lib.embeddings import Embedder
     from rag_lib.library import Library
+    from tutor_app.access.credentials import Credentials
 
 
 class Home:
@@ -95,3 +96,9 @@ class Home:
         from tutor_app.team_wiring import build_tutor
 
         return build_tutor(self)
+
+    @cached_property
+    def credentials(self) -> Credentials:
+        from tutor_app.access.credentials import Credentials
+
+        return Credentials(self.engine, self.clock)

@@ -32,6 +32,10 @@ class Settings(BaseSettings):
     langsmith: bool = False  # Without it, LANGSMITH_* variables send nothing anywhere.
     support_contact: str = ""  # How to reach counselling, shown to a student in distress.
 
+    public_url: str | None = Field(None, pattern=r"^https?://[^/\s]+/?$")  # Where sign-in links point.
+    rate_limit: int = Field(120, ge=1)  # Messages, searches and changes a minute, for each person.
+    model_turns: int = Field(32, ge=1)  # Written answers at once, in each worker. More are quoted.
+
     embedding_model: str | None = None
     embedding_url: str | None = None
     embedding_key: SecretStr | None = None

@@ -1,0 +1,96 @@
+"""Bearer tokens, and the one-time codes of sign-in links. Only their hashes are stored."""
+
+import secrets
+from datetime import datetime, timedelta
+from hashlib import sha256
+from typing import Literal
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from core_lib.clock import Clock
+from core_lib.database import migrate, writing
+from core_lib.errors import UserError
+from core_lib.identity import Caller
+from tutor_app.access.errors import SignInError
+from tutor_app.access.tables import credentials
+
+Kind = Literal["token", "link"]
+
+TOKEN_LIFE = timedelta(days=30)
+LINK_LIFE = timedelta(days=7)
+
+
+class Credential(BaseModel):
+    """What may be shown of one: never the secret."""
+
+    kind: Kind
+    role: str
+    person: str
+    expires_at: datetime
+
+
+class Credentials:
+    def __init__(self, engine: sa.Engine, clock: Clock) -> None:
+        migrate(engine, "tutor_app.access")
+        self._engine, self._clock = engine, clock
+
+    def issue(self, caller: Caller, life: timedelta = TOKEN_LIFE, kind: Kind = "token") -> str:
+        if caller.role not in ("student", "staff"):
+            raise UserError("Only a student or teacher on record can have a credential. Name one.")
+        with writing(self._engine, "credentials") as connection:
+            return self._insert(connection, caller, life, kind)
+
+    def authenticate(self, token: str | None) -> Caller:
+        if not token:
+            raise SignInError("Sign in first, or send `Authorization: Bearer TOKEN`.")
+        with self._engine.connect() as connection:
+            row = connection.execute(credentials.select().where(self._live(token, "token"))).first()
+        if not row:
+            raise SignInError("That credential is unknown, expired or revoked. Sign in again.")
+        return Caller(role=row.role, id=row.person)
+
+    def redeem(self, code: str) -> str:
+        """Spend a link's code on a token."""
+        spend = credentials.delete().where(self._live(code, "link")).returning(credentials)
+        with writing(self._engine, "credentials") as connection:
+            if row := connection.execute(spend).first():
+                return self._insert(connection, Caller(role=row.role, id=row.person), TOKEN_LIFE, "token")
+        raise SignInError("That link has been used, or has expired. Ask for a new one.")
+
+    def revoke(self, secret: str) -> int:
+        """Returns how many were revoked, as does `revoke_all`."""
+        return self._delete(credentials.c.digest == _digest(secret))
+
+    def revoke_all(self, caller: Caller) -> int:
+        return self._delete((credentials.c.role == caller.role) & (credentials.c.person == caller.id))
+
+    def current(self) -> list[Credential]:
+        query = credentials.select().where(credentials.c.expires_at > self._clock())
+        with self._engine.connect() as connection:
+            rows = connection.execute(query.order_by(credentials.c.person, credentials.c.expires_at))
+            return [Credential(**row._mapping) for row in rows]
+
+    def _insert(self, connection: sa.Connection, caller: Caller, life: timedelta, kind: Kind) -> str:
+        secret, now = f"tutor_{secrets.token_urlsafe(32)}", self._clock()
+        row = {"digest": _digest(secret), "kind": kind, "role": caller.role, "person": caller.id}
+        connection.execute(credentials.delete().where(credentials.c.expires_at <= now))
+        connection.execute(credentials.insert(), row | {"expires_at": now + life})
+        return secret
+
+    def _delete(self, chosen: sa.ColumnElement[bool]) -> int:
+        with writing(self._engine, "credentials") as connection:
+            return connection.execute(credentials.delete().where(chosen)).rowcount
+
+    def _live(self, secret: str, kind: Kind) -> sa.ColumnElement[bool]:
+        columns = credentials.c
+        return (
+            (columns.digest == _digest(secret))
+            & (columns.kind == kind)
+            & (columns.expires_at > self._clock())
+        )
+
+
+def _digest(secret: str) -> str:
+    """A secret is 256 random bits, so a slow or salted hash would add nothing."""
+    return sha256(secret.encode(errors="replace")).hexdigest()

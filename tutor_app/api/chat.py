@@ -1,0 +1,86 @@
+import json
+from collections.abc import AsyncIterator
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+from sse_starlette import EventSourceResponse
+
+from agents_lib.threads.replies import Event, Finished, Reply, Thread, ThreadSummary
+from agents_lib.tracing.store import Trace
+from agents_lib.tutor import MAX_MESSAGE_CHARACTERS
+from tutor_app.api.parameters import CourseName, Member, Name, TheGate, TheHome
+from tutor_app.api.problems import describe
+
+router = APIRouter(tags=["chat"])
+
+SHUTDOWN_GRACE_SECONDS = 4
+EVENTS = {
+    "description": "Events: started, node, thinking, text, citation, approval, then reply or error.",
+    "content": {"text/event-stream": {"schema": {"type": "object"}}},
+}
+
+
+class Message(BaseModel):
+    message: str = Field(description=f"At most {MAX_MESSAGE_CHARACTERS:,} characters.")
+    thread_id: Name | None = Field(None, description="Left out, or not yet used, it starts a conversation.")
+    course: Name | None = Field(None, description="May be left out when the caller or the thread has one.")
+    quoted: bool = Field(False, description="Call no model, even if the server has one.")
+    thinking: bool = Field(True, description="Send a reasoning model's thinking, as events of its own.")
+
+
+class Verdict(BaseModel):
+    approval_id: Name
+    approve: bool
+
+
+@router.post("/chat", response_class=EventSourceResponse, responses={200: EVENTS}, status_code=200)
+async def chat(body: Message, caller: Member, gate: TheGate) -> EventSourceResponse:
+    """Take one turn. It is completed and kept even if the client goes away."""
+    events = await gate.stream(caller, body.message, body.course, body.thread_id, body.quoted)
+    return EventSourceResponse(
+        _on_the_wire(events, body.thinking), sep="\n", shutdown_grace_period=SHUTDOWN_GRACE_SECONDS
+    )
+
+
+@router.post("/approvals")
+async def decide(thread_id: Name, verdict: Verdict, caller: Member, gate: TheGate) -> Reply:
+    """Approve or decline what a thread is waiting on. An id that is no longer pending changes nothing."""
+    return await gate.decide(caller, thread_id, verdict.approval_id, verdict.approve)
+
+
+@router.get("/threads")
+def list_threads(caller: Member, home: TheHome, course: CourseName = None) -> list[ThreadSummary]:
+    """The caller's latest conversations, newest first."""
+    return home.tutor.threads(caller, course)
+
+
+@router.get("/threads/{thread_id:path}")
+def read_thread(thread_id: Name, caller: Member, home: TheHome) -> Thread:
+    return home.tutor.thread(thread_id, caller)
+
+
+@router.get("/traces/{trace_id}")
+def read_trace(trace_id: Name, caller: Member, home: TheHome) -> Trace:
+    """The steps of a turn, for whoever took it and for the course's staff."""
+    return home.tutor.trace(trace_id, caller)
+
+
+async def _on_the_wire(events: AsyncIterator[Event], thinking: bool) -> AsyncIterator[dict[str, str]]:
+    try:
+        async for event in events:
+            if isinstance(event, Finished):
+                for citation in event.reply.citations:
+                    yield _sent("citation", citation)
+                if event.reply.pending_approval:
+                    yield _sent("approval", event.reply.pending_approval)
+                yield _sent("reply", event.reply)
+            elif thinking or event.kind != "thinking":
+                yield _sent(event.kind, event)
+    except Exception as error:  # The status line has gone, so the stream itself must say that it failed.
+        status, detail = describe(error)
+        yield {"event": "error", "data": json.dumps({"status": status, "detail": detail})}
+
+
+def _sent(name: str, data: BaseModel) -> dict[str, str]:
+    """As ASCII, since some clients split lines at U+2028 and its kin."""
+    return {"event": name, "data": json.dumps(data.model_dump(mode="json"))}

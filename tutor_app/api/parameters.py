@@ -1,0 +1,63 @@
+"""What handlers ask for by annotation."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+from fastapi.security import HTTPBearer
+from pydantic import StringConstraints
+
+from core_lib.errors import ForbiddenError
+from core_lib.identity import Caller
+from tutor_app.access.gate import Gate
+from tutor_app.api.guard import caller_of
+from tutor_app.home import Home
+
+# PostgreSQL stores no NUL, and Pydantic itself refuses half a surrogate pair in a constrained string.
+Name = Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=r"^[^\x00]*$")]
+Text = Annotated[str, StringConstraints(max_length=8000, pattern=r"^[^\x00]*$")]
+CourseName = Annotated[Name | None, Query(description="May be left out when the caller has one course.")]
+
+_bearer = HTTPBearer(auto_error=False)  # Declares the scheme in OpenAPI. The guard enforces it.
+
+
+async def _gate(request: Request) -> Gate:
+    return request.app.state.gate
+
+
+async def _home(request: Request) -> Home:
+    return request.app.state.gate.home
+
+
+async def _caller(request: Request, _: Annotated[object, Depends(_bearer)]) -> Caller:
+    return caller_of(request)
+
+
+TheGate = Annotated[Gate, Depends(_gate)]
+TheHome = Annotated[Home, Depends(_home)]
+Member = Annotated[Caller, Depends(_caller)]
+
+
+async def _staff(caller: Member) -> Caller:
+    if caller.role != "staff":
+        raise ForbiddenError("Only the course's staff may do this. Sign in as one of them.")
+    return caller
+
+
+Staff = Annotated[Caller, Depends(_staff)]
+
+
+def _own_course(gate: TheGate, caller: Member, course: CourseName = None) -> str:
+    return gate.course_name(caller, course)
+
+
+def _taught_course(gate: TheGate, staff: Staff, course: CourseName = None) -> str:
+    return gate.course_name(staff, course)
+
+
+def _count(gate: TheGate, caller: Member) -> None:
+    gate.rates.count(caller, gate.rate)
+
+
+OwnCourse = Annotated[str, Depends(_own_course)]
+TaughtCourse = Annotated[str, Depends(_taught_course)]
+COUNTED = [Depends(_count)]

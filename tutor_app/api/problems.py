@@ -1,0 +1,58 @@
+"""Every failure as one JSON shape, `{"detail": "The cause. The remedy."}`, with the status that fits."""
+
+import logging
+
+import sqlalchemy as sa
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+
+from agents_lib.threads.locks import BusyError
+from core_lib.errors import ForbiddenError, NotFoundError, UserError
+from tutor_app.access.errors import OverloadedError, RateLimitError, SignInError, TryLaterError
+
+log = logging.getLogger(__name__)
+
+STATUSES: dict[type[UserError], int] = {
+    SignInError: 401,
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    BusyError: 409,
+    RateLimitError: 429,
+    OverloadedError: 503,
+    UserError: 400,
+}
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def describe(error: Exception) -> tuple[int, str]:
+    """The status and message. What is not the caller's mistake is logged, and they learn nothing of it."""
+    if isinstance(error, UserError):
+        return next(status for kind, status in STATUSES.items() if isinstance(error, kind)), str(error)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
+    log.error("A request failed.", exc_info=error)
+    if isinstance(error, sa.exc.OperationalError | sa.exc.TimeoutError):
+        return 503, "The tutor cannot use its database just now. Try again in a minute."
+    return 500, "Something went wrong in the tutor. Try again, and tell staff if it happens twice."
+
+
+def respond(error: Exception) -> JSONResponse:
+    status, detail = describe(error)
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    if isinstance(error, TryLaterError):
+        headers["Retry-After"] = str(error.seconds)
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
+
+
+def explain_failures(app: FastAPI) -> None:
+    async def handle(_: Request, error: Exception) -> JSONResponse:
+        return respond(error)
+
+    for kind in (UserError, RequestValidationError, sa.exc.OperationalError, Exception):
+        app.add_exception_handler(kind, handle)

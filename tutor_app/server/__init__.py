@@ -1,0 +1,1 @@
+"""`tutor serve`: every front on one port."""
