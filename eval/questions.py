@@ -1,0 +1,73 @@
+"""The one format of a question set: JSON Lines, a `Question` on each. docs/researchers.md describes it."""
+
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from core_lib.errors import UserError
+from eval.homes import ROOT
+
+Split = Literal["tuning", "test"]
+
+
+class Place(BaseModel, frozen=True):
+    """A file of the course, and a page of it unless any page will do."""
+
+    path: str
+    page: int | None = Field(default=None, ge=1)
+
+    def contains(self, path: str, page: int | None) -> bool:
+        return self.path == path and self.page in (None, page)
+
+
+class Question(BaseModel):
+    """`gold` is empty if the course does not cover the question."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    id: str
+    question: str = Field(min_length=1)
+    gold: tuple[Place, ...]
+    split: Split
+    answer: str = ""
+    filters: dict[Literal["lectures", "chapters"], list[int]] = {}
+    kind: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _split_by_text(cls, fields: Any) -> Any:
+        """By a hash of its words, so that a question asked twice is never on both sides."""
+        if isinstance(fields, dict) and "split" not in fields:
+            odd = sha256(str(fields.get("question")).casefold().encode()).digest()[0] % 2
+            return {**fields, "split": "test" if odd else "tuning"}
+        return fields
+
+    def is_answered_at(self, path: str, page: int | None) -> bool:
+        return any(place.contains(path, page) for place in self.gold)
+
+
+def read_questions(path: str | Path, split: Split | None = None) -> list[Question]:
+    """`path` is absolute or relative to the repository."""
+    try:
+        lines = (ROOT / Path(path).expanduser()).read_text(encoding="utf-8-sig").split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise UserError(
+            f"Cannot read {path} ({type(error).__name__}). Give a UTF-8 JSON Lines file."
+        ) from error
+    questions: dict[str, Question] = {}
+    for number, line in enumerate(lines, start=1):
+        if not line.strip():
+            continue
+        try:
+            question = Question.model_validate_json(line)
+        except ValidationError as error:
+            first = error.errors()[0]
+            field = ".".join(map(str, first["loc"])) or "the line"
+            raise UserError(f"{path}, line {number}: {field}: {first['msg']}.") from error
+        if questions.setdefault(question.id, question) is not question:
+            raise UserError(f"{path}, line {number}: the id {question.id!r} is used twice.")
+    if not questions:
+        raise UserError(f"{path} holds no questions.")
+    return [question for question in questions.values() if split in (None, question.split)]
