@@ -12,5 +12,6 @@ def reference(citation: Citation) -> str:
     name = PurePosixPath(citation.path).name
     unit = "slide" if name.lower().endswith(".pptx") else "p."
     place = f"{name}, {unit} {citation.page}" if citation.page else name
-    told = {word.lstrip("0") for word in tokens(name)} >= set(tokens(citation.title))
+    words = {word for word in tokens(citation.title) if len(word) > 3}
+    told = len(words & set(tokens(name))) >= 0.6 * len(words)
     return escape(place if told else f"{citation.title} ({place})")

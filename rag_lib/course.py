@@ -1,6 +1,7 @@
 """A course as one reader may see it at one moment. Every way to its content passes the lock here."""
 
 import posixpath
+import re
 from collections.abc import Callable
 from functools import cached_property
 from urllib.parse import unquote
@@ -63,7 +64,8 @@ class Course:
 
     def picture(self, path: str, link: str) -> bytes:
         """A picture that an open document links to. One that only a solution uses stays out of reach."""
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(link)))
+        local = re.sub(r"^\{\{.*?\}\}", "", unquote(link))  # A site generator's root is the course's.
+        target = posixpath.normpath(posixpath.join("/", posixpath.dirname(path), local)).lstrip("/")
         entry = self._index.entries.get(target)
         if (
             not entry

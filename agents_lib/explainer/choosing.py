@@ -1,38 +1,19 @@
 """Which of the course's sentences answer a question: its definition or result, and then an example."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from agents_lib.explainer.excerpts import LEANS_BACK, Statement, statements
+from agents_lib.explainer import wording
+from agents_lib.explainer.excerpts import Statement, statements
 from agents_lib.state import Purpose
 from rag_lib.course import Course
 from rag_lib.documents import Hit
-from rag_lib.keywords import stem, terms
-from rag_lib.text import SENTENCE_END, tokens, word_count, wordiness
+from rag_lib.filters import matching
+from rag_lib.keywords import terms
+from rag_lib.text import SENTENCE_END, word_count, wordiness
 
-COMPARED = 8  # Embedding a sentence takes milliseconds, so only the likeliest are compared in meaning.
-_DEFINES_BEFORE = re.compile(
-    r"\b(called|known as|termed|referred to as|term|define|call \w+|называ\w+)( an?| the)?( \S+)?$"
-)
-_DEFINES_AFTER = re.compile(
-    r"(\S+ ){0,4}?(is (defined|called|said|when|an?|the|one)|are (defined|the|\w+s)|refers to|means|states|says|"
-    r"occurs when|happens when|describes|measures|consists|is given by|denotes|это)\b"
-)
-_ANNOUNCES = re.compile(
-    r"\b(we(.ll| will| shall| are going to|.re going to| want to)|i(.ll| will|.m going to| want to|.d like)|let(.s| me| us)|"
-    r"(next|last|previous|this|today.s) (lecture|chapter|time|section)|in lecture \d|we (defined|described|proved|saw|"
-    r"discussed|introduced|talked|looked)|you (will|should) be able|(shown|illustrated) in figure|copyright|licen[sc]e|https?)\b",
-    re.IGNORECASE,
-)
-_TASK = re.compile(
-    r"(explain|describe|identify|define|discuss|understand|evaluate|analy[sz]e|contrast|list)\b",
-    re.IGNORECASE,
-)
-_EXAMPLE = re.compile(r"\b(for (example|instance)|as an example|an example|e\.g\.|например)", re.IGNORECASE)
-_SCENE = re.compile(r"(let us |let.s |now )?(consider|suppose|imagine)\b", re.IGNORECASE)
-_EXAMPLE_LABEL = re.compile(r"\b(example|пример)", re.IGNORECASE)
-_RESULT_LABEL = re.compile(r"\b(definition|theorem|lemma|proposition|определение|теорема)\b", re.IGNORECASE)
+COMPARED = 6  # Embedding a sentence takes milliseconds, so only the likeliest are compared in meaning.
+DEFINING_WORDS, DEFINING_HITS = "is defined as, is called, is referred to as", 10
 _LABEL_WORDS = frozenset(terms("definition theorem example определение"))
 
 
@@ -42,7 +23,6 @@ class Candidate:
 
     statement: Statement
     standing: float
-    heading: str
 
 
 class Chooser:
@@ -50,11 +30,16 @@ class Chooser:
         self, course: Course, question: str, purpose: Purpose, hits: list[Hit], lectures: list[int]
     ) -> None:
         self.course, self.question, self.purpose = course, question, purpose
-        self._hits, self._lectures = hits, lectures
+        self._searches, self._lectures = [hits], lectures
+        if purpose == "define" and hits:
+            # In a long course the passages that use a term most are seldom the one that defines it.
+            files = matching(path=list({hit.document.path for hit in hits}))
+            self._searches.append(course.search(f"{question} {DEFINING_WORDS}", DEFINING_HITS, files))
         self._weights = {term: course.keywords.rarity(term) for term in terms(question)}
 
-    def leads(self) -> list[Statement]:
-        """The statements that best answer the question, best first."""
+    @cached_property
+    def ranked(self) -> list[tuple[float, Statement]]:
+        """The statements that best answer the question, with their scores, best first."""
         scored = sorted(
             ((self._as_answer(each), each.statement) for each in self._candidates), key=lambda pair: -pair[0]
         )
@@ -70,12 +55,22 @@ class Chooser:
             score + weight * cosine
             for (score, _), cosine in zip(likeliest, vectors[1:] @ vectors[0], strict=True)
         ]
-        return [likeliest[i][1] for i in sorted(range(len(totals)), key=lambda i: -totals[i])]
+        return sorted(zip(totals, (each for _, each in likeliest), strict=True), key=lambda pair: -pair[0])
+
+    def leads(self, within: float = float("inf")) -> list[Statement]:
+        """Those that score `within` so much of the best."""
+        return [statement for score, statement in self.ranked if self.ranked[0][0] - score <= within]
+
+    def supports(self) -> list[Statement]:
+        """Other whole sentences that are on the question, and would not pad the answer."""
+        close = self.leads(within=1.6 if self.purpose == "define" else 0.7)
+        least = 0.99 if self.purpose == "define" else 0.3
+        return [each for each in close if readability(each) > -0.35 and self._overlap(each.terms) >= least]
 
     def examples(self, lead: Statement) -> list[Statement]:
         """Examples that name the topic, or that follow the lead in its section, best first."""
         after = statements(lead.document, lead.blocks, lead.index, _section_end(lead))
-        near = [Candidate(each, 1.0, "") for each in after if each.place > lead.place]
+        near = [Candidate(each, 1.0) for each in after if each.place > lead.place]
         scored = [
             (self._as_example(each) + 1.0 - 0.04 * (each.statement.index - lead.index), each) for each in near
         ]
@@ -89,52 +84,43 @@ class Chooser:
     @cached_property
     def _candidates(self) -> list[Candidate]:
         found: dict[object, Candidate] = {}
-        for hit in self._hits:
+        for hit, best in ((hit, hits[0]) for hits in self._searches for hit in hits):
             blocks = self.course.blocks(hit.document.path)
             taught_here = 0.25 * bool(set(self._lectures[:1]) & set(hit.document.lectures))
-            standing = hit.score / (self._hits[0].score or 1) + taught_here
+            introduces = 0.15 * (1 - hit.chunk.first / len(blocks))  # A topic is defined before it is used.
+            standing = hit.score / (best.score or 1) + taught_here + introduces
             for each in statements(hit.document, blocks, hit.chunk.first, hit.chunk.last):
                 # A long paragraph spans several chunks, and only this one's sentences have its standing.
                 if each.sentence.text[:40] in hit.chunk.text:
-                    found.setdefault(each.place, Candidate(each, standing, hit.chunk.heading))
+                    found.setdefault(each.place, Candidate(each, standing))
         return list(found.values())
 
     def _as_answer(self, candidate: Candidate) -> float:
         statement = candidate.statement
         overlap = self._overlap(statement.terms)
         labelled = self._overlap(terms(statement.label)) if statement.label else 0
+        if not overlap and not labelled and self.purpose == "define":
+            return candidate.standing - 2
         score = 1.5 * candidate.standing + max(overlap, 0.5 * (overlap + labelled)) + readability(statement)
         if self.purpose == "define":
-            return score + self._defines(statement)
+            return score - 0.4 * candidate.standing + self._defines(statement)
         return score + 0.25 * self._defines(statement) + 0.5 * overlap
 
     def _defines(self, statement: Statement) -> float:
         """How surely the sentence says what the topic is, by its label, its bold words and its wording."""
-        label = self._likeness(statement.label) * (1.0 if _RESULT_LABEL.search(statement.label) else 0.35)
+        label = self._likeness(statement.label) * (
+            1.0 if wording.RESULT_LABEL.search(statement.label) else 0.5
+        )
         bold = max(map(self._likeness, statement.sentence.bold), default=0)
-        return 1.3 * label + 0.8 * bold + 0.7 * self._worded_as_definition(statement.sentence.text)
-
-    def _worded_as_definition(self, text: str) -> float:
-        words = tokens(text)
-        named = [index for index, word in enumerate(words) if stem(word) in self._weights]
-        if not named or self._overlap([stem(words[index]) for index in named]) < 0.99:
-            return 0
-        start = end = named[0]
-        while end + 1 in named or end + 2 in named:
-            end += 1
-        if _DEFINES_BEFORE.search(" ".join(words[: max(i for i in named if i - 1 not in named)])):
-            return 1.0
-        subject = len(terms(" ".join(words[:start])))
-        defined = _DEFINES_AFTER.match(" ".join(words[end + 1 :]))
-        return (0.6 if defined[1] else 1.0) / (1 + subject) if defined else 0
+        return 1.3 * label + 0.8 * bold + wording.defines(statement.sentence.text, self.question)
 
     def _as_example(self, candidate: Candidate) -> float:
         statement = candidate.statement
         text = statement.sentence.text
-        announced = _EXAMPLE_LABEL.search(statement.label) or _EXAMPLE.search(text[:40]) or _SCENE.match(text)
+        announced = wording.EXAMPLE_LABEL.search(statement.label) or wording.EXAMPLE.match(text)
         if not announced:
             return -9
-        labelled = 0.5 * bool(_EXAMPLE_LABEL.search(statement.label))
+        labelled = 0.5 * bool(wording.EXAMPLE_LABEL.search(statement.label))
         return (
             0.6 * candidate.standing
             + self._overlap(terms(statement.block.text))
@@ -166,18 +152,23 @@ def readability(statement: Statement, *, opens: bool = True) -> float:
     text = statement.sentence.text
     words = word_count(text)
     faults = [
-        (0.7, not SENTENCE_END.search(text) and not statement.sequel),
+        (0.7, not SENTENCE_END.search(text) and not statement.is_open),
         (0.9, text[:1].islower() and not statement.position and text.split()[0].isalpha()),
         (1.0, words < 4),
-        (0.4, words < 7 and not statement.sequel),
+        (0.4, words < 7 and not statement.is_open),
         (0.4, words > 50),
+        (0.5 * wording.talkiness(statement.block.text), True),
+        (0.3, statement.document.metadata.category != "lecture"),
+        (0.6, words < 7 and statement.is_open and not text.endswith(":")),
+        (min(0.9, 0.35 * len(wording.POINTS.findall(text))), True),
         (0.3, statement.sentence.garbled),
         (0.7, wordiness(text) < 0.5 and "$" not in text),
         (0.8, opens and text.endswith("?")),
-        (0.8 if opens else 0.2, bool(_ANNOUNCES.search(text))),
-        (0.8, bool(_TASK.match(text))),
-        (0.25, opens and bool(LEANS_BACK.match(text))),
-        (0.3, opens and bool(_EXAMPLE_LABEL.search(statement.label))),
+        (0.8 if opens else 0.2, bool(wording.ANNOUNCES.search(text))),
+        (0.8, bool(wording.SETS_A_TASK.match(text) or wording.CAPTION.match(statement.block.text))),
+        (0.5, text.endswith(":") and not statement.is_open),
+        (0.25 if statement.position else 0.5, opens and bool(wording.LEANS_BACK.match(text))),
+        (0.3, opens and bool(wording.EXAMPLE_LABEL.search(statement.label))),
     ]
     return -sum(cost for cost, found in faults if found)
 
@@ -186,7 +177,7 @@ def _section_end(statement: Statement) -> int:
     """The last block before the next heading or result, other than an example's own."""
     blocks = statement.blocks[statement.index + 1 : statement.index + 12]
     for offset, block in enumerate(blocks):
-        opens = block.kind == "heading" or _RESULT_LABEL.match(block.text)
-        if opens and not _EXAMPLE_LABEL.search(block.text[:30]):
+        opens = block.kind == "heading" or wording.RESULT_LABEL.match(block.text)
+        if opens and not wording.EXAMPLE_LABEL.search(block.text[:30]):
             return statement.index + offset
     return statement.index + len(blocks)

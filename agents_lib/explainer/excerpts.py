@@ -1,30 +1,23 @@
 """A sentence of the course, grown into a passage that can be read by itself."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from pydantic import BaseModel
 
+from agents_lib.explainer.wording import ANNOUNCES, CAPTION, EXAMPLE, LABEL, LEANS_BACK
 from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.documents import Block, Document
 from rag_lib.keywords import terms
 from rag_lib.sentences import PLACEHOLDER, Sentence, sentences
-from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, word_count
+from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, word_count, wordiness
 
+Place = tuple[str, int, int]
 MAX_ITEMS = 7
-_LABEL = re.compile(
-    r"(definition|theorem|lemma|corollary|proposition|property|(worked )?example|определение|теорема|пример)"
-    r"(\s+[\d.]+)?(\s*\(.*\))?[.:]?$",
-    re.IGNORECASE,
-)
-LEANS_BACK = re.compile(
-    r"(this|that|these|those|it|its|they|their|he|she|his|her|such|thus|so|hence|therefore|then|and|but|also|here|"
-    r"however|otherwise|similarly|likewise|conversely|instead|in (other words|this|that|contrast|particular)|"
-    r"for (example|instance)|as a result|the (same|latter|former|reason)|он[аои]?|это\w*|поэтому)\b",
-    re.IGNORECASE,
-)
+_NEEDS_PAGE = re.compile(rf"{re.escape(PLACEHOLDER)}|\b[Ff]igure\b|…$")
 
 _sentences = lru_cache(maxsize=4096)(sentences)
 
@@ -55,7 +48,7 @@ class Statement:
     position: int
 
     @property
-    def place(self) -> tuple[str, int, int]:
+    def place(self) -> Place:
         return self.document.path, self.index, self.position
 
     @property
@@ -79,31 +72,30 @@ class Statement:
         """The label or heading that this sentence is the first under: "Definition (limit).", "Example 2"."""
         if self.position:
             before = self.siblings[self.position - 1].text
-            return before if _LABEL.match(before) else ""
+            return before if LABEL.match(before) else ""
         above = self.blocks[self.index - 1] if self.index else None
-        return above.text if above and (above.kind == "heading" or _LABEL.match(above.text)) else ""
+        return above.text if above and (above.kind == "heading" or LABEL.match(above.text)) else ""
 
     @property
     def is_last(self) -> bool:
         return self.position == len(self.siblings) - 1
 
     @property
-    def sequel(self) -> list[Block]:
-        """The formula or list that completes a sentence left open at the end of its paragraph."""
-        if not self.is_last or SENTENCE_END.search(self.sentence.text):
-            return []
-        following = [
-            b for b in self.blocks[self.index + 1 : self.index + 1 + MAX_ITEMS] if b.page == self.block.page
-        ]
-        if following and (following[0].kind == "formula" or following[0].text.startswith("$")):
-            return following[:2]
-        listed = BULLET.match(self.block.text) or ENUMERATOR.match(self.block.text)
-        items = []
-        for block in following if not listed or self.sentence.text.endswith(":") else []:
-            if not (BULLET.match(block.text) or ENUMERATOR.match(block.text)):
-                break
-            items.append(block)
-        return items
+    def is_open(self) -> bool:
+        """It ends its paragraph unfinished, and a formula or a list below completes it."""
+        below = self.below
+        if not self.is_last or SENTENCE_END.search(self.sentence.text) or not below:
+            return False
+        introduces = self.sentence.text.endswith(":")
+        return introduces or _is_formula(below[0]) or (_is_item(below[0]) and not _is_item(self.block))
+
+    @property
+    def below(self) -> list[Block]:
+        """The next few blocks of its page and section."""
+        following = self.blocks[self.index + 1 : self.index + 1 + MAX_ITEMS]
+        return list(
+            takewhile(lambda block: block.page == self.block.page and block.kind != "heading", following)
+        )
 
 
 def statements(document: Document, blocks: list[Block], first: int, last: int) -> list[Statement]:
@@ -112,65 +104,112 @@ def statements(document: Document, blocks: list[Block], first: int, last: int) -
         for index in range(first, min(last + 1, len(blocks)))
         if blocks[index].kind in ("text", "row")
         for position, sentence in enumerate(_sentences(blocks[index]))
-        if not _LABEL.match(sentence.text)
+        if not LABEL.match(sentence.text)
     ]
 
 
-def grow(seed: Statement, words: int, taken: set[tuple[str, int, int]]) -> Excerpt:
-    """The seed with the sentence it leans on, and those after it, up to about `words`. Marks them taken."""
-    path, siblings = seed.document.path, seed.siblings
-    first = last = seed.position
-    while (
-        first
-        and seed.position - first < 2
-        and LEANS_BACK.match(siblings[first].text)
-        and not _LABEL.match(siblings[first - 1].text)
-        and (path, seed.index, first - 1) not in taken
-    ):
-        first -= 1
-    while last + 1 < len(siblings) and (path, seed.index, last + 1) not in taken:
-        following = Statement(seed.document, seed.blocks, seed.index, last + 1)
-        whole = SENTENCE_END.search(following.sentence.text) or following.sequel
-        length = sum(len(each.text.split()) for each in siblings[first : last + 2])
-        if not whole or (length > words and not siblings[last].text.endswith("?")):
+def grow(seed: Statement, words: int, taken: set[Place]) -> Excerpt:
+    """The seed, what it leans on, and what follows it, up to about `words`. These are then `taken`."""
+    run = _run(seed, words, taken)
+    quote = max(" ".join(each.sentence.text for each in run).split("\ufffd"), key=len).strip()
+    parts = _antecedent(run[0], taken)
+    while True:
+        formula, items, used = _completion(run[-1])
+        parts += [*(each.sentence.shown for each in run), formula]
+        taken.update(each.place for each in run)
+        taken.update((seed.document.path, run[-1].index + 1 + offset, 0) for offset in range(used))
+        room = words - len(" ".join(parts).split())
+        onward = None if items else _onward(run[-1], used, short=room > 0.7 * words)
+        if not onward or onward.place in taken or len(onward.sentence.text.split()) > room:
             break
-        last += 1
-    taken.update((path, seed.index, position) for position in range(first, last + 1))
-    return _excerpt(
-        Statement(seed.document, seed.blocks, seed.index, last), siblings[first : last + 1], taken
-    )
-
-
-def _excerpt(end: Statement, chosen: list[Sentence], taken: set[tuple[str, int, int]]) -> Excerpt:
-    text, items, sequel = " ".join(sentence.shown for sentence in chosen), [], end.sequel
-    if sequel and not BULLET.match(sequel[0].text) and not ENUMERATOR.match(sequel[0].text):
-        text += f" {_formula(sequel)}"
-    else:
-        items = [ENUMERATOR.sub("", _sentences(block)[0].shown) for block in sequel]
-        taken.update((end.document.path, end.index + 1 + n, 0) for n in range(len(sequel)))
+        run = _run(onward, room, taken)
+    text = ENUMERATOR.sub("", " ".join(filter(None, parts)))
     citation = Citation(
-        path=end.document.path,
-        page=end.block.page,
-        quote=_quotable(chosen),
-        title=end.document.title,
-        see_page=PLACEHOLDER in " ".join([text, *items]),
+        path=seed.document.path,
+        page=seed.block.page,
+        quote=quote,
+        title=seed.document.title,
+        see_page=bool(seed.block.box) and bool(_NEEDS_PAGE.search(" ".join([text, *items]))),
     )
     return Excerpt(text=text, items=items, citation=citation)
 
 
-def _formula(blocks: list[Block]) -> str:
-    """A displayed formula, unless it is garbled or goes on in pieces below."""
-    formula, *rest = (_sentences(block)[0] for block in blocks)
-    if formula.text.startswith("$"):
-        return formula.text
-    continues = rest and (blocks[1].kind == "formula" or rest[0].garbled or word_count(rest[0].text) < 3)
+def _run(seed: Statement, words: int, taken: set[Place]) -> list[Statement]:
+    """Neighbouring sentences of one paragraph."""
+    run = [seed]
+    while len(run) < 3 and run[0].position and not run[0].label and LEANS_BACK.match(run[0].sentence.text):
+        if (before := replace(seed, position=run[0].position - 1)).place in taken:
+            break
+        run.insert(0, before)
+    while not run[-1].is_last:
+        following = replace(seed, position=run[-1].position + 1)
+        whole = _carries_on(following)
+        too_long = sum(len(each.sentence.text.split()) for each in [*run, following]) > words
+        if following.place in taken or not whole or (too_long and not run[-1].sentence.text.endswith("?")):
+            break
+        run.append(following)
+    return run
+
+
+def _antecedent(first: Statement, taken: set[Place]) -> list[str]:
+    """The end of the paragraph above, for a passage that opens with "That effect is called"."""
+    above = first.blocks[first.index - 1]
+    if first.position or not first.index or above.kind != "text" or above.page != first.block.page:
+        return []
+    last = Statement(first.document, first.blocks, first.index - 1, len(_sentences(above)) - 1)
+    needed = LEANS_BACK.match(first.sentence.text) and not EXAMPLE.match(first.sentence.text)
+    return [last.sentence.shown] if needed and last.place not in taken and _carries_on(last) else []
+
+
+def _completion(end: Statement) -> tuple[str, list[str], int]:
+    """The formula or the list items that complete a sentence, and how many blocks they take."""
+    if not end.is_open:
+        return "…" * end.sentence.text.endswith(":"), [], 0
+    if items := list(takewhile(_is_item, end.below)):
+        shown = (" ".join(sentence.shown for sentence in _sentences(item)[:2]) for item in items)
+        return "", [ENUMERATOR.sub("", item) for item in shown], len(items)
+    pieces = list(takewhile(_is_formula, end.below))
+    if not pieces:
+        return "", [], 0
+    first = _sentences(pieces[0])[0]
+    if first.text.startswith("$"):
+        return first.text, [], 1
+    legible = len(pieces) == 1 and not first.garbled and re.search("[=<>≤≥]", first.text)
+    return first.shown if legible else PLACEHOLDER, [], len(pieces)
+
+
+def _onward(end: Statement, used: int, *, short: bool) -> Statement | None:
+    """The next paragraph's first sentence, if the passage is unfinished or thin without it."""
+    if not end.is_last or used >= len(end.below) or not (short or end.is_open):
+        return None
+    following = Statement(end.document, end.blocks, end.index + 1 + used, 0)
+    text = following.sentence.text
+    prose = (
+        following.block.kind == "text" and not _is_formula(following.block) and not _is_item(following.block)
+    )
     return (
-        PLACEHOLDER
-        if formula.garbled or continues or not re.search("[=<>≤≥]", formula.text)
-        else formula.shown
+        following
+        if prose and _carries_on(following) and not LABEL.match(text) and not EXAMPLE.match(text)
+        else None
     )
 
 
-def _quotable(chosen: list[Sentence]) -> str:
-    """The page's text, or its longest stretch without unreadable characters."""
-    return max(" ".join(sentence.text for sentence in chosen).split("\ufffd"), key=len).strip()
+def _carries_on(statement: Statement) -> bool:
+    text = statement.sentence.text
+    whole = SENTENCE_END.search(text) or statement.is_open
+    return bool(whole) and not ANNOUNCES.search(text) and not CAPTION.match(text)
+
+
+def _is_item(block: Block) -> bool:
+    return block.kind == "text" and bool(BULLET.match(block.text) or ENUMERATOR.match(block.text))
+
+
+def _is_formula(block: Block) -> bool:
+    """Also the words of a displayed formula, such as "for all x", which a PDF gives as a line of text."""
+    fragment = block.box and not SENTENCE_END.search(block.text) and not block.text.endswith(":")
+    symbolic = wordiness(block.text) < 0.5 or word_count(block.text) < 4
+    return (
+        block.kind == "formula"
+        or block.text.startswith("$")
+        or bool(fragment and symbolic and not _is_item(block))
+    )

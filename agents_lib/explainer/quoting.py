@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from agents_lib.explainer.choosing import Chooser, readability
-from agents_lib.explainer.excerpts import Excerpt, Statement, grow, statements
+from agents_lib.explainer.excerpts import Excerpt, Place, Statement, grow, statements
 from agents_lib.sources import reference
 from agents_lib.state import Citation, Relevance
 from core_lib.markup import escape
@@ -15,7 +15,7 @@ from rag_lib.documents import Document, Hit
 from rag_lib.filters import from_json
 from rag_lib.outline import heading_topics
 from rag_lib.scope import coverage
-from rag_lib.text import letters
+from rag_lib.text import letters, word_count
 
 LEAD_WORDS, SUPPORT_WORDS, EXAMPLE_WORDS = 60, 45, 85
 READINGS = 2
@@ -49,7 +49,7 @@ class Explanation(BaseModel):
 
 
 def _quotation(excerpt: Excerpt) -> str:
-    pointer = ", where the formula is legible" if excerpt.citation.see_page else ""
+    pointer = " (see the page for the formula or figure)" if excerpt.citation.see_page else ""
     return f"{excerpt.markdown}\n>\n> — {reference(excerpt.citation)}{pointer}"
 
 
@@ -59,7 +59,7 @@ class Quoter:
     def __init__(self, course: Course, relevance: Relevance, said: str = "") -> None:
         self.course, self.relevance, self._said = course, relevance, letters(said)
         self._where = from_json(relevance.filter)
-        self._taken: set[tuple[str, int, int]] = set()
+        self._taken: set[Place] = set()
 
     def explain(self, *, brief: bool = False) -> Explanation:
         relevance = self.relevance
@@ -82,27 +82,27 @@ class Quoter:
         examples = chooser.examples(leads[0])
         result = Explanation()
         if relevance.purpose == "example":
-            result.example = self._first(examples, EXAMPLE_WORDS)
+            result.example = self._example(examples)
             result.opening = (
                 "" if result.example else "I found no further worked example of that in the course."
             )
         if not result.example:
-            result.answer = self._sides() or self._answer(leads, brief=brief)
+            result.answer = self._sides() or self._answer(chooser, brief=brief)
         if relevance.purpose == "locate":
             result.opening = self._location()
         elif relevance.purpose in ("define", "explain", "overview") and not brief:
-            result.example = self._first(examples, EXAMPLE_WORDS)
+            result.example = self._example(examples)
         result.readings = self._readings(hits, result.shown)
         result.background = [each for _ in range(2) if (each := self._first(leads, LEAD_WORDS))]
         return result
 
-    def _answer(self, leads: list[Statement], *, brief: bool) -> list[Excerpt]:
-        lead = self._first(leads, LEAD_WORDS)
+    def _answer(self, chooser: Chooser, *, brief: bool) -> list[Excerpt]:
+        lead = self._first(chooser.leads(), LEAD_WORDS)
         if lead is None:
             return []
         # A question that is not "what is it?" is less surely met by one passage, so it gets a second.
-        thin = self.relevance.purpose in ("explain", "compare", "overview") or len(lead.plain.split()) < 20
-        support = self._first(leads[:4], SUPPORT_WORDS) if thin and not brief else None
+        thin = self.relevance.purpose in ("explain", "compare", "overview") or len(lead.plain.split()) < 15
+        support = self._first(chooser.supports(), SUPPORT_WORDS) if thin and not brief else None
         return [lead, *filter(None, [support])]
 
     def _sides(self) -> list[Excerpt]:
@@ -130,6 +130,11 @@ class Quoter:
                 self._said += letters(excerpt.plain)
                 return excerpt
         return None
+
+    def _example(self, seeds: list[Statement]) -> Excerpt | None:
+        """The first that says something: "Consider the game in Figure 6" teaches nothing without its page."""
+        full = (seed for seed in seeds if word_count(grow(seed, EXAMPLE_WORDS, {*self._taken}).plain) >= 12)
+        return self._first(full, EXAMPLE_WORDS)
 
     def _location(self) -> str:
         named = [f"lecture {number} ({self.course.lectures[number]})" for number in self.relevance.lectures]
@@ -160,7 +165,11 @@ class Quoter:
                 )
             )
         sections = {
-            each.path: [topic for topic, _ in heading_topics(self.course.blocks(each.path))]
+            each.path: [
+                topic
+                for topic, _ in heading_topics(self.course.blocks(each.path))
+                if not each.title.endswith(topic)
+            ]
             for each in self.course.documents(where=self._where)
         }
         fullest = {

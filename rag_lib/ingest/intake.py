@@ -45,7 +45,13 @@ def refusal(path: str, size: int) -> Source | None:
     suffix = readers.suffix(path)
     if suffix not in readers.READERS and not kept_for(path):
         remedy = f": save it as {_CONVERT[suffix]}" if suffix in _CONVERT else ""
-        return Source(path, trouble=("skipped", f"{suffix or 'untyped'} files are not read{remedy}"))
+        return Source(
+            path,
+            trouble=(
+                "skipped",
+                f"{suffix} files are not read{remedy}" if suffix else "its name gives no format",
+            ),
+        )
     if size > MAX_FILE_MB * 2**20:
         return Source(path, trouble=("failed", f"it is over the limit of {MAX_FILE_MB} MB: split it"))
     return None

@@ -8,6 +8,7 @@ from os import cpu_count
 
 from rag_lib import readers
 from rag_lib.catalogue import pack_blocks
+from rag_lib.documents import GENERATED_MARK
 from rag_lib.ingest.duplicates import signature
 from rag_lib.ingest.metadata import describe
 from rag_lib.manifest import Reading, Source
@@ -27,6 +28,8 @@ def read_source(source: Source, data: bytes) -> Read:
     if not content.blocks:
         scanned = ": it is a scan, or its fonts hide their letters" if content.pages else ""
         return _failed(source, f"it has no text that can be read{scanned}")
+    if any(block.text.startswith(GENERATED_MARK) for block in content.blocks[:5]):
+        return replace(source, reading=None, trouble=("skipped", "it was made by `tutor generate`")), b""
     reading = Reading(
         guess=describe(source.path, content, source.title),
         signature=signature(content),

@@ -15,6 +15,8 @@ HEADING_SIZE = 1.15
 HEADING_WORDS = 16
 _LAST_WORD = re.compile(r"([^\W\d_]+)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
+_MARGIN_LABEL = re.compile(r"[A-Z5] ?[\dlIO]{1,2} ?\. ?[\dlIO]{1,2}\*?")  # "P4.1", as OCR may spell it.
+_OPENS_PROBLEM = re.compile(r"\d{1,2}\. \(a\)|(Problem|Question|Exercise) \d+[.:]")
 _SECTION_NUMBER = re.compile(r"^\d+(\.\d+)*\.?\s+")
 
 
@@ -97,15 +99,24 @@ def _short_cells(row: Row) -> bool:
 def _continues(group_kind: Kind, group: list[Row], kind: Kind, row: Row) -> bool:
     last = group[-1]
     step = (row.box[3] - last.box[3]) / max(last.size, 1)
+    if (
+        _MARGIN_LABEL.fullmatch(row.text)
+        or _MARGIN_LABEL.fullmatch(last.text)
+        or _OPENS_PROBLEM.match(row.text)
+    ):
+        return False
     if group_kind == "formula":
         return kind == "formula" and abs(step) < 6
     if not 0 < step < 2.3 or abs(row.size - last.size) > 0.14 * last.size or BULLET.match(row.text):
         return False
     if group_kind == "row":
         return kind != "row" and step < 1.45 and row.box[0] > group[0].box[0] + 2 * row.size
+    if last.text.endswith(("-", SOFT_HYPHEN)) and row.text[0].islower():
+        return True
     if group_kind == "heading":
         return kind == "heading" and step < 1.5 and not _SECTION_NUMBER.match(row.text) and _wraps(group, row)
-    if kind == "row" or (ENUMERATOR.match(row.text) and not row.text[0].isdigit()):
+    in_list = not row.text[0].isdigit() or ENUMERATOR.match(group[0].text)
+    if kind == "row" or (ENUMERATOR.match(row.text) and in_list):
         return False
     return _same_paragraph(group, kind, row, step)
 
