@@ -32,7 +32,7 @@ _NOON = r"noon|midday|lunch"
 _CLOCK = rf"(?:{_NOON}|(?:half past )?{_COUNT}(?:[:.h]\d\d)?{_HALF}?)"
 _NOT_A_TIME = r"(?! ?(?:minutes?|mins?|hours?|days?|weeks?|of|hz|khz)\b)"
 _NEGATION = re.compile(
-    r"\b(not|no|except|but not|(?:anything|any ?time|any day) but|other than|apart from|busy"
+    r"\b(not|(?<=\w )no|except|but not|(?:anything|any ?time|any day) but|other than|apart from|busy"
     r"|can['’]?t(?: do| make)?(?: it)?|cannot(?: do| make)?(?: it)?)( on| in| at| the| this)*\s*$",
     re.IGNORECASE,
 )

@@ -115,6 +115,12 @@ def home_zone(text: str) -> ZoneInfo | None:
     return found and (_zone(found[1]) or _zone(found[1].split()[0]))
 
 
+def adds_a_note(text: str) -> bool:
+    """Whether a reply to an approval opens with words for the tutor, such as "tell her I am ill"."""
+    found = _NOTE.search(text)
+    return bool(found and folded(text[: found.start()]) in ("", "yes", "yes and", "yes but", "and", "please"))
+
+
 def read_wishes(text: str, now: datetime, teachers: list[Teacher], *, choosing: bool = False) -> list[Wish]:
     """While the student is `choosing` a time, "I can't do Monday" rules a day out and cancels nothing."""
     text = " ".join(text.replace("’", "'").split())
@@ -234,17 +240,17 @@ def _position(found: re.Match[str]) -> int:
 
 
 def _topic(text: str) -> str:
+    """What follows the first "about" or "on" that is not filler: in "for help with limits", "limits"."""
     position = 0
     while found := _TOPIC.search(text, position):
-        words = found["topic"].replace(",", ", ").split()
+        words = found["topic"].split()
         while words and folded(words[-1]) in _FILLER | {""}:
             words.pop()
-        if (
-            words
-            and not _TOPIC.search(" ".join(words[:4]) + " ")
-            and not all(folded(w) in _FILLER or w.isdigit() for w in words)
-        ):
-            return " ".join(words).strip(",")[:MAX_LINE]
+        topic = " ".join(words)
+        inner = _TOPIC.search(topic)
+        opening = folded(topic[: inner.start()] if inner else topic).split()
+        if any(word not in _FILLER and not word.isdigit() for word in opening):
+            return topic.strip(",")[:MAX_LINE]
         position = found.start("topic")
     return ""
 

@@ -15,7 +15,7 @@ from campus_lib.records.names import resembles
 from campus_lib.times import WEEKDAYS
 from core_lib.markup import escape
 
-MAX_FILES = 40
+MAX_ROWS = 40
 NOTHING = {
     "get_schedule": "No lessons are on the timetable{on}.",
     "get_teacher_schedule": "That teacher has no lessons in your courses{on}.",
@@ -53,7 +53,7 @@ def show(lookup: Lookup, reading: Reading, now: datetime) -> str:
         case Lesson():
             return _lessons(rows, reading.next_only, now)
         case Grade():
-            return _grades(rows, reading.about)
+            return _grades(rows, reading.about, lookup.call.args.get("student_id"))
         case Discipline():
             table = ((d.name, d.id, ", ".join(d.teachers) or "not on record") for d in rows)
             return _table(("Discipline", "Code", "Taught by"), table)
@@ -64,11 +64,7 @@ def show(lookup: Lookup, reading: Reading, now: datetime) -> str:
                 f"- **{escape(t.name)}**: {escape(t.email or 'no address on record')}" for t in rows
             )
         case Material():
-            more = f"\n\nAnd {len(rows) - MAX_FILES} more." if rows[MAX_FILES:] else ""
-            return (
-                _table(("Title", "Kind", "File"), ((m.title, m.category, m.path) for m in rows[:MAX_FILES]))
-                + more
-            )
+            return _table(("Title", "Kind", "File"), ((m.title, m.category, m.path) for m in rows))
     return _table(("Title", "File", "Page"), dict.fromkeys((p.title, p.path, p.page) for p in rows))
 
 
@@ -102,22 +98,26 @@ def _lessons(lessons: list[Lesson], next_only: bool, now: datetime) -> str:
     )
 
 
-def _grades(grades: list[Grade], about: list[str]) -> str:
+def _grades(grades: list[Grade], about: list[str], student_id: str | None) -> str:
     def fit(grade: Grade) -> int:
         return sum(any(resembles(word, part) for part in folded(grade.assessment).split()) for word in about)
 
+    whose = f"Grades of {escape(student_id)}" if student_id else "Your grades"
     best, sections = max(map(fit, grades)), []
     for discipline, own in groupby((g for g in grades if fit(g) == best), key=lambda grade: grade.discipline):
         rows = ((g.assessment, f"{g.grade} / {g.out_of}" if g.out_of else g.grade, g.date) for g in own)
-        sections.append(f"**{escape(discipline)}**\n\n{_table(('Assessment', 'Grade', 'Date'), rows)}")
+        sections.append(
+            f"**{whose} in {escape(discipline)}**\n\n{_table(('Assessment', 'Grade', 'Date'), rows)}"
+        )
     return "\n\n".join(sections)
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Columns that no row fills are left out."""
-    columns = [column for column in zip(headings, *rows, strict=True) if any(column[1:])]
+    body = list(rows)
+    columns = [column for column in zip(headings, *body[:MAX_ROWS], strict=True) if any(column[1:])]
     lines = [
-        "| " + " | ".join(escape(str(cell or "")) for cell in line) + " |"
-        for line in zip(*columns, strict=True)
+        f"| {' | '.join(escape(str(cell or '')) for cell in line)} |" for line in zip(*columns, strict=True)
     ]
-    return "\n".join([lines[0], "|" + "---|" * len(columns), *lines[1:]])
+    more = [f"\nAnd {len(body) - MAX_ROWS} more."] if body[MAX_ROWS:] else []
+    return "\n".join([lines[0], "|" + "---|" * len(columns), *lines[1:], *more])

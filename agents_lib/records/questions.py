@@ -17,7 +17,7 @@ from campus_lib.times import WEEKDAYS
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
 
 CUES = {
-    "grades": r"gr[ae]{1,2}des?|marks?|marked|graded|scores?|scored|results?|gpa|average|transcript"
+    "grades": r"gr[ae]{0,2}de?s?|gardes?|marks?|marked|graded|scores?|scored|results?|gpa|average|transcript"
     r"|did \w+( \w+)? (get|do|pass|fail)|(am|is) \w+ (passing|failing)|i got",
     "materials": r"materials?|files?|documents?|handouts?|slides|readings?|pdfs?",
     "teachers": r"who( is|s| s)? (teach\w*|gives|runs|lectures)|teachers?|lecturers?|instructors?"
@@ -43,6 +43,7 @@ just know last latest let like list ll look m many me mine much my myself need n
 overall please pls recent s see semester show so tell term thanks that the there these this those to today
 tomorrow until up us ve want was we week were what whats when where which who with would year yet you your
 course class exam exams test tests work whole full
+total general detail order short person case fact front advance time times out here
 """
 PLAIN_WORDS = frozenset(_PLAIN.split()) | TITLES
 _OTHERS = re.compile(
@@ -113,7 +114,11 @@ class _Question:
     teachers: list[Teacher]
 
     def unexplained(self, student: Student | None) -> list[str]:
-        named = [*self.disciplines, *self.teachers, *([student] if student else [])]
+        named: list[Discipline | Teacher | Student] = [
+            *self.disciplines,
+            *self.teachers,
+            *([student] if student else []),
+        ]
         return [word for word in self.words if not any(_names(word, record) for record in named)]
 
 
@@ -138,7 +143,23 @@ def _whose(question: _Question, topics: set[str], tools: Tools) -> Student | Non
     about_staff = "grades" not in topics and ("teachers" in topics or question.teachers)
     if named - assessments or "students" in topics or (_OTHERS.search(question.plain) and not about_staff):
         raise ForbiddenError(OWN_RECORD_ONLY)
+    unknown = _subjects(question.plain) & (strangers - assessments)
+    if unknown and topics & {"grades", "schedule", "profile"} and "materials" not in topics:
+        taken = ", ".join(discipline.name for discipline in records.disciplines(caller)) or "nothing"
+        raise NotFoundError(
+            f"I have nothing of yours under “{min(unknown)}”. {OWN_RECORD_ONLY} You take: {taken}."
+        )
     return own
+
+
+def _subjects(plain: str) -> set[str]:
+    """The words that stand where a discipline or a person would: "grades in X", "X timetable"."""
+    before = (
+        []
+        if re.search(r"\b(my|i|me|our)\b", plain)
+        else re.findall(r"(\w+) (?:grades?|marks?|timetable)", plain)
+    )
+    return {*before, *re.findall(r"\b(?:in|for|of) (?:the |my )?([^\W\d]\w*)", plain)}
 
 
 def _calls(question: _Question, topics: set[str], student_id: str | None, tools: Tools) -> list[Call]:
@@ -176,6 +197,8 @@ def _material_calls(question: _Question, subjects: list[dict[str, str]]) -> list
 
 
 def _other_calls(question: _Question, topics: set[str], who: dict[str, str]) -> list[Call]:
+    if "students" in topics and not who:
+        return [Call(name="find_student_by_name")]
     if "disciplines" in topics:
         return [Call(name="get_disciplines", args=who)]
     if "profile" in topics or who:

@@ -85,9 +85,11 @@ class Tools:
         """A student's name, email address, group and time zone."""
         return self.campus.records.student(self.caller, student_id)
 
-    def find_student_by_name(self, name: str) -> list[Student]:
+    def find_student_by_name(
+        self, name: Annotated[str | None, Field(description="Leave it out to list them.")] = None
+    ) -> list[Student]:
         """Students by name: for staff, those of their courses; for a student, only themselves."""
-        return self.campus.records.students(self.caller, name=name)[:MAX_RESULTS]
+        return self.campus.records.students(self.caller, name=name)
 
     def get_schedule(self, day: Day = None, student_id: StudentId = None) -> list[Lesson]:
         """A student's weekly timetable, with times, rooms and teachers."""

@@ -77,6 +77,10 @@ def outcome(receipt: Receipt, zone: ZoneInfo, *, changed_since: bool) -> str:
     return "\n".join(lines)
 
 
+def mail_outcome(state: State, what: str, whom: str) -> str:
+    return _MAIL[state].format(what=what, whom=whom)
+
+
 def student_told(booking: Booking, mail: State | None) -> str:
     if mail in _MAIL:
         return _MAIL[mail].format(what="An email", whom=booking.student)

@@ -14,6 +14,11 @@ def plain_text(markdown: str) -> str:
     return _PIECE.sub(_rewrite, markdown)
 
 
+def plain_maths(text: str) -> str:
+    """For text that has LaTeX in it but is not Markdown."""
+    return MATHS.sub(_rewrite, text)
+
+
 def _rewrite(piece: re.Match[str]) -> str:
     text = piece[str(piece.lastgroup)]
     match piece.lastgroup:
@@ -24,7 +29,10 @@ def _rewrite(piece: re.Match[str]) -> str:
         case "bold":
             return plain_text(text)
     converter = _converter()
-    known = all(converter.latex_context.get_macro_spec(name) for name in re.findall(r"\\([a-zA-Z]+)", text))
+    context = converter.latex_context
+    macros = set(re.findall(r"\\(?:\\|([a-zA-Z]+))", text)) - {"", "begin", "end"}
+    environments = re.findall(r"\\begin\{(.*?)\}", text)
+    known = all(map(context.get_macro_spec, macros)) and all(name.endswith("matrix") for name in environments)
     if not known or text.count("{") != text.count("}") or text.count("{") > 40:
         return piece[0]  # LaTeX that is left as written is better than a formula with a part missing.
     return " ".join(converter.latex_to_text(text.replace("%", r"\%").replace(r"\\%", r"\%")).split())
