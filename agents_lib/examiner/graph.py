@@ -9,6 +9,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel
 
+from agents_lib.examiner.commands import ANOTHER_EXAM, BACK, CANCEL, FINISH, GO_TO, RESUME, is_exam_command
 from agents_lib.examiner.exam import NOTE, Exam, Question
 from agents_lib.examiner.paper import MAX_QUESTIONS, draw_up
 from agents_lib.examiner.report import Result, result_of
@@ -31,21 +32,6 @@ Update = dict[str, Any]
 
 USUAL_MINUTES, MIN_MINUTES, MAX_MINUTES = 45, 5, 240
 ANSWER_CHARACTERS = 4000
-_EXAM = r"(?: (?:the|this|my))?(?: mock)?(?: exam| test| paper)?"
-_POLITE = r"\W*(?:(?:ok(?:ay)?|please|let'?s|can (?:i|we)|i(?:'?m| am| have|'ve| want to)?)[ ,]+)*"
-_FINISH = re.compile(
-    rf"{_POLITE}(?:finish(?:ed)?|(?:all )?done|submit|hand(?: it)? in|end|stop|mark(?: it)?){_EXAM}(?: now| please)?\W*",
-    re.I,
-)
-_CANCEL = re.compile(rf"{_POLITE}(?:cancel|quit|abandon|exit|abort|discard){_EXAM}\W*", re.I)
-_GO_TO = re.compile(
-    rf"{_POLITE}(?:(?:go |jump )?(?:back )?to |show (?:me )?)?(?:question |q)(\d{{1,2}})\W*", re.I
-)
-_BACK = re.compile(rf"{_POLITE}(?:(?:go )?back|previous(?: question)?)\W*", re.I)
-_WHERE_WAS_I = re.compile(
-    rf"{_POLITE}(?:(?:continue|resume|carry on|go on|back to){_EXAM}|where was i|.*\btime\b.*\bleft)\W*", re.I
-)
-_ANOTHER_EXAM = re.compile(r"\b(?:mock|practice|new|another) (?:exam|test|midterm|final|paper)\b", re.I)
 _SOURCES = {
     "exam": "past exams",
     "bank": "the instructor's bank",
@@ -86,16 +72,16 @@ def build_examiner(
 
 def choose_step(task: Task) -> str:
     exam, text = Exam.recalled(task), task.request.text.replace("’", "'")
-    if _CANCEL.fullmatch(text) or (not exam and _FINISH.fullmatch(text)):
+    if CANCEL.fullmatch(text) or (not exam and FINISH.fullmatch(text)):
         return "cancel"
-    if not exam or (exam.handed_in and _ANOTHER_EXAM.search(text)):
+    if not exam or (exam.handed_in and ANOTHER_EXAM.search(text)):
         return "begin"
     if exam.handed_in:
         return "take_own_verdict"
-    if _FINISH.fullmatch(text):
+    if FINISH.fullmatch(text):
         return "hand_in"
-    moves = any(words.fullmatch(text) for words in (_GO_TO, _BACK, _WHERE_WAS_I))
-    return "move" if moves or read_wish(text).follows_up or _ANOTHER_EXAM.search(text) else "take_answer"
+    is_command = is_exam_command(text) or read_wish(text).follows_up or ANOTHER_EXAM.search(text)
+    return "move" if is_command else "take_answer"
 
 
 def begin(practice: Practice, task: Task) -> Update:
@@ -115,19 +101,22 @@ def begin(practice: Practice, task: Task) -> Update:
         return _report(turn, None, Examination(), answered=False)
 
     total = sum(problem.marks for problem in paper)
-    is_short = len(paper) < count if count else total < 0.75 * (length.minutes if length else minutes)
+    is_short = len(paper) < count if count else total < 0.75 * minutes
+    keeps_its_length = bool(length) if count else not is_short and total <= 1.25 * minutes
     exam = Exam(
         started=turn.progress.clock(),
-        minutes=minutes if (length and count) or not (count or is_short or total > 1.25 * minutes) else total,
+        minutes=minutes if keeps_its_length else total,
         questions=[
             Question(item=Item(problem=each.id), topic=each.topic, marks=each.marks) for each in paper
         ],
     )
     turn.progress.note_set(*(problem.id for problem in paper))
+    size = f"{len(paper)} question{'s' * (len(paper) > 1)}, {total} marks, {exam.minutes} minutes"
+    turn.say(f"**Mock exam on {escape(scope.in_words())}:** {size}.", _provenance(turn, paper))
+    if is_short:
+        turn.say("It is shorter than planned, as I have no more questions that fit.")
     turn.say(
-        f"**Mock exam on {escape(scope.in_words())}:** {len(paper)} question{'s' * (len(paper) > 1)}, {total} marks, {exam.minutes} minutes.",
-        _provenance(turn, paper) + " It is shorter than planned, as I have no more that fit." * is_short,
-        "I mark it at the end. Say **skip**, **back** or **question 2** to move, and **finish** to hand it in.",
+        "I mark it when you say **finish**. Until then, **skip**, **back** and **question 2** move about."
     )
     return _ask(turn, exam)
 
@@ -152,13 +141,13 @@ def take_answer(practice: Practice, task: Task) -> Update:
 def move(practice: Practice, task: Task) -> Update:
     turn, exam, text = practice.turn(task), _under_way(task), task.request.text
     action = read_wish(text).action
-    if named := _GO_TO.fullmatch(text):
+    if named := GO_TO.fullmatch(text):
         exam.current = min(max(int(named[1]), 1), len(exam.questions)) - 1
-    elif _BACK.fullmatch(text):
+    elif BACK.fullmatch(text):
         exam.current = max(0, exam.current - 1)
     elif action == "skip":
         return _onwards(turn, exam)
-    elif not (action == "repeat" or _WHERE_WAS_I.fullmatch(text)):
+    elif not (action == "repeat" or RESUME.fullmatch(text)):
         turn.say(
             "An exam is under way, so hints, solutions and other problems wait until it is over. "
             "Answer, or say **skip**, **finish** or **cancel**."
@@ -174,7 +163,11 @@ def hand_in(practice: Practice, task: Task) -> Update:
     turn.say("\n".join(lines))
     _record(turn, exam)
     if exam.to_compare:
-        turn.say(result_of(exam).markdown(), "Now mark the rest yourself, or say **finish** to leave them.")
+        so_far = result_of(exam)
+        turn.say(
+            so_far.markdown() if so_far.out_of else "",
+            "Now mark the rest yourself, or say **finish** to leave them.",
+        )
     return _conclude(turn, exam)
 
 
@@ -184,7 +177,7 @@ def take_own_verdict(practice: Practice, task: Task) -> Update:
     if score is not None:
         exam.questions[place].scores[part], exam.questions[place].self_marked = score, True
         _record(turn, exam)
-    if _FINISH.fullmatch(text):
+    if FINISH.fullmatch(text):
         exam.to_compare = []
     elif score is not None or read_wish(text).action == "skip":
         exam.to_compare.pop(0)
@@ -224,10 +217,10 @@ def _onwards(turn: Turn, exam: Exam) -> Update:
     if later := [place for place in exam.unanswered if place > exam.current]:
         exam.current = later[0]
         return _ask(turn, exam)
-    blank = ", ".join(str(place + 1) for place in exam.unanswered)
-    turn.say(
-        f"That was the last question.{f' Unanswered: {blank}.' * bool(blank)} Say **finish** to hand in, or name a question to go back to."
-    )
+    turn.say("That was the last question.")
+    if exam.unanswered:
+        turn.say(f"Unanswered: {', '.join(str(place + 1) for place in exam.unanswered)}.")
+    turn.say("Say **finish** to hand it in, or name a question to go back to.")
     return _report(turn, exam, Examination())
 
 
@@ -237,18 +230,18 @@ def _ask(turn: Turn, exam: Exam) -> Update:
         turn, question.item, number, f"Question {number} of {len(exam.questions)} ({question.marks} marks)"
     )
     left = exam.minutes_left(turn.progress.clock())
-    so_far = "; ".join(f"{f'({part}) ' * bool(part)}{answer}" for part, answer in question.answers.items())
+    if so_far := "; ".join(f"{_bracketed(part)} {answer}" for part, answer in question.answers.items()):
+        turn.say(f"Your answer so far, which a new one replaces: {escape(so_far)}")
+    if card and len(card.answers) > 1:
+        turn.say("Label each part's answer, as in `(a) 4 (b) 7`, or give them one at a time.")
     turn.say(
-        f"Your answer so far, which a new one replaces: {escape(so_far)}" * bool(so_far),
-        "Label each part's answer, as in `(a) 4 (b) 7`, or give them one at a time."
-        * bool(card and len(card.answers) > 1),
-        f"*{left} min left.*" if left > 0 else "*Time is up. You may carry on, and the report will say so.*",
+        f"*{left} min left.*" if left > 0 else "*Time is up. You may go on, and the report will say so.*"
     )
     return _report(turn, exam, Examination(cards=[card] if card else []))
 
 
 def _mark_question(turn: Turn, exam: Exam, place: int) -> list[str]:
-    """Fills in its scores, and gives a line for each part. A solution is shown only where there was an attempt."""
+    """Fills in its scores, and gives a line for each part, with the solution where it was missed."""
     question = exam.questions[place]
     problem, scheme = turn.catalogue.problem(question.item), turn.catalogue.scheme(question.item)
     whole, lines = question.answers.get(""), []
@@ -274,8 +267,12 @@ def _mark_question(turn: Turn, exam: Exam, place: int) -> list[str]:
             exam.to_compare.append((place, part))
         else:
             outcome = "not marked, as no solution to it is open to you."
-        lines.append(f"- **Question {place + 1}{f'({part})' * bool(part)}:** {outcome}")
+        lines.append(f"- **Question {place + 1}{_bracketed(part)}:** {outcome}")
     return lines
+
+
+def _bracketed(part: str) -> str:
+    return f"({part})" if part else ""
 
 
 def _record(turn: Turn, exam: Exam) -> None:
@@ -305,7 +302,7 @@ def _conclude(turn: Turn, exam: Exam) -> Update:
         )
         if problem and solution:
             answer = question.answers.get(part) or "; ".join(question.answers.values())
-            turn.say(f"**Question {place + 1}{f'({part})' * bool(part)}.** You wrote: {escape(answer)}")
+            turn.say(f"**Question {place + 1}{_bracketed(part)}.** You wrote: {escape(answer)}")
             show_solution(turn, solution)
             turn.say(comment(turn, problem, solution, answer), HOW_DID_IT_GO)
             return _report(

@@ -33,6 +33,7 @@ def draw_up(turn: Turn, scope: Scope, minutes: int, count: int | None) -> list[P
         asked = Counter(each.topic for each in paper)
         return (
             problem.family in families,
+            problem.lacks_its_figure,
             asked[problem.topic],
             -scope.fit(problem),
             crc32(f"{seed}{problem.id}".encode()),

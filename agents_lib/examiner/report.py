@@ -31,14 +31,18 @@ class Result(BaseModel):
             f"| {escape(each.topic)} | {_marks(each.earned)} / {_marks(each.out_of)} |" for each in marked
         ]
         weakest = min(marked, key=lambda topic: topic.earned / topic.out_of)
+        share = self.earned / self.out_of
         lines = [
-            f"**Result: {_marks(self.earned)} of {_marks(self.out_of)} marks ({self.earned / self.out_of:.0%}).**",
+            f"**Result: {_marks(self.earned)} of {_marks(self.out_of)} marks ({share:.0%}).**",
             "\n".join(["| Topic | Marks |", "|---|--:|", *rows]),
-            f"Another {_marks(self.unmarked)} marks are not marked, and not counted." * bool(self.unmarked),
-            f"You ran {self.minutes_over} minutes over the time." * bool(self.minutes_over),
-            f"Revise **{escape(weakest.topic)}** first." * (weakest.earned < SECURE_MASTERY * weakest.out_of),
         ]
-        return "\n\n".join(filter(None, lines))
+        if self.unmarked:
+            lines.append(f"Another {_marks(self.unmarked)} marks are not marked, and not counted.")
+        if self.minutes_over:
+            lines.append(f"You ran {self.minutes_over} minutes over the time.")
+        if weakest.earned < SECURE_MASTERY * weakest.out_of:
+            lines.append(f"Revise **{escape(weakest.topic)}** first.")
+        return "\n\n".join(lines)
 
 
 def result_of(exam: Exam) -> Result:

@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from urllib.parse import parse_qsl, quote, urlencode
 from weakref import WeakKeyDictionary
 
 from agents_lib.exerciser import definitions
 from agents_lib.exerciser.bank import Bank, Template, Values, Written, read_bank
+from agents_lib.exerciser.placing import lecture_of, topic_of
 from agents_lib.exerciser.problem import WHOLE, Origin, Problem, Scheme, Solution
-from agents_lib.exerciser.scope import Scope, lecture_of, topic_of
+from agents_lib.exerciser.scope import Scope
 from agents_lib.exerciser.sheets import Sheet, sheets
 from agents_lib.exerciser.sitting import Item
 from core_lib.markup import escape
@@ -31,17 +33,18 @@ class Catalogue:
 
     def __init__(self, course: Course) -> None:
         self.course = course
+        self._sheet_schemes: dict[str, Scheme] = {}
 
     @cached_property
     def sheet_problems(self) -> dict[str, Problem]:
         return {problem.id: problem for sheet in self._sheets.values() for problem in sheet.problems()}
 
-    @cached_property
-    def bank_faults(self) -> list[str]:
-        return [f"{path}: {fault}" for path, bank in self._banks.items() for fault in bank.faults]
+    @property
+    def has_faulty_bank(self) -> bool:
+        return any(bank.faults for bank in self._banks.values())
 
     def offered(self, scope: Scope, seen: Collection[str], seed: str) -> list[Problem]:
-        """What fits the scope. A bank's problem comes with values that are not among `seen`, if any are left."""
+        """What fits the scope. A bank's problem comes with values not yet `seen`, if any are left."""
         problems = [
             *self.sheet_problems.values(),
             *self._from_bank(seen, seed),
@@ -58,8 +61,10 @@ class Catalogue:
 
     def scheme(self, item: Item) -> Scheme:
         if item.problem in self.sheet_problems:
-            sheet, number = self._located(item.problem)
-            return sheet.scheme(number)
+            if item.problem not in self._sheet_schemes:
+                sheet, number = self._located(item.problem)
+                self._sheet_schemes[item.problem] = sheet.scheme(number)
+            return self._sheet_schemes[item.problem]
         made = self._made(item)
         return made[1] if made else Scheme()
 
@@ -83,9 +88,7 @@ class Catalogue:
     def _templates(self) -> dict[str, Template]:
         return {
             f"bank:{quote(path)}#{each.id}": each.model_copy(
-                update={
-                    "lecture": each.lecture or lecture_of(self.course, f"{each.topic} {each.question}", [])
-                }
+                update={"lecture": each.lecture or lecture_of(self.course, f"{each.topic} {each.question}")}
             )
             for path, bank in self._banks.items()
             for each in bank.templates
@@ -102,11 +105,11 @@ class Catalogue:
 
     def _from_bank(self, seen: Collection[str], seed: str) -> Iterator[Problem]:
         for family, template in self._templates.items():
-            unseen = (
-                values for values in template.variants(seed) if f"{family}?{urlencode(values)}" not in seen
-            )
             with suppress(ValueError):  # One faulty variant, which `tutor check-bank` names.
-                yield self._variant(family, next(unseen, None) or next(template.variants(seed)))[0]
+                unseen = (
+                    each for each in template.variants(seed) if f"{family}?{urlencode(each)}" not in seen
+                )
+                yield self._variant(family, next(chain(unseen, template.variants(seed))))[0]
 
     def _from_definitions(self, scope: Scope) -> Iterator[Problem]:
         for definition in self._definitions.values():
@@ -119,7 +122,7 @@ class Catalogue:
     def _made(self, item: Item) -> tuple[Problem, Scheme] | None:
         family, _, variant = item.problem.partition("?")
         if item.written:
-            lecture = lecture_of(self.course, item.written.question, [])
+            lecture = lecture_of(self.course, item.written.question)
             return self._written(item.problem, item.written, lecture, "Other topics", difficulty=2)
         if family in self._definitions:
             return self._definition(family, variant)

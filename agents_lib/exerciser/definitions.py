@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from random import Random
 from string import ascii_uppercase
 
+from agents_lib.exerciser.placing import topic_of
 from agents_lib.exerciser.problem import WHOLE, Problem, Scheme, Solution
-from agents_lib.exerciser.scope import topic_of
 from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.course import Course
@@ -16,23 +16,28 @@ from rag_lib.keywords import terms
 from rag_lib.sentences import Sentence, sentences
 from rag_lib.text import word_count
 
-BLANK = "⋯⋯"
+BLANK = "[…]"
 OPTIONS = 4
 MARKS = 2
+REACH = 3  # How many sentences after a label such as "Definition of X" may be the one that defines X.
 _TERM = r"(?P<term>[^\W\d_][\w’'-]*(?: [^\W\d_][\w’'-]*){0,3}?)"
 _LABEL = re.compile(
-    r"(?:[\d.]+ )?Definition(?: [\d.]+)?(?: ?\((?P<bracketed>[^)]+)\)[.:]?|(?: of|:) (?:an? |the )?(?P<named>[^.:]+)[.:]?$|[.:])"
+    r"(?:[\d.]+ )?Definition(?: [\d.]+)?"
+    r"(?: ?\((?P<bracketed>[^)]+)\)[.:]?|(?: of|:) (?:an? |the )?(?P<named>[^.:]+)[.:]?$|[.:])"
 )
+_CALLED = r"(?:is|are) (?:\w+ly |also |often )?(?:called|known as|termed|referred to as)"
 _NAMING = (
-    re.compile(
-        rf"\b(?:is|are) (?:\w+ly |also |often )?(?:called|known as|termed|referred to as) (?:an? |the )?{_TERM}[.]$"
-    ),
-    re.compile(rf"^(?:An? |The )?{_TERM} (?:is defined as|is defined to be|refers to) "),
+    re.compile(rf"\b{_CALLED} (?:an? |the )?{_TERM}[.]$"),
+    re.compile(rf"^(?:An? |The (?:term |word )?)?{_TERM} (?:is defined as|is defined to be|refers to) "),
 )
+_IS_A = re.compile(rf"(?:An? |The )?{_TERM} (?:is|are) (?:an?|the) ")
+_IS_IF = re.compile(rf"\b(?:is|be|called) (?:an? |the )?{_TERM} (?:if|when)\b")
 _WORTH_READING = re.compile("Definition|called|known as|termed|referred to|refers to|defined")
 _LEANS_ON_CONTEXT = re.compile(
-    r"^\W*(and|but|so|or|now|then|thus|hence|also|it|its|they|their|such|here|well|in fact|[a-z])\b"
-    r"|\b(this|these|that's|those|above|below|following|figure|latter|former|i|we|we'll|you)\b",
+    r"^\W*(and|but|so|or|now|then|thus|hence|also|it|its|they|their|such|here|well|in fact|in addition|"
+    r"in other words|"
+    r"that|another|one of|expressed|[a-z])\b|\b(this|these|that's|those|above|below|following|figure|"
+    r"latter|former|resulting|i|we|you|what(?:'s| is| are)|used is)\b",
     re.IGNORECASE,
 )
 
@@ -77,7 +82,7 @@ def question(
         topic=topic_of(course, definition.lecture, definition.source.title),
         lecture=definition.lecture,
         statement=statement,
-        options=[each.term if form == "term" else each.blanked for each in choices],
+        options=[_in_sentence_case(each.term) if form == "term" else each.blanked for each in choices],
         marks=MARKS,
         difficulty=1,
         wording=definition.blanked if form == "term" else definition.term,
@@ -87,6 +92,11 @@ def question(
         solutions={WHOLE: Solution(text=f"> {escape(definition.sentence)}", source=definition.source)},
         hints=[f"It is not {letter}." for letter in Random(definition.id).sample(wrong, len(wrong) - 1)],
     )
+
+
+def _in_sentence_case(term: str) -> str:
+    """So that no option stands out. A symbol, like the z of z-plane, keeps its case."""
+    return term if term[1:2] == "-" else term[0].upper() + term[1:]
 
 
 def _choices(definition: Definition, others: Sequence[Definition]) -> list[Definition]:
@@ -106,27 +116,34 @@ def _choices(definition: Definition, others: Sequence[Definition]) -> list[Defin
 
 
 def _defined_in(document: Document, blocks: Sequence[Block]) -> Iterator[Definition]:
-    announced = ""
+    announced, reach, heading = "", 0, ""
     for block in blocks:
-        label = _LABEL.match(block.text)
-        if label:
-            announced = (label["bracketed"] or label["named"] or "").strip()
-        if block.kind == "text" and (announced or block.marks or _WORTH_READING.search(block.text)):
-            for sentence in sentences(block):
-                if label and len(sentence.text) <= label.end():
-                    continue
-                term, announced = announced or _term_named(sentence), ""
-                if definition := term and _definition(term, sentence, document, block):
-                    yield definition
+        if label := _LABEL.match(block.text):
+            announced, reach = (label["bracketed"] or label["named"] or "").strip(), REACH
+        elif block.kind == "heading":
+            reach, heading = 0, block.text
+        promising = reach or block.marks or _IS_A.match(block.text) or _WORTH_READING.search(block.text)
+        for sentence in sentences(block) if block.kind == "text" and promising else []:
+            names = [announced] * bool(reach and announced) + [_term_named(sentence, heading)]
+            # "A strictly dominated strategy" is defined by saying when a strategy "is strictly dominated".
+            names += [
+                found["term"]
+                for found in _IS_IF.finditer(sentence.text)
+                if reach and found["term"] in announced
+            ]
+            made = (_definition(name, sentence, document, block) for name in names if name)
+            definition = next(filter(None, made), None)
+            reach = 0 if definition else max(0, reach - 1)
+            if definition:
+                yield definition
 
 
-def _term_named(sentence: Sentence) -> str:
+def _term_named(sentence: Sentence, heading: str) -> str:
+    """ "X is a ..." defines X only if X is in bold, or is what the section is about."""
     if naming := next(filter(None, (pattern.search(sentence.text) for pattern in _NAMING)), None):
         return naming["term"]
-    if len(sentence.bold) == 1 and re.fullmatch(_TERM, term := sentence.bold[0].strip()):
-        defining = rf"^(An? |The )?{re.escape(term)} (is|are) (an?|the) |\b(is|be|called) (an? |the )?{re.escape(term)} (if|when)"
-        return term if re.search(defining, sentence.text) else ""
-    return ""
+    found = _IS_A.match(sentence.text) or _IS_IF.search(sentence.text)
+    return found["term"] if found and terms(found["term"]) in map(terms, (heading, *sentence.bold)) else ""
 
 
 def _definition(term: str, sentence: Sentence, document: Document, block: Block) -> Definition | None:
@@ -135,7 +152,7 @@ def _definition(term: str, sentence: Sentence, document: Document, block: Block)
     blanked = re.sub(
         rf"(?<![\w-]){re.escape(term)}(?:e?s)?(?![\w-])(?: \([A-Z]+\))?", BLANK, shown, flags=re.IGNORECASE
     )
-    blanked = re.sub(rf"\b([Aa])n? {BLANK}", rf"\1(n) {BLANK}", blanked)
+    blanked = re.sub(rf"\b([Aa])n? {re.escape(BLANK)}", rf"\1(n) {BLANK}", blanked)
     whole = shown.endswith(".") and not sentence.garbled and 7 <= word_count(blanked) <= 50
     if (
         not whole

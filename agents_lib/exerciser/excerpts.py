@@ -14,7 +14,7 @@ MAX_CHARACTERS = 2500
 ON_THE_PAGE = "*(formula or figure: see the page)*"
 _DISPLAYED = re.compile(r"\\begin\{(equation|align|gather)\*?\}(.+?)\\end\{\1\*?\}", re.DOTALL)
 _FIGURE = re.compile(r"\b(fig(ure)?s?\b|shown (below|above)|diagram (below|above))", re.IGNORECASE)
-_MARKS_ALONE = re.compile(r"\[\d+\]")
+_LABEL_ALONE = re.compile(r"\[\d+\]|\(\d+ (points|marks)\)|Solution[.:]?")
 
 
 def as_markdown(parts: Sequence[tuple[str, Sequence[Block]]]) -> str:
@@ -56,7 +56,7 @@ def legible(block: Block) -> str | None:
 
 
 def _paragraph(block: Block) -> str:
-    if _MARKS_ALONE.fullmatch(block.text):
+    if _LABEL_ALONE.fullmatch(block.text):
         return ""
     # In a PDF, symbols that state nothing are the labels of a figure.
     if (

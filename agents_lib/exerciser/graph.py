@@ -25,7 +25,7 @@ from agents_lib.exerciser.problem import Problem, Solution
 from agents_lib.exerciser.scope import Scope
 from agents_lib.exerciser.sitting import NOTE, Item, Sitting
 from agents_lib.exerciser.turn import Practice, Turn
-from agents_lib.exerciser.wishes import COMMAND_WORDS, Wish, read_wish
+from agents_lib.exerciser.wishes import COMMAND_WORDS, Wish, any_of, read_wish
 from agents_lib.model import Model
 from agents_lib.progress import ProgressStore
 from agents_lib.state import Report, Task, new_id
@@ -37,9 +37,9 @@ Update = dict[str, Any]
 MAX_SET = 15
 PASTED_CHARACTERS = 2000
 NOTHING_OPEN = "No problem is open. Ask for one on a topic, name one from a sheet, or paste yours."
-_SETS_A_TASK = re.compile(
-    r"(^|[.:?] )(solve|find|compute|calculate|determine|evaluate|prove|show that|derive|sketch|consider|suppose)\b",
-    re.IGNORECASE,
+_SETS_A_TASK = any_of(
+    r"(^|[.:?] )(solve|find|compute|calculate|determine|evaluate|prove|show that|derive|sketch|consider"
+    r"|suppose) (?!me |us |some |an? (\w+ )?(problem|question|exercise))"
 )
 
 
@@ -73,7 +73,7 @@ def build_exerciser(
 def choose_step(practice: Practice, task: Task) -> str:
     text, sitting = task.request.text, Sitting.recalled(task)
     wish = read_wish(text)
-    on_a_sheet = wish.number and (wish.sheet or "." in wish.number or not (sitting and wish.action != "new"))
+    on_a_sheet = wish.names_a_sheet_problem or (wish.number and not (sitting and wish.action != "new"))
     own_problem = (
         len(text.split()) > COMMAND_WORDS // 2 and _SETS_A_TASK.search(text) and wish.action == "new"
     )
@@ -93,29 +93,17 @@ def set_problems(practice: Practice, task: Task) -> Update:
         items = [made, *items][:wanted]
     elif wish.fresh and not turn.model and items:
         turn.say("I write new problems only when a language model is set. This is the course's own.")
-    if not items and again:
-        turn.say(
-            f"You have seen every problem I have on {escape(scope.in_words())}, so here is the oldest again."
-        )
-        items = [Item(problem=again[0].id)]
-    elif not items:
+    if not (items or again):
         turn.say(_nothing_on(turn, scope, wish))
         return _report(turn, before, answered=False)
-    elif len(items) < (wish.count or 1):
-        why = (
-            f"I set up to {MAX_SET} at a time"
-            if len(items) == MAX_SET
-            else "the course has no more on it that you have not seen"
-        )
-        turn.say(f"I have {len(items)} on {escape(scope.in_words())}, not {wish.count}: {why}.")
-    elif wish.level and last and new and (new[0].difficulty - last.difficulty) * wish.level <= 0:
-        turn.say(
-            f"I have nothing {'harder' if wish.level > 0 else 'easier'} on this topic, so this is the nearest."
-        )
+    turn.say(_shortfall(scope, wish, len(items), last, new))
+    items = items or [Item(problem=again[0].id)]
 
     sitting = Sitting(scope=scope, items=items, topic_then=task.topic)
     turn.progress.note_set(*(item.problem for item in items))
     cards = [present(turn, item, number if len(items) > 1 else None) for number, item in enumerate(items, 1)]
+    if turn.catalogue.has_faulty_bank:
+        turn.say("*Part of the problem bank is faulty and left out. Staff can run `tutor check-bank`.*")
     if len(items) > 1:
         turn.say("Answer in order, or number your answers, as in `2. B`.")
     return _report(turn, sitting, Exercises(cards=list(filter(None, cards))))
@@ -176,9 +164,7 @@ def solution(practice: Practice, task: Task) -> Update:
     if part not in scheme.solutions:
         turn.say(f"{no_solution(scheme)} I can give you hints and readings, and staff can check your work.")
     elif part not in item.attempted:
-        turn.say(
-            "The solution comes after an attempt. A rough one is fine: tell me what you get, or how you would begin."
-        )
+        turn.say("The solution comes after an attempt. Tell me what you get, or how you would begin.")
     else:
         show_solution(turn, scheme.solutions[part])
         if part in item.wrong:
@@ -267,6 +253,25 @@ def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
     turn.citations += filter(None, [step.reading])
     turn.say(f"**Hint {item.hints} of {len(steps)}.** {step.text}", nudge(turn, problem, step))
     return item.hints
+
+
+def _shortfall(scope: Scope, wish: Wish, found: int, last: Problem | None, new: list[Problem]) -> str:
+    """Why the problems are not all that was asked for, if they are not."""
+    subject = escape(scope.in_words())
+    if not found:
+        return f"You have seen every problem I have on {subject}, so here is the oldest again."
+    if wish.count and found < wish.count:
+        why = (
+            "that is the most I set at once"
+            if found == MAX_SET
+            else "the course has no more that are new to you"
+        )
+        return f"I have {found} on {subject}, not {wish.count}: {why}."
+    if wish.level and last and new and (new[0].difficulty - last.difficulty) * wish.level <= 0:
+        return (
+            f"I have nothing {'harder' if wish.level > 0 else 'easier'} on {subject}, so this is the nearest."
+        )
+    return ""
 
 
 def _nothing_on(turn: Turn, scope: Scope, wish: Wish) -> str:

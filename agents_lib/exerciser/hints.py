@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from agents_lib.exerciser.placing import prose
 from agents_lib.exerciser.problem import Problem, Scheme
-from agents_lib.exerciser.scope import QUERY_CHARACTERS
 from agents_lib.exerciser.turn import Turn
 from agents_lib.explainer.choosing import Chooser
 from agents_lib.explainer.excerpts import Statement
@@ -15,6 +15,7 @@ from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.course import Course
 from rag_lib.filters import matching
+from rag_lib.problems import asks_something
 
 NUDGE_WORDS = 45
 LAST_RESORT = (
@@ -43,9 +44,12 @@ def readings(course: Course, problem: Problem, part: str = "") -> Iterator[Hint]
     for text in others:
         question = question.replace(text, "")
     lectures = [problem.lecture] if problem.lecture else []
-    hits = course.search(question[:QUERY_CHARACTERS], 5, matching(category="lecture", lecture=lectures))
-    chooser = Chooser(course, question[:QUERY_CHARACTERS], "explain", hits, lectures)
-    if not (leads := chooser.leads()):
+    hits = course.search(prose(question), 5, matching(category="lecture", lecture=lectures))
+    chooser = Chooser(course, prose(question), "explain", hits, lectures)
+    # Lectures set exercises too, and a sentence that ends in a colon says nothing without its formula.
+    leads = [each for each in chooser.leads() if not asks_something(each.sentence.text)] or chooser.leads()
+    leads.sort(key=lambda each: each.sentence.garbled or not each.sentence.text.endswith("."))
+    if not leads:
         return
     yield _quoting("Start from this, in", leads[0])
     examples = [each for each in chooser.examples(leads[0]) if each.block != leads[0].block]

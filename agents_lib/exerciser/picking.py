@@ -29,7 +29,9 @@ def ranked(turn: Turn, scope: Scope, wish: Wish, last: Problem | None) -> tuple[
         misses_level = (problem.difficulty - level) * wish.level < 0
         # A quiz wants what can be marked at once; otherwise recalling a definition is the least of practice.
         unsuited = problem.source is not None if wants_short else problem.origin == "definition"
-        merit = scope.fit(problem) - 2.5 * unsuited - 3 * (problem.family in families)
+        merit = (
+            scope.fit(problem) - 2.5 * unsuited - 3 * (problem.family in families) - problem.lacks_its_figure
+        )
         held_for_mock = problem.origin == "exam"
         return (
             misses_level,

@@ -30,10 +30,9 @@ def present(turn: Turn, item: Item, number: int | None = None, heading: str = ""
     )
     turn.say(f"**{title}**", problem.statement, "\n".join(options))
     if problem.source:
-        see = "; see the page for its formulas and figures" * (
-            problem.source.see_page and bool(problem.source.page)
-        )
-        turn.say(f"*From {turn.cite(problem.source)}{see}.*")
+        has_figures = problem.source.see_page or problem.pictures
+        advice = " Open it for the figures and formulas." if has_figures else ""
+        turn.say(f"*From {turn.cite(problem.source)}.{advice}*")
     return Card(
         number=number, problem=turn.catalogue.placed(problem), answers=turn.catalogue.scheme(item).labels
     )

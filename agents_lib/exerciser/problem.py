@@ -26,8 +26,14 @@ class Problem(BaseModel):
     difficulty: int
     source: Citation | None = None
     regions: list[Region] = Field(default=[], description="Where it stands in `source`, for `page_image`.")
+    pictures: list[str] = Field(default=[], description="Its links in `source`, for `Course.picture`.")
     parts: dict[str, str] = Field(default={}, description="Each part's plain text, by its label.")
     wording: str = Field(default="", description="Plain text, to match against a topic.")
+
+    @property
+    def lacks_its_figure(self) -> bool:
+        """It refers to a figure, in a file that has neither a page nor a picture to show."""
+        return bool(self.source and self.source.see_page and not (self.source.page or self.pictures))
 
     @property
     def family(self) -> str:
@@ -38,6 +44,7 @@ class Solution(BaseModel):
     text: str = Field(description="Markdown.")
     source: Citation | None = None
     regions: list[Region] = []
+    pictures: list[str] = []
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """What a student wants to practise, and how well a problem fits it."""
 
 import re
-from collections import defaultdict
 from functools import lru_cache
 
 from pydantic import BaseModel
@@ -12,8 +11,6 @@ from rag_lib.course import Course
 from rag_lib.filters import matching
 from rag_lib.keywords import terms
 from rag_lib.topics import teaching_lectures
-
-QUERY_CHARACTERS = 800
 
 
 class Scope(BaseModel):
@@ -56,21 +53,6 @@ class Scope(BaseModel):
         if self.topic or not self.lectures:
             return self.topic or "the whole course"
         return f"lecture{'s' * (len(self.lectures) > 1)} {', '.join(map(str, self.lectures))}"
-
-
-def lecture_of(course: Course, text: str, among: list[int]) -> int | None:
-    """The lecture that is most about this text."""
-    scores: dict[int, float] = defaultdict(float)
-    for rank, hit in enumerate(
-        course.search(text[:QUERY_CHARACTERS], 6, matching(category="lecture", lecture=among))
-    ):
-        for lecture in hit.document.lectures:
-            scores[lecture] += hit.score / (rank + 2)
-    return max(scores, key=scores.__getitem__, default=None)
-
-
-def topic_of(course: Course, lecture: int | None, otherwise: str) -> str:
-    return course.lectures.get(lecture, otherwise) if lecture else otherwise
 
 
 def _subjects(topic: str) -> list[str]:

@@ -1,16 +1,28 @@
 """The problems of a course's own assignments and exams, and the schemes that its solutions give."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from agents_lib.exerciser import excerpts
+from agents_lib.exerciser.placing import lectures_of, topic_of
 from agents_lib.exerciser.problem import WHOLE, Problem, Scheme, Solution
-from agents_lib.exerciser.scope import lecture_of, topic_of
+from core_lib.errors import NotFoundError
 from rag_lib.course import Course
 from rag_lib.documents import Block, Document
 from rag_lib.keywords import terms
-from rag_lib.problems import Part, Region, SheetProblem, cut, regions, solutions_for
+from rag_lib.problems import (
+    Part,
+    Region,
+    SheetProblem,
+    asks_something,
+    cut,
+    linked_pictures,
+    regions,
+    solutions_for,
+)
+from rag_lib.readers import suffix
 from rag_lib.text import word_count
 
 MARKS_A_PART = 4
@@ -36,18 +48,41 @@ class Sheet:
 
     def problems(self) -> list[Problem]:
         """A file of solutions gives problems only where it tells the two apart."""
-        usable = (
+        is_solution = self.document.metadata.is_solution
+        usable = [
             each
             for each in self.cuts.values()
-            if each.holds_its_solution or not self.document.metadata.is_solution
-        )
-        return [self._problem(each) for each in usable if each.blocks]
+            if each.blocks and (each.holds_its_solution or not is_solution)
+        ]
+        if 2 * sum(asks_something(each.text) for each in usable) < len(usable):
+            return []  # A numbered commentary on a paper, or its rules.
+        if self._lecture or not usable:
+            return [self._problem(each, self._lecture) for each in usable]
+        # An exam ranges over the course, so its problems say nothing of one another.
+        if self.document.metadata.category == "exam":
+            return [
+                self._problem(each, lectures_of(self.course, [each.text], self._covered)[0])
+                for each in usable
+            ]
+        lectures = lectures_of(self.course, [*(each.text for each in usable), self._heading], self._covered)
+        return list(map(self._problem, usable, lectures))
 
     def regions(self, number: str) -> list[Region]:
         piece = self.cuts[number]
         if not self.blocks[piece.first].box:
             return []
         return regions(self.course.original(self.document.path), self.blocks, piece.first, piece.last)
+
+    def pictures(self, piece: SheetProblem) -> list[str]:
+        path, found = self.document.path, []
+        if suffix(path) not in (".md", ".markdown", ".html", ".htm", ".tex"):
+            return []
+        source = self.course.original(path).decode(errors="replace")
+        for link in linked_pictures(source, self.blocks, piece.first, piece.last):
+            with suppress(NotFoundError):
+                self.course.picture(path, link)
+                found.append(link)
+        return found
 
     def scheme(self, number: str) -> Scheme:
         if self.cuts[number].holds_its_solution:
@@ -57,8 +92,7 @@ class Sheet:
             return solutions._scheme_from(number) if number in solutions.cuts else Scheme()
         return Scheme(withheld=solutions_for(self.document, self.course.withheld()) is not None)
 
-    def _problem(self, piece: SheetProblem) -> Problem:
-        lecture = self._lecture or lecture_of(self.course, piece.text, self._covered)
+    def _problem(self, piece: SheetProblem, lecture: int | None) -> Problem:
         words = word_count(piece.text)
         return Problem(
             id=f"sheet:{self.document.path}#{piece.number}",
@@ -70,6 +104,7 @@ class Sheet:
             marks=piece.marks or MARKS_A_PART * max(2, len(piece.parts)),
             difficulty=2 + (words > 60 or len(piece.parts) > 2) + (words > 250),
             source=excerpts.cite(self.document, piece.blocks),
+            pictures=[] if piece.holds_its_solution else self.pictures(piece),
             parts={part.label: " ".join(block.text for block in part.blocks) for part in piece.parts},
             wording=piece.text,
         )
@@ -89,10 +124,16 @@ class Sheet:
         ]
         return " ".join(filter(None, [kind.capitalize(), *details]))
 
+    @property
+    def _heading(self) -> str:
+        return " ".join(block.text for block in self.blocks[:2] if block.kind == "heading")
+
     @cached_property
     def _lecture(self) -> int | None:
         """The lecture whose title this sheet bears, as when there is a sheet for each."""
-        opening = {term for block in self.blocks[:2] if block.kind == "heading" for term in terms(block.text)}
+        if len(self.course.documents("assignment")) < len(self.course.lectures) / 2:
+            return None
+        opening = set(terms(self._heading))
         numbers = [n for n in self.document.metadata.numbers if n in self.course.lectures]
         return next((n for n in numbers if set(terms(self.course.lectures[n])) <= opening), None)
 
@@ -109,7 +150,8 @@ class Sheet:
         if all(keys.values()):
             return Scheme(keys, {part.label: self._solution([part]) for part in answered})
         whole = self._solution([piece.stem, *piece.parts])
-        return Scheme(solutions={WHOLE: whole.model_copy(update={"regions": self.regions(number)})})
+        figures = {"regions": self.regions(number), "pictures": self.pictures(piece)}
+        return Scheme(solutions={WHOLE: whole.model_copy(update=figures)})
 
     def _solution(self, parts: list[Part]) -> Solution:
         labelled = any(part.solution for part in parts)

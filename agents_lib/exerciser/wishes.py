@@ -7,55 +7,64 @@ from typing import Literal
 Action = Literal["new", "hint", "solution", "skip", "repeat", "stop"]
 
 COMMAND_WORDS = 14  # A longer message is an answer, or a problem.
-_COUNTS = {"a couple of": 2, "a few": 3, "several": 4, "some": 3, "fifteen": 15, "twenty": 20} | {
-    word: count
-    for count, word in enumerate(re.split(" ", "one two three four five six seven eight nine ten"), 1)
-}
-_PROBLEMS = r"(?:problems?|questions?|exercises?|mcqs?|flash ?cards?)"
-_POLITE = (
-    r"(?:(?:ok(?:ay)?|please|pls|just|let'?s|can (?:i|we|you)|could (?:i|we|you)|i(?:'ll| want to))[ ,]+)*"
+POLITE = (
+    r"\W*(?:(?:ok(?:ay)?|please|pls|just|let'?s|(?:can|could) (?:i|we|you)"
+    r"|i(?:'?m|'ll|'ve| am| have| want to)?)[ ,]+)*"
 )
+END = r"(?: now| please| pls)?\W*$"
+_PROBLEMS = r"(?:problems?|questions?|exercises?|mcqs?|flash ?cards?)"
+_DIGITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_COUNTS = {word: count for count, word in enumerate(_DIGITS, 1)}
+_COUNTS |= {"a couple of": 2, "a few": 3, "some": 3, "several": 4, "fifteen": 15, "twenty": 20}
+_HOW_MANY = rf"(\d{{1,4}}|{'|'.join(_COUNTS)})"
 
 
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
+def any_of(*alternatives: str) -> re.Pattern[str]:
+    return re.compile("|".join(alternatives), re.IGNORECASE)
 
 
 _ACTIONS: dict[Action, re.Pattern[str]] = {
-    "hint": _pattern(
-        r"(?<!no )(?<!without )(?<!with )\b(hints?|clue|nudge|stuck)\b|^\W*(i need |some )?help( me)?( please)?\W*$|"
-        r"^\W*(i (really )?(don'?t|do not) know|idk|dunno|(i have )?no (idea|clue)|(i'?m )?not sure)\W*$|"
-        r"\b(how|where) (do|should|would|to)( i)? (start|begin)\b|\bhelp (me )?with (this|that|it)\b"
+    "hint": any_of(
+        r"(?<!no )(?<!without )(?<!with )\b(hints?|clue|nudge|stuck)\b",
+        rf"^{POLITE}(need |some )?help( me)?( with (this|that|it)( one)?)?{END}",
+        rf"^{POLITE}((really )?(don'?t|do not) know|idk|dunno|no (idea|clue)|not sure){END}",
+        r"\b(how|where) (do|should|would|to)( i)? (start|begin)\b",
     ),
-    "solution": _pattern(
-        rf"^\W*{_POLITE}(the )?(full |worked )?(solution|answer|compare)s?( please| pls)?\W*$|\bgive up\b|\bsolve (it|this)\b|"
+    "solution": any_of(
+        rf"^{POLITE}(the )?(full |worked )?(solution|answer|compare)s?{END}",
+        r"\bgive up\b|\bsolve (it|this)( for me)?\W*$",
         r"\b(show|give|tell|see|reveal|print|what'?s|what (is|was)|need|want)( me| us)?( the| a| its| your)?"
-        r"( full| worked| right| correct| model| official| locked)? (solution|answer|key)s?\b(?! (of|is)\b)"
+        r"( full| worked| right| correct| model| official| locked)? (solution|answer|key)s?\b(?! (of|is)\b)",
     ),
-    "repeat": _pattern(
-        rf"^\W*{_POLITE}(repeat|((show|see)( me)? (it|the {_PROBLEMS})( again)?\W*$)|what was the {_PROBLEMS})"
+    "repeat": any_of(
+        rf"^{POLITE}(repeat|show( me)?|see|what was)( it| that| the {_PROBLEMS})( again)?{END}",
+        rf"^{POLITE}repeat{END}",
     ),
-    "skip": _pattern(
-        rf"^\W*{_POLITE}(skip|pass|move on|next)( it| this| that)?( one| part| {_PROBLEMS})?( please| pls)?\W*$"
-    ),
-    "stop": _pattern(
-        rf"^\W*{_POLITE}(stop( practi[cs]ing| the quiz)?|quit|(that'?s )?enough|no more( {_PROBLEMS})?)\W*$"
+    "skip": any_of(rf"^{POLITE}(skip|pass|move on|next)( it| this| that)?( one| part| {_PROBLEMS})?{END}"),
+    "stop": any_of(
+        rf"^{POLITE}(stop( practi[cs]ing| the quiz)?|quit|that'?s enough|no more {_PROBLEMS}){END}"
     ),
 }
-_COUNT = _pattern(
-    rf"(?<!lecture )(?<!chapter )(?<!week )\b(\d{{1,4}}|{'|'.join(_COUNTS)})[ -](?:[\w-]+ ){{0,3}}?(?:{_PROBLEMS}|more\b)"
+_COUNT = any_of(
+    rf"(?<!lecture )(?<!chapter )(?<!week )\b{_HOW_MANY}[ -](?:[\w-]+ ){{0,3}}?(?:{_PROBLEMS}|more\b)"
 )
-_NUMBER = _pattern(
-    r"\b(?:(?:problem|question|exercise|q) ?#?(\d{1,2}(?:\.\d{1,2})?)|p(\d{1,2}\.\d{1,2}))(?![\d.]\d)"
+_NUMBER = any_of(r"\b(?:(?:problem|question|exercise|q) ?#?(\d\d?(?:\.\d\d?)?)|p(\d\d?\.\d\d?))(?!\.?\d)")
+_ASSIGNMENT = any_of(r"\b(?:assignment|homework(?: sheet)?|hw|problem set|pset|sheet) ?#?0*(\d\d?)\b")
+_EXAM = any_of(
+    r"\b(of|from|in|on) (?:[\w-]+ ){0,3}?(?:(midterm|final|resit|mock)(?! value)|exams?|papers?)\b"
 )
-_ASSIGNMENT = _pattern(r"\b(?:assignment|homework(?: sheet)?|hw|problem set|p?set|sheet) ?#?0*(\d{1,2})\b")
-_EXAM = _pattern(
-    r"\b(?:of|from|in|on) (?:the |a |an )?(?:[\w-]+ ){0,2}?(?:(midterm|final|resit|mock)(?! value)|exams?|papers?)\b"
+_HARDER = any_of(r"(?<!too )(?<!less )\b(hard(er|est)?|tough(er)?|difficult|challenging)\b|too easy")
+_EASIER = any_of(r"(?<!too )\b(eas(y|ier)|simpler)\b|(too|less) (hard|difficult)")
+_QUICK = any_of(r"\b(quiz|multiple.choice|mcq|flash ?card|definitions|quick)")
+_FRESH = any_of(r"\b(generate|make up|invent|brand.new|original|similar|like (this|that))\b")
+# "A", "one" and "more" may be answers, so a follow-up needs one of the words that only a request has.
+_ASKS_AGAIN = any_of(
+    rf"\b(another|harder|easier|tougher|simpler|again|too \w+|{_HOW_MANY} more|\w+ one|{_PROBLEMS})\b"
 )
-_FOLLOW_UP = _pattern(
-    rf"^\W*{_POLITE}(?:(?:give me|get|have|try|do|make it|something|an?|one|another|more|new|similar|different|bit|little|much|"
-    rf"too|that(?:'?s| was)|this is|harder|easier|tougher|simpler|hard|easy|difficult|challenging|{_PROBLEMS}|like (?:this|that)|"
-    r"again|please|pls)\b\W*)+$"
+_ONLY_ASKS = any_of(
+    rf"{POLITE}(?:(?:give me|get|have|try|do|make it|something|an?|another|more|new|similar|different|bit"
+    r"|little|much|too|that(?:'?s| was)|this is|hard(?:er)?|easy|easier|tougher|simpler|difficult"
+    rf"|challenging|practice|like (?:this|that)|again|please|pls|{_HOW_MANY}|{_PROBLEMS})\b\W*)+"
 )
 
 
@@ -66,9 +75,13 @@ class Wish:
     level: int  # 1 for harder than the last, -1 for easier.
     quick: bool  # A quiz, which short questions suit.
     fresh: bool  # Something that is not in the course.
-    number: str | None  # Of a problem on a sheet.
+    number: str | None  # Of a problem on a sheet, or of a question in a set.
     sheet: list[str]  # Words that the sheet's title must have.
     follows_up: bool  # It names no topic of its own.
+
+    @property
+    def names_a_sheet_problem(self) -> bool:
+        return bool(self.number and (self.sheet or "." in self.number))
 
 
 def read_wish(text: str) -> Wish:
@@ -76,57 +89,35 @@ def read_wish(text: str) -> Wish:
     short = len(text.split()) <= COMMAND_WORDS
     action: Action = next((name for name, words in _ACTIONS.items() if short and words.search(text)), "new")
     count, number = _COUNT.search(text), _NUMBER.search(text)
-    harder = re.search(r"\b(hard(er|est)?|tough(er)?|difficult|challenging|too easy)\b", text, re.IGNORECASE)
-    easier = re.search(r"\b(eas(y|ier)|simpler|too (hard|difficult)|less difficult)\b", text, re.IGNORECASE)
     return Wish(
         action=action,
         count=(_COUNTS.get(count[1].lower()) or int(count[1])) if count else None,
-        level=(1 if not easier or (harder and "too easy" in harder[0].lower()) else -1)
-        if harder or easier
-        else 0,
-        quick=bool(
-            re.search(r"\b(quiz|multiple.choice|mcq|flash ?card|definitions|quick)", text, re.IGNORECASE)
-        ),
-        fresh=bool(
-            re.search(
-                r"\b(generate|make up|invent|brand.new|original|similar|like (this|that))\b",
-                text,
-                re.IGNORECASE,
-            )
-        ),
+        level=bool(_HARDER.search(text)) - bool(_EASIER.search(text)),
+        quick=bool(_QUICK.search(text)),
+        fresh=bool(_FRESH.search(text)),
         number=(number[1] or number[2]) if number else None,
         sheet=_sheet_words(text),
-        follows_up=action != "new" or bool(_FOLLOW_UP.match(text)),
+        follows_up=action != "new" or bool(short and _ASKS_AGAIN.search(text) and _ONLY_ASKS.fullmatch(text)),
     )
 
 
 def names_no_topic(text: str) -> bool:
     """For the router: "hint", "harder" and "problem 3 of homework 2" have no topic to be out of scope."""
     wish = read_wish(text)
-    return wish.follows_up or bool(wish.number and (wish.sheet or "." in wish.number))
+    return wish.follows_up or wish.names_a_sheet_problem
 
 
 def without_reference(text: str) -> str:
-    """ "For problem 2 of homework 3 I got 5" leaves "I got 5"."""
+    """What is left of "for problem 2 of homework 3 I got 5" is "I got 5"."""
     for pattern in (_ASSIGNMENT, _NUMBER):
-        text = re.sub(
-            rf"(?:\b(?:for|to|of|in|on|from) )?{pattern.pattern}[,:]?",
-            " ",
-            text,
-            count=1,
-            flags=re.IGNORECASE,
-        )
+        text = any_of(rf"(?:\b(?:for|to|of|in|on|from) )?{pattern.pattern}[,:]?").sub(" ", text, count=1)
     return " ".join(text.split())
 
 
 def _sheet_words(text: str) -> list[str]:
     if assignment := _ASSIGNMENT.search(text):
         return ["assignment", assignment[1]]
-    if exam := _EXAM.search(text):
-        from_it = _NUMBER.search(text) or exam[0].lower().startswith("from")
-        return (
-            ["exam", *filter(None, [(exam[1] or "").lower()]), *re.findall(r"\b(?:19|20)\d\d\b", text)]
-            if from_it
-            else []
-        )
-    return []
+    exam = _EXAM.search(text)
+    if not exam or not (_NUMBER.search(text) or exam[1].lower() == "from"):
+        return []
+    return ["exam", *(exam[2] or "").lower().split(), *re.findall(r"\b(?:19|20)\d\d\b", text)]

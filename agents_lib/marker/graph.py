@@ -1,6 +1,7 @@
 """The marker: it reads an answer, or the student's own verdict where it could give none."""
 
 from functools import partial
+from hashlib import sha256
 from typing import Any
 
 from langgraph.graph import END, START, StateGraph
@@ -122,14 +123,16 @@ def take_own_verdict(practice: Practice, task: Task) -> Update:
 def _sitting_for(turn: Turn, task: Task) -> tuple[Sitting | None, str]:
     """The open sitting or, if the message names a sheet's problem, one for that. And the answer itself."""
     sitting, wish = Sitting.recalled(task), read_wish(task.request.text)
-    if not (wish.number and (wish.sheet or "." in wish.number)):
+    if not wish.names_a_sheet_problem:
         return sitting, task.request.text
     found = picking.named(turn.catalogue, wish)
     if len(found) != 1:
         return None, ""
     if not (sitting and sitting.item.problem == found[0].id):
         scope = Scope(lectures=[found[0].lecture] if found[0].lecture else [])
-        sitting = Sitting(scope=scope, items=[Item(problem=found[0].id)], topic_then=task.topic)
+        # The same if this turn is retried, so that its attempt is not counted twice.
+        occasion = sha256(f"{task.thread_id}{task.history}{found[0].id}".encode()).hexdigest()[:32]
+        sitting = Sitting(id=occasion, scope=scope, items=[Item(problem=found[0].id)], topic_then=task.topic)
     return sitting, without_reference(task.request.text)
 
 
@@ -148,10 +151,8 @@ def _mark_part(
         _let_compare(turn, problem, scheme, part, answer, marks)
         sitting.comparing = part
         return []
-    turn.say(
-        f"**{where}{_HEADLINES[result.verdict]}** {result.why}"
-        + " Say **solution** to compare with it." * (not result.is_correct)
-    )
+    advice = "" if result.is_correct else " Say **solution** to compare with it."
+    turn.say(f"**{where}{_HEADLINES[result.verdict]}** {result.why}{advice}")
     if result.verdict == "unsure":
         return []
     helps = item.hints + item.wrong.get(part, 0)  # Knowing that an answer is wrong is a hint too.
@@ -175,9 +176,7 @@ def _let_compare(turn: Turn, problem: Problem, scheme: Scheme, part: str, answer
         turn.say(comment(turn, problem, solution, answer))
         marks.solutions.append(solution)
         return
-    turn.say(
-        f"**I am unsure.** {no_solution(scheme)} So I cannot mark it, but you can check it against the lecture."
-    )
+    turn.say(f"**I am unsure.** {no_solution(scheme)} Check your answer against the lecture.")
     if reading := next(readings(turn.catalogue.course, problem), None):
         turn.say(reading.text)
         turn.citations += filter(None, [reading.reading])

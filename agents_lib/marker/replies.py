@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 _LEAD_IN = re.compile(
-    r"^(?:(?:can you |please |pls )*(?:check|mark|grade)(?: (?:my|this|the))?(?: answers?| work| solution| this)?(?: please)?\s*[:,.?-]?\s+"
+    r"^(?:(?:can you |please |pls )*(?:check|mark|grade)(?: (?:my|this|the))?"
+    r"(?: answers?| work| solution| this)?(?: please)?\s*[:,.?-]?\s+"
     r"|(?:my|the) (?:answers? (?:are|is)|solution is):? |i (?:got|get|think) |for (?=part|\(|question))+",
     re.IGNORECASE,
 )
@@ -16,7 +17,7 @@ _PART = re.compile(
     r"(?<![^\s,;])(?:part \(?(\w{1,4})\)?[.:,]?|\((\w{1,4})\)|([a-z]{1,4})[):])(?: is)?(?=\s)", re.IGNORECASE
 )
 _VERDICTS = {
-    0.5: r"part(ly|ially)( right| correct)?|half( right)?|almost|nearly|mostly( right)?|some of it|sort of|kind of",
+    0.5: r"part(ly|ially)( right| correct)?|(half|mostly)( right)?|almost|nearly|some of it|sort of",
     0.0: r"wrong|incorrect|not (right|correct)|no|nope|missed it",
     1.0: r"right|correct|yes|yep|yeah|same|the same|got it|matche[sd]",
 }
@@ -64,7 +65,7 @@ def _split(message: str, pattern: re.Pattern[str], labels: list[str]) -> list[An
             and bool(before.strip()) == bool(marks)
         ):
             marks[label] = found
-    ends = [found.start() for found in marks.values()][1:] + [len(message)]
+    ends = [*(found.start() for found in marks.values()), len(message)][1:]
     texts = (
         re.sub(r"([,;]| and)\s*$", "", message[found.end() : end].rstrip()).strip()
         for found, end in zip(marks.values(), ends, strict=False)

@@ -14,6 +14,13 @@ _PART = re.compile(r"(?:• )?(?:Part )?\(?([a-z]|[ivx]{2,4}|\d{1,2})[.):](?: |$
 _SOLUTION = re.compile(
     r"\W*(?:(?:model |worked )?solutions?|answer|решение|ответ)\s*(?:[:.]\s*|$)", re.IGNORECASE
 )
+_ASKS = re.compile(
+    r"\?|(?:^|[.:,;)] |\s(?=(?-i:[A-Z])))"
+    r"(?:analy[sz]e|calculate|choose|compare|compute|define|derive|describe|"
+    r"design|determine|discuss|draw|estimate|evaluate|explain|express|find|give|identify|implement|list|obtain|"
+    r"plot|prove|provide|represent|show|simplify|sketch|solve|state|use|verify|write|decide|convert)\b",
+    re.IGNORECASE,
+)
 _NOTICE = re.compile(r"©|terms of use|all rights reserved|creative commons", re.IGNORECASE)
 _THE_END = re.compile(r"\W*(end of (the )?\w+( paper)?|good luck)\W*", re.IGNORECASE)
 _MARKS = re.compile(
@@ -64,6 +71,11 @@ class SheetProblem:
     @property
     def holds_its_solution(self) -> bool:
         return any(part.solution for part in (self.stem, *self.parts))
+
+
+def asks_something(text: str) -> bool:
+    """Whether it has a question or an order. What is not in English is taken to."""
+    return bool(_ASKS.search(text)) or not re.search(r"\b(the|this|and)\b", text, re.IGNORECASE)
 
 
 def cut(blocks: Sequence[Block]) -> list[SheetProblem]:

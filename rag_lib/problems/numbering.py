@@ -12,7 +12,8 @@ INDENT = 9  # Points. A list nested in a problem is set in by more than this.
 _NUMBER = r"(?P<number>\d{1,2}(?:[.-]\d{1,2})?)(?![\d,]|[.-]\d)"
 _WORD = r"problem|question|exercise|task|q|aufgabe|exercice|ejercicio|problema|задача"
 _NAMED = re.compile(
-    rf"\W{{0,2}}(?:(?:solutions?|answers?) (?:to|for|of) )?(?:(?i:optional|bonus|extra) )?(?:{_WORD}|solution|answer)"
+    rf"\W{{0,2}}(?:(?:solutions?|answers?) (?:to|for|of) )?(?:(?:optional|bonus|extra) )?"
+    rf"(?:{_WORD}|solution|answer)"
     rf"\.? ?(?:no\.? ?|[#№] ?)?{_NUMBER}(?=$|[.:)]|\s*[(\[—–|-]|\s+(?-i:[^a-z\s]))[.:)]?",
     re.IGNORECASE,
 )

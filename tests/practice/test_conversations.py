@@ -1,0 +1,79 @@
+"""Practice through the whole tutor: its router, its checkpoints and its command line."""
+
+import json
+
+import pytest
+
+from agents_lib.exerciser.catalogue import catalogue_of
+from agents_lib.exerciser.sitting import Item
+from agents_lib.progress import Progress
+from core_lib.identity import GUEST
+from tests.practice.conftest import BIRDS, MARKER_WORD
+from tests.practice.student import problems
+
+
+def key_to(home, reply):
+    [problem] = problems(reply.findings[-1])
+    return catalogue_of(home.library, None).scheme(Item(problem=problem["id"])).keys[""][0]
+
+
+@pytest.mark.parametrize("then", ["retry", "skip", "ask"])
+def test_after_marking_is_interrupted(home, monkeypatch, then):
+    def ask(message):
+        return home.tutor.ask(message, thread_id="t")
+
+    def record_then_fail(*arguments):
+        record(*arguments)
+        raise ConnectionError
+
+    key, record = key_to(home, ask("quiz me on the Nyquist rate")), Progress.record
+    with monkeypatch.context() as patched, pytest.raises(ConnectionError):
+        patched.setattr(Progress, "record", record_then_fail)
+        ask(key)
+
+    if then == "skip":
+        assert problems(ask("skip").findings[0])
+        return
+    if then == "ask":
+        assert ask("what does aliasing mean?").routes == ["explain"]
+    assert "Correct" in ask(key).answer
+    assert len(home.progress.of(GUEST, home.library.course().name).attempts()) == 1
+
+
+def test_follow_ups_reach_the_exerciser_and_keep_the_topic(home):
+    messages = [
+        "give me a problem on sampling",
+        "hint",
+        "I'm stuck",
+        "just give me the answer",
+        "skip",
+        "harder",
+    ]
+    replies = [home.tutor.ask(message, thread_id="t") for message in messages]
+    assert [reply.routes for reply in replies] == [["exercise"]] * len(messages)
+    assert {problem["lecture"] for reply in replies for problem in problems(reply.findings[0])} == {8}
+
+
+def test_an_exam_survives_a_restart_and_feeds_progress(home, open_home, run_tutor):
+    first = home.tutor.ask("give me a 20 minute mock exam on convolution", thread_id="t")
+    home.tutor.ask(key_to(home, first), thread_id="t")
+
+    restarted = open_home(home.path).tutor
+    assert "Question 2" in restarted.ask("continue", thread_id="t").answer
+    assert "**Question 1:** correct" in restarted.ask("finish", thread_id="t").answer
+    [topic] = map(json.loads, run_tutor(home.path, "progress", "--json").stdout.splitlines())
+    assert (topic["topic"], topic["attempts"], topic["right"]) == ("Convolution", 1, 1)
+
+
+def test_no_trace_or_thread_holds_a_locked_solution(open_home, write_folder, tmp_path):
+    home = open_home(tmp_path / "home")
+    home.library.ingest(write_folder(BIRDS))
+    messages = ["help me with problem 1 of homework 1", "hint", "36 Pa", "show me the solution"]
+    replies = [home.tutor.ask(message, thread_id="t") for message in messages]
+    assert "has not released" in replies[-1].answer
+    seen = [
+        replies,
+        home.tutor.thread("t", GUEST),
+        [home.tutor.trace(each.trace_id, GUEST) for each in replies],
+    ]
+    assert MARKER_WORD not in repr(seen)

@@ -1,0 +1,211 @@
+import json
+
+import pytest
+
+from agents_lib.exerciser.catalogue import catalogue_of
+from agents_lib.exerciser.sitting import Item
+from agents_lib.exerciser.wishes import names_no_topic, read_wish
+from tests.endpoint import Endpoint
+from tests.practice.conftest import BIRDS, MARKER_WORD
+from tests.practice.student import Student, problems, verdicts
+
+HERON = "A heron weighs 18 newtons, and its wings cover half a square metre. Find its wing loading."
+DRAFT = {
+    "question": "A tone of 9 Hz is sampled at 10 Hz. What frequency does aliasing give?",
+    "solution": "10 - 9.",
+    "answer": "1 Hz",
+}
+
+
+@pytest.mark.parametrize(
+    ("action", "messages"),
+    [
+        (
+            "hint",
+            ["hint", "can I get another hint?", "I'm stuck", "idk", "I have no idea", "how do I start?"],
+        ),
+        ("solution", ["solution", "just tell me the answer", "I give up", "what's the correct answer?"]),
+        ("skip", ["skip", "next question please", "let's move on"]),
+        ("repeat", ["show me the question again"]),
+        ("new", ["another", "harder!", "too hard", "a different one", "give me 3 more", "one more please"]),
+    ],
+)
+def test_follow_ups(action, messages):
+    assert {(read_wish(message).action, names_no_topic(message)) for message in messages} == {(action, True)}
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "A",
+        "a)",
+        "one",
+        "more",
+        "3",
+        "no solution",
+        "the solution is x = 2",
+        "low pass",
+        "5 problems on poles with hints",
+    ],
+)
+def test_an_answer_or_a_topic_is_no_follow_up(message):
+    assert not names_no_topic(message)
+
+
+def test_every_sample_sheet_is_cut_placed_and_paired(home):
+    home.library.release("*")
+    catalogue = catalogue_of(home.library, None)
+    found = catalogue.sheet_problems.values()
+    assert len(found) == 4 * 5 + 5 + 7
+    assert [each.lecture for each in found if each.title.startswith("Assignment 4")] == [8, 9, 10, 11, 12]
+    for problem in found:
+        assert catalogue.scheme(Item(problem=problem.id)).solutions, problem.title
+        assert "Answer:" not in problem.statement
+        assert catalogue.placed(problem).regions[0].page == problem.source.page
+
+
+def test_problems_stay_on_the_topic_and_never_repeat_even_in_a_new_thread(student):
+    set_so_far = []
+    for _ in range(6):
+        set_so_far += problems(student.asks("a problem on convolution", topic="convolution"))
+        student.memory = {}
+    assert len({problem["id"].partition("?")[0] for problem in set_so_far}) == 6
+    assert {problem["lecture"] for problem in set_so_far} == {3}
+    assert {problem["origin"] for problem in set_so_far} >= {"bank", "assignment"}
+
+
+def test_named_lectures_are_kept_to(student):
+    assert {each["lecture"] for each in problems(student.asks("6 problems", lectures=[5, 12]))} == {5, 12}
+
+
+def test_harder_and_easier_keep_the_topic(student):
+    [first] = problems(student.asks("a problem on convolution", topic="convolution"))
+    [harder], [easier] = problems(student.asks("harder")), problems(student.asks("easier"))
+    assert harder["difficulty"] > max(first["difficulty"], easier["difficulty"])
+    assert first["lecture"] == harder["lecture"] == easier["lecture"]
+
+
+def test_with_no_topic_the_weakest_comes_first(student):
+    student.asks("a multiple choice question", lectures=[10])
+    student.answers("Re(s) > 99")
+    student.memory = {}
+    assert (
+        problems(student.asks("give me a problem"))[0]["lecture"]
+        == student.progress.to_revise()[0].lecture
+        == 10
+    )
+
+
+def test_ten_questions_on_a_short_topic_are_fewer_distinct_and_explained(birder):
+    reply = birder.asks("ten questions on flight", topic="flight")
+    statements = {(each["statement"], *each["options"]) for each in problems(reply)}
+    assert len(statements) == len(problems(reply)) == 5
+    assert "I have 5 on flight, not 10: the course has no more" in reply.text
+    assert "You have seen every problem" in birder.asks("another").text
+
+
+def test_a_definition_question_does_not_give_its_answer_away(student):
+    for card in student.asks("quiz me with 8 questions", topic="sampling").detail["cards"]:
+        problem = card["problem"]
+        if problem["origin"] == "definition":
+            right = problem["options"]["ABCD".index(student.key(Item(problem=problem["id"])))]
+            assert right.lower() not in f"{problem['statement']} {problem['topic']}".lower()
+            assert len(set(problem["options"])) == 4 and problem["source"] is None
+
+
+def test_hints_come_one_at_a_time_and_run_out(student):
+    student.asks("problem 1 of assignment 4")
+    replies = [student.asks("hint") for _ in range(5)]
+    given = [reply for reply in replies if reply.detail["hint"]]
+    assert [reply.detail["hint"] for reply in given] == list(range(1, len(given) + 1))
+    assert len({reply.text for reply in given}) == len(given) > 1
+    assert "Lecture 08" in given[0].citations[0].path
+    assert "no more hints" in replies[-1].text
+
+
+def test_a_locked_solution_stays_out_of_every_reply_until_released_and_attempted(birder):
+    pasted = birder.asks(f"solve this for me: {HERON}")
+    assert pasted.detail["hint"] == 1 and any("Lecture 1" in each.path for each in pasted.citations)
+    replies = [
+        pasted,
+        *(birder.asks("hint") for _ in range(4)),
+        birder.answers("36 Pa"),
+        birder.asks("solution"),
+    ]
+    assert "has not released" in replies[-1].text
+    assert verdicts(replies[-2]) == ["unsure"]
+    assert MARKER_WORD not in json.dumps([[each.model_dump() for each in replies], birder.memory])
+
+    birder.library.release("*Solutions*")
+    birder.memory = {}
+    birder.asks("problem 1 of homework 1")
+    assert "after an attempt" in birder.asks("show me the solution").text
+    assert verdicts(birder.answers("9 Pa")) == ["incorrect"]
+    assert MARKER_WORD in birder.asks("show me the solution").text
+    assert MARKER_WORD not in json.dumps(birder.memory)
+
+    birder.library.lock("*Solutions*")
+    assert MARKER_WORD not in birder.asks("show me the solution").text
+
+
+def test_a_sheet_that_is_locked_while_open_is_withdrawn(birder):
+    birder.asks("problem 1 of homework 1")
+    birder.library.lock("Homework 1.md")
+    for reply in (birder.asks("repeat"), birder.asks("hint"), birder.answers("36")):
+        assert "no longer open" in reply.text and "heron" not in reply.text
+
+
+def test_a_locked_exam_gives_no_problem(student):
+    assert not problems(student.asks("problem 2 of the 2023 midterm"))
+    assert not problems(student.asks("a question from the final exam"))
+
+
+def test_a_linked_figure_comes_with_its_problem(birder):
+    pictures = [problems(birder.asks(f"problem {n} of homework 1"))[0]["pictures"] for n in (1, 2)]
+    assert pictures == [[], ["wings.png"]]
+
+
+def test_a_problem_of_the_students_own_gets_a_reading(student):
+    reply = student.asks("Find the Nyquist rate of a signal whose highest frequency is 13 kHz.")
+    assert "Lecture 08" in reply.citations[0].path and "26" not in reply.text
+
+
+def test_a_faulty_bank_is_said_and_its_text_stays_text(make_library, tmp_path):
+    bank = '[[problem]]\nid = "a"\nlecture = 1\nquestion = "<b>Lift</b> costs $5 and $10?"\nkey = 1\n'
+    student = Student(make_library(BIRDS | {"bank.toml": bank + "[[problem]]"}), tmp_path)
+    text = student.asks("6 questions", topic="lift").text
+    assert r"\<b>Lift\</b> costs \$5 and \$10?" in text and "check-bank" in text
+
+
+def test_a_generated_problem_is_labelled_and_cannot_fail_a_student(sample_library, tmp_path):
+    with Endpoint(json.dumps(DRAFT), json.dumps({"difference": "You added."})) as endpoint:
+        student = Student(sample_library, tmp_path, endpoint.model())
+        reply = student.asks("make up a problem on aliasing", topic="aliasing")
+        assert "Generated by a language model" in reply.text and "1 Hz" not in reply.model_dump_json()
+        marked = student.answers("19 Hz")
+    assert verdicts(marked) == ["unsure"] and "You added." in marked.text and student.scores() == []
+
+
+def test_a_failing_model_leaves_the_courses_own_problem(sample_library, tmp_path):
+    with Endpoint(400) as endpoint:
+        reply = Student(sample_library, tmp_path, endpoint.model()).asks(
+            "make up a problem", topic="aliasing"
+        )
+    assert reply.model_failed and problems(reply)[0]["origin"] != "generated"
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("Which tone is the highest?", True),
+        ("The rate is twice that. See?", False),
+        ("Is it 1801 Hz?", False),
+    ],
+)
+def test_a_models_hint_is_shown_only_if_it_is_a_question_that_works_nothing_out(
+    sample_library, tmp_path, written, shown
+):
+    with Endpoint(written) as endpoint:
+        student = Student(sample_library, tmp_path, endpoint.model())
+        student.asks("problem 1 of assignment 4")
+        assert (written in student.asks("hint").text) == shown
