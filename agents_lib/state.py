@@ -45,6 +45,8 @@ class Request(BaseModel):
     route: Route
     text: str
     distress: bool = Field(default=False, description="The student may need help that is not about study.")
+    steers: bool = Field(default=False, description="An answer or a command, with no topic of its own.")
+    doubtful: bool = Field(default=False, description="The router is unsure, so ask before acting on it.")
     unsettled: bool = Field(default=False, description="Specialists passed it back and forth.")
 
 

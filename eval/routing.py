@@ -22,7 +22,7 @@ from rag_lib.embeddings import Embedder, OnnxEmbedder
 from rag_lib.text import tokens
 
 DATA = Path(__file__).parents[1] / "data" / "routing"
-VARIANTS = 6
+VARIANTS = 8
 MIN_FEATURE_COUNT = 3
 REGULARISATION = 20.0
 OPENINGS = [
@@ -50,8 +50,8 @@ class Case(NamedTuple):
     message: str
 
 
-def held_out_cases() -> list[Case]:
-    with (DATA / "test.tsv").open(encoding="utf-8", newline="") as rows:
+def cases_in(name: str = "test.tsv") -> list[Case]:
+    with (DATA / name).open(encoding="utf-8", newline="") as rows:
         return [Case(**row) for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)]
 
 
@@ -60,7 +60,7 @@ def training_set(seed: int = 0) -> dict[str, str]:
     chance = random.Random(seed)
     slots = json.loads((DATA / "slots.json").read_text(encoding="utf-8"))
     slots["topic"] = re.split(r", |\n", (DATA / "topics.txt").read_text(encoding="utf-8").strip())
-    held_out = {tuple(tokens(case.message)) for case in held_out_cases()}
+    held_out = {tuple(tokens(case.message)) for file in DATA.glob("*.tsv") for case in cases_in(file.name)}
     examples = {}
     for file in sorted((DATA / "train").glob("*.txt")):
         for pattern in file.read_text(encoding="utf-8").splitlines():
@@ -76,7 +76,7 @@ def _careless(message: str, chance: random.Random) -> str:
     if chance.random() < 0.3:
         for proper, texted in TEXTING.items():
             message = re.sub(rf"\b{proper}\b", texted, message)
-    if chance.random() < 0.35 and len(message) > 8:
+    if chance.random() < 0.5 and len(message) > 8:
         at = chance.randrange(1, len(message) - 2)
         first, second = message[at : at + 2]
         message = (
@@ -128,12 +128,13 @@ def measure(
     expect: Annotated[
         str, typer.Option(help="The route that all of those messages should take.")
     ] = "explain",
+    tuning: Annotated[bool, typer.Option(help="Use the tuning set in place of the test set.")] = False,
     course: str | None = None,
 ) -> None:
     """Route the test set, or MESSAGES, beside a course of the home. Prints each mistake, then the score."""
     from tutor_app.home import Home
 
-    cases = held_out_cases()
+    cases = cases_in("tuning.tsv" if tuning else "test.tsv")
     if messages:
         lines = map(json.loads, messages.read_text(encoding="utf-8").splitlines())
         cases = [Case(expect, "", line.get("text") or line["question"]) for line in lines]

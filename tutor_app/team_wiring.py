@@ -36,7 +36,9 @@ def build_tutor(home: Home, replacing: Mapping[Route, Specialist] | None = None)
         )
     admit = partial(admitted_course, home)
     desk, pins = Desk(home.engine, home.clock, admit), Pins(home.engine, home.clock, admit)
-    specialists = {route: _when_needed(partial(_specialist, route, home, desk)) for route in ROUTES}
+    specialists = {route: _when_needed(partial(build_specialist, route, home, desk)) for route in ROUTES}
+    for route, url in home.settings.remote_specialists.items():
+        specialists[route] = _when_needed(partial(_remote_specialist, route, url, home, specialists[route]))
     graph = build_supervisor(
         Router(home.library, home.model),
         aware_of_plans(build_relevancer(home.library, home.model)),
@@ -81,7 +83,21 @@ def _when_needed(build: Callable[[], Specialist]) -> Specialist:
     return RunnableLambda(consult)
 
 
-def _specialist(route: Route, home: Home, desk: Desk) -> Specialist:
+def _remote_specialist(route: Route, url: str, home: Home, local: Specialist) -> Specialist:
+    from tutor_app.a2a_front.specialists import remote_specialist
+
+    return remote_specialist(url, route, home.credentials, local)
+
+
+def _remote_tools(home: Home) -> Callable[[Caller], Any] | None:
+    if not home.settings.tools_url:
+        return None
+    from tutor_app.mcp_front.remote_tools import remote_tools
+
+    return remote_tools(home, home.settings.tools_url)
+
+
+def build_specialist(route: Route, home: Home, desk: Desk) -> Specialist:
     library, model = home.library, home.model
     match route:
         case "explain":
@@ -111,7 +127,7 @@ def _specialist(route: Route, home: Home, desk: Desk) -> Specialist:
         case "records":
             from agents_lib.records.graph import build_records
 
-            return build_records(home.campus, library, model)
+            return build_records(home.campus, library, model, _remote_tools(home))
         case "booking":
             from agents_lib.booking.graph import build_booking
 

@@ -1,20 +1,27 @@
+import re
 from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agents_lib.course_info.follow_up import with_subject
-from agents_lib.course_info.syllabus import ANSWERS_FROM, Passage, candidates, in_markdown, look_up
+from agents_lib.course_info.syllabus import ANSWERS_FROM, Passage, in_markdown, look_up, nearest
 from agents_lib.model import Model, ModelError
 from agents_lib.routing.wording import clauses, is_request
 from agents_lib.state import Approval, Finding, Report, Task
 from core_lib.markup import escape
 from rag_lib.library import Library
 
-DOUBT = 0.1  # A model is asked about a score this close below the threshold.
+DOUBT = 0.15  # A model is asked about a score this close below the threshold.
 SHOWN_TO_MODEL = 5
 MEMORY = "course_info"
+OUTLINE = re.compile(
+    r"(what|which)( topics)?( does| do| will)? (the|this|we)"
+    r"( course| class| module)? (cover|teach|learn)\W*$|"
+    r"course outline|list( of| the)? (topics|lectures)|(show|see)( me)? the syllabus\W*$",
+    re.IGNORECASE,
+)
 
 
 class Answer(BaseModel):
@@ -29,7 +36,7 @@ class Choice(BaseModel):
 
 
 class CourseInfoReport(Report):
-    answers: list[Answer] = []
+    answers: list[Answer] = Field(default=[], description="One for each question asked.")
 
 
 class CourseInfoState(Task, CourseInfoReport):
@@ -37,6 +44,16 @@ class CourseInfoState(Task, CourseInfoReport):
 
 
 def build_course_info(library: Library, model: Model | None) -> CompiledStateGraph[Any, Any, Any, Any]:
+    def first_step(state: CourseInfoState) -> str:
+        wants_outline = OUTLINE.search(state.request.text) and library.course(state.course).lectures
+        return "list_topics" if wants_outline else "read_syllabus"
+
+    def list_topics(state: CourseInfoState) -> dict[str, Any]:
+        course = library.course(state.course)
+        rows = [f"- Lecture {number}: {escape(title)}" for number, title in course.lectures.items()]
+        text = "\n".join([f"{escape(course.title)} has these lectures:\n", *rows])
+        return {"finding": Finding(route="course_info", text=text, topic="Course outline")}
+
     def read_syllabus(state: CourseInfoState) -> dict[str, Any]:
         course = library.course(state.course)
         return {
@@ -48,8 +65,8 @@ def build_course_info(library: Library, model: Model | None) -> CompiledStateGra
         if not model or state.quoted or any(answer.passages for answer in state.answers):
             return {}
         question = state.answers[0].question
-        near = candidates(library.course(state.course), question)[:SHOWN_TO_MODEL]
-        if not near or near[0].score < ANSWERS_FROM - DOUBT:
+        near = nearest(library.course(state.course), question, ANSWERS_FROM - DOUBT)[:SHOWN_TO_MODEL]
+        if not near:
             return {}
         listed = "\n".join(f"{number}. {each.shown}" for number, each in enumerate(near, 1))
         try:
@@ -72,7 +89,7 @@ def build_course_info(library: Library, model: Model | None) -> CompiledStateGra
         offer = Approval(
             route="escalate",
             question="Shall I ask the course staff for you? (yes / no)",
-            action={"question": " ".join(open_questions)},
+            action={"question": " ".join(open_questions), "kind": "question"},
         )
         finding = Finding(
             route="course_info",
@@ -88,7 +105,9 @@ def build_course_info(library: Library, model: Model | None) -> CompiledStateGra
 
     graph = StateGraph(CourseInfoState, input_schema=Task, output_schema=CourseInfoReport)
     graph.add_sequence([read_syllabus, reconsider, answer])
-    graph.add_edge(START, "read_syllabus")
+    graph.add_node(list_topics)
+    graph.add_conditional_edges(START, first_step, ["read_syllabus", "list_topics"])
+    graph.add_edge("list_topics", END)
     graph.add_edge("answer", END)
     return graph.compile(checkpointer=False, name="course_info")
 

@@ -5,20 +5,23 @@ from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
+from pydantic import Field
 
-from agents_lib.course_info.syllabus import Passage, look_up
+from agents_lib.course_info.syllabus import Passage, in_markdown, look_up
 from agents_lib.courses import course_of
 from agents_lib.escalation.desk import Desk
 from agents_lib.escalation.notes import Escalation, Kind, Note
 from agents_lib.model import Model, ModelError
-from agents_lib.state import Finding, Report, Task
+from agents_lib.state import Approval, Finding, Report, Task
 from core_lib.identity import Caller
 from core_lib.markup import escape
 from rag_lib.library import Library
 
 CUES: dict[Kind, str] = {
-    "disagreement": r"\b(you|your|the) (marked|marking|key|answer key|solution)\b.*\b(wrong|mistaken?|incorrect)",
-    "extension": r"extension|extend|more (time|days)|extra (time|days?)|deadline|\blate\b|defer|missed the|make it up",
+    "disagreement": r"\b(you|your|the) (marked|marking|key|answer key|"
+    r"solution)\b.*\b(wrong|mistaken?|incorrect)",
+    "extension": r"extension|extend|more (time|days)|extra (time|days?)|"
+    r"deadline|\blate\b|defer|missed the|make it up",
     "regrade": r"re-?grad|re-?mark|\bgrade|\bmark(s|ed)?\b|\bpoints\b|\bscore|appeal|dispute|a zero",
 }
 NEEDED: dict[Kind, str] = {
@@ -41,7 +44,8 @@ POLICY: dict[Kind, str] = {
     "extension": "How do I get an extension?",
 }
 STATUS = re.compile(
-    r"\b(has|have|did)\b.*\b(staff|professor|prof|instructor|teacher|ta|they|anyone)\b.*\b(answer|repl|respon|g[eo]t back)|"
+    r"\b(has|have|did)\b.*\b(staff|professor|prof|instructor|teacher|ta|they|"
+    r"anyone)\b.*\b(answer|repl|respon|g[eo]t back)|"
     r"\bany (news|answer|reply|response|update)|\bstatus of\b",
     re.IGNORECASE,
 )
@@ -49,7 +53,8 @@ COMFORT = (
     "I am really sorry that you are going through this, and I am glad you said so. You matter more than any "
     "course or exam, and you deserve help from a person, which I am not.\n\n"
     "- **If you or someone else may be in danger, call your local emergency number now** (112, 911 or 999).\n"
-    "- To talk to someone at any hour, call or text **988** in the US and Canada, or call **116 123** in the UK "
+    "- To talk to someone at any hour, call or text **988** in the US "
+    "and Canada, or call **116 123** in the UK "
     "and Ireland. findahelpline.com lists free lines in other countries.\n"
     "- {support}\n"
     "- If you can, tell someone you trust how you feel, and stay near them today.\n\n"
@@ -65,7 +70,7 @@ class EscalationReport(Report):
 
 class EscalationState(Task, EscalationReport):
     note: Note | None = None
-    policy: Passage | None = None
+    policy: list[Passage] = Field(default=[], description="What the syllabus says of such requests.")
     model_failed: bool = False
 
 
@@ -83,8 +88,8 @@ def build_escalation(
 
     def write_note(state: EscalationState) -> dict[str, Any]:
         kind, course = kind_of(state), course_of(library, state.course)
-        policy = next(iter(look_up(course, POLICY[kind])), None) if course and kind in POLICY else None
-        happened = state.decision.approval.action["question"] if state.decision else state.request.text
+        policy = look_up(course, POLICY[kind]) if course and kind in POLICY else []
+        happened = _asked(state)
         checked = _checked(state, kind, policy)
         note = Note(
             kind=kind, happened=happened, checked=checked, needed=NEEDED[kind], trace_id=state.trace_id
@@ -106,7 +111,7 @@ def build_escalation(
             text=COMFORT.format(support=escape(support) or ANY_CAMPUS)
             if state.request.distress
             else _receipt(state, filed),
-            citations=[state.policy.citation] if state.policy else [],
+            citations=[passage.citation for passage in state.policy],
             model_failed=state.model_failed,
             detail=filed.model_dump(mode="json", include={"id", "note"}),
         )
@@ -117,15 +122,21 @@ def build_escalation(
         text = "\n\n".join(held.as_news() if held.answer else _waiting(held) for held in own)
         return {"finding": Finding(route="escalate", text=text or "You have sent no note to the staff.")}
 
+    def offer(state: EscalationState) -> dict[str, Any]:
+        question = "Shall I pass that on to the course staff? (yes / no)"
+        approval = Approval(route="escalate", question=question, action={"question": state.request.text})
+        text = "I am not sure that I can help with that myself."
+        return {"finding": Finding(route="escalate", text=text, approvals=[approval], answered=False)}
+
     def withdraw(state: EscalationState) -> dict[str, Any]:
         return {"finding": Finding(route="escalate", text="All right, I have not asked the staff.")}
 
     graph = StateGraph(EscalationState, input_schema=Task, output_schema=EscalationReport)
     graph.add_sequence([write_note, file_note])
-    graph.add_node(report_status)
-    graph.add_node(withdraw)
-    graph.add_conditional_edges(START, _first_step, ["write_note", "report_status", "withdraw"])
-    for last in ("file_note", "report_status", "withdraw"):
+    for node in (report_status, offer, withdraw):
+        graph.add_node(node)
+    graph.add_conditional_edges(START, _first_step, ["write_note", "report_status", "offer", "withdraw"])
+    for last in ("file_note", "report_status", "offer", "withdraw"):
         graph.add_edge(last, END)
     return graph.compile(checkpointer=False, name="escalation")
 
@@ -133,27 +144,34 @@ def build_escalation(
 def kind_of(task: Task) -> Kind:
     if task.request.distress:
         return "distress"
-    if task.decision:
-        return "question"
     if task.request.unsettled:
         return "disagreement"
-    return next((kind for kind, cue in CUES.items() if re.search(cue, task.request.text.lower())), "person")
+    if task.decision and task.decision.approval.action.get("kind") == "question":
+        return "question"
+    return next((kind for kind, cue in CUES.items() if re.search(cue, _asked(task).lower())), "person")
+
+
+def _asked(task: Task) -> str:
+    return task.decision.approval.action["question"] if task.decision else task.request.text
 
 
 def _first_step(task: EscalationState) -> str:
     if task.decision:
         return "write_note" if task.decision.verdict == "approve" else "withdraw"
-    return "report_status" if STATUS.search(task.request.text) and not task.request.distress else "write_note"
+    if task.request.distress or task.request.unsettled:
+        return "write_note"
+    if STATUS.search(task.request.text):
+        return "report_status"
+    return "offer" if task.request.doubtful else "write_note"
 
 
-def _checked(task: Task, kind: Kind, policy: Passage | None) -> list[str]:
+def _checked(task: Task, kind: Kind, policy: list[Passage]) -> list[str]:
     if kind == "distress":
         return ["The student was given emergency numbers and helplines."]
     checked = [f"The {message.role} said: {shorten(message.text, 400)}" for message in task.history[-2:]]
     checked += [f"The {found.route} specialist found: {shorten(found.text, 400)}" for found in task.checked]
-    if policy:
-        checked.append(f"{policy.citation.path} says: {policy.citation.quote}")
-    elif kind in POLICY:
+    checked += [f"{passage.citation.path} says: {passage.shown}" for passage in policy]
+    if kind in POLICY and not policy:
         checked.append(f"No rule on {kind}s was found in the syllabus.")
     return checked or ["Nothing: the student asked for staff straight away."]
 
@@ -168,7 +186,7 @@ def _receipt(state: EscalationState, filed: Escalation) -> str:
     if state.caller.role == "guest":
         text += " You are not signed in, so they cannot see who you are."
     return (
-        f"{text}\n\nMeanwhile, this is the course's rule:\n\n{state.policy.markdown}"
+        f"{text}\n\nMeanwhile, this is the course's rule:\n\n{in_markdown(state.policy)}"
         if state.policy
         else text
     )

@@ -19,8 +19,55 @@ from core_lib.markup import escape
 
 # Politeness and grammar. "Why", "when", "not" and numbers change the question, so they are kept.
 FILLER = frozenset(
-    "a an the is are was be do does did can could would you u me i we my our to of for in on at s it that this "  # noqa: SIM905
-    "what whats wat please pls tell explain define mean means meant by about exactly again there so".split()
+    [
+        "a",
+        "an",
+        "the",
+        "is",
+        "are",
+        "was",
+        "be",
+        "do",
+        "does",
+        "did",
+        "can",
+        "could",
+        "would",
+        "you",
+        "u",
+        "me",
+        "i",
+        "we",
+        "my",
+        "our",
+        "to",
+        "of",
+        "for",
+        "in",
+        "on",
+        "at",
+        "s",
+        "it",
+        "that",
+        "this",
+        "what",
+        "whats",
+        "wat",
+        "please",
+        "pls",
+        "tell",
+        "explain",
+        "define",
+        "mean",
+        "means",
+        "meant",
+        "by",
+        "about",
+        "exactly",
+        "again",
+        "there",
+        "so",
+    ]
 )
 
 

@@ -30,7 +30,8 @@ def advice(topics: list[TopicMastery], untried: list[str], today: date) -> str:
     else:
         lead = "Nothing that you have practised is due for review."
     rows = [
-        f"| {escape(each.topic)} | {each.right} of {each.attempts} | {each.mastery:.0%} | {_review(each, today)} |"
+        f"| {escape(each.topic)} | {each.right} of {each.attempts} | "
+        f"{each.mastery:.0%} | {_review(each, today)} |"
         for each in topics[:MOST_ROWS]
     ]
     table = "\n".join(["| Topic | Right | Mastery | Review |", "|---|--:|--:|---|", *rows])

@@ -53,7 +53,8 @@ def changed(
     if named and _REMOVE.search(text) and not re.search(r"\b(only|just|instead)\b", text, re.IGNORECASE):
         if not others:
             raise UserError("That would leave the plan empty. Say what it should cover, or say no.")
-        brief = brief.model_copy(update={"units": others})
+        topic = _named_after(others) if brief.topic == _named_after(brief.units) else brief.topic
+        brief = brief.model_copy(update={"units": others, "topic": topic})
     elif named and _ADD.search(text):
         brief = brief.model_copy(update={"units": others + named, "topic": _named_after(others + named)})
     elif named:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
+from agents_lib.exerciser.definitions import Definition, definitions
 from agents_lib.planner.agenda import build_agenda, length_of, units_that_fit
 from agents_lib.planner.plan import Brief, Concept, Reading, StudyPlan, Unit
 from agents_lib.state import Citation
@@ -12,20 +13,14 @@ from rag_lib.course import Course
 from rag_lib.documents import Block
 from rag_lib.keywords import terms
 from rag_lib.sentences import sentences
-from rag_lib.text import word_count, wordiness
+from rag_lib.text import word_count
 
 Item = TypeVar("Item")
 
 MOST_OBJECTIVES = 5
 MOST_CONCEPTS = 6
 MOST_READINGS = 30
-DEFINITION_CHARACTERS = 260
 _AIMS = re.compile(r"objectives|outcomes|(?:will|should) be able to", re.IGNORECASE)
-_LABEL = re.compile(
-    r"(definition|example|theorem|proof|note|remark|figure|table|solution|exercise|step|answer|summary|lemma|"
-    r"problem|warning|not|only|all|both)s?\b",
-    re.IGNORECASE,
-)
 
 
 def draft_plan(course: Course, brief: Brief) -> StudyPlan:
@@ -35,7 +30,10 @@ def draft_plan(course: Course, brief: Brief) -> StudyPlan:
     remarks = [f"Your practice so far shows that you most need {_listed(weak)}."] if weak else []
     if left_out:
         remarks.append(f"There is no time for {_listed([unit.label for unit in left_out])}.")
-    concepts = {c.term.lower(): c for c in _in_turn(_concepts(course, unit, brief.topic) for unit in units)}
+    defined = definitions(course)
+    concepts = {
+        c.term.lower(): c for c in _in_turn(_concepts(course, unit, defined, brief.topic) for unit in units)
+    }
     objectives = dict.fromkeys(_in_turn(_objectives(course, unit, brief.topic) for unit in units))
     return StudyPlan(
         topic=brief.topic,
@@ -57,7 +55,15 @@ def _objectives(course: Course, unit: Unit, topic: str) -> list[str]:
             stated = [each.text for each in _leading_items(blocks[position + 1 :])]
             if stated:
                 return _topic_first(stated, topic)
-    return [f"Explain in your own words: {each}" for each in _topic_first(_headings(course, unit), topic)]
+    headings = _topic_first(_headings(course, unit), topic)[: MOST_OBJECTIVES - 1] or [unit.title]
+    aims = [
+        f"Answer: {each}" if each.endswith("?") else f"Explain {_in_a_sentence(each)}" for each in headings
+    ]
+    return [*aims, f"Solve a problem on {_in_a_sentence(unit.title)} without your notes"]
+
+
+def _in_a_sentence(title: str) -> str:
+    return f"the {title[4:]}" if title.startswith("The ") else f"“{title}”"
 
 
 def _leading_items(blocks: list[Block]) -> Iterator[Block]:
@@ -69,32 +75,19 @@ def _leading_items(blocks: list[Block]) -> Iterator[Block]:
 
 def _headings(course: Course, unit: Unit) -> list[str]:
     own = [entry.topic for entry in course.outline if entry.source == "heading" and entry.path == unit.path]
-    return [heading for heading in own if heading.lower() != unit.title.lower()] or [unit.title]
+    return [heading for heading in own if heading.lower() != unit.title.lower()]
 
 
-def _concepts(course: Course, unit: Unit, topic: str) -> list[Concept]:
-    """Terms that the lecture sets in bold, with the sentence that does so. Failing that, its headings."""
-    title, found = course.document(unit.path).title, dict[str, Concept]()
-    for block in course.blocks(unit.path):
-        for sentence in sentences(block) if block.kind == "text" and block.marks else ():
-            whole = sentence.text.endswith(".") and word_count(sentence.text) > 5
-            if not whole or sentence.garbled or len(sentence.shown) > DEFINITION_CHARACTERS:
-                continue
-            for term in filter(_is_term, sentence.bold[:1]):
-                citation = Citation(path=unit.path, page=block.page, quote=sentence.text, title=title)
-                found.setdefault(term, Concept(term=term, meaning=sentence.shown, citation=citation))
-    if not found:
-        found = {heading: Concept(term=heading) for heading in _headings(course, unit)}
+def _concepts(course: Course, unit: Unit, defined: list[Definition], topic: str) -> list[Concept]:
+    """The terms that the lecture defines, with the sentence that does so. Failing that, its headings."""
+    own = [
+        each
+        for each in defined
+        if each.source.path == unit.path or (unit.lecture and each.lecture == unit.lecture)
+    ]
+    found = {each.term: Concept(term=each.term, meaning=each.sentence, citation=each.source) for each in own}
+    found = found or {heading: Concept(term=heading) for heading in _headings(course, unit) or [unit.title]}
     return [found[term] for term in _topic_first(list(found), topic)]
-
-
-def _is_term(text: str) -> bool:
-    return (
-        0 < word_count(text) <= 5
-        and wordiness(text) > 0.6
-        and text[-1] not in ".:"
-        and not _LABEL.match(text)
-    )
 
 
 def _reading(course: Course, unit: Unit) -> Reading:

@@ -32,7 +32,8 @@ _ASKS_FOR_PLAN = re.compile(
     r"\b(plan|schedule|agenda|timetable|roadmap|prep\w*|cram\w*|start|begin)\b", re.IGNORECASE
 )
 _ASKS_ADVICE = re.compile(
-    r"\b(what|which|where)\b.*\b(revise|review|study|focus|work on|go over|practi[sc]e)\b|progress|master(y|ed)|"
+    r"\b(what|which|where)"
+    r"\b.*\b(revise|review|study|focus|work on|go over|practi[sc]e)\b|progress|master(y|ed)|"
     r"weak|bad at|strength|how('?s| am| is)\b.*\b(doing|going)|am i (ready|improving)|\bdue\b",
     re.IGNORECASE,
 )
@@ -162,7 +163,8 @@ class Planner:
             return {"finding": Finding(route="plan", text="All right, I have dropped that plan.")}
         plan = StudyPlan(**state.decision.approval.action)
         text = (
-            f"I have kept your plan for {escape(plan.topic)} ({in_words(plan.minutes)}). Say “show my plan” to "
+            f"I have kept your plan for {escape(plan.topic)} "
+            f"({in_words(plan.minutes)}). Say “show my plan” to "
             "see it again, “quiz me” to practise, or “book a session” to go through it with a tutor."
         )
         finding = Finding(route="plan", text=text, detail=plan.model_dump(mode="json"))

@@ -25,13 +25,18 @@ _LENGTH = re.compile(
     rf"\b(?:(?P<hours>{_COUNT})(?P<half>{_HALF})?[ -]?(?:hours?|hrs?|h)(?![a-z])(?P<more>{_HALF})?"
     rf"(?:(?P<tail>[0-5]\d)\b|(?: and)? ?(?P<extra>{_COUNT})[ -]?m(?:in(?:ute)?s?)?\b)?|"
     rf"(?P<minutes>{_COUNT})[ -]?m(?:in(?:ute)?s?)?\b)"
-    rf"(?: (?:a|per|each) (?:(?P<each>lecture|chapter)|(?:day|night)(?: for (?P<days>{_COUNT}) (?:days|nights))?))?"
+    r"(?: (?:a|per|each)"
+    rf" (?:(?P<each>lecture|chapter)|(?:day|night)(?: for (?P<days>{_COUNT}) (?:days|nights))?))?"
 )
-_MONTH = r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"  # noqa: E501
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
+    r"sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DATE = re.compile(
-    rf"\b(?:(?P<written>\d{{4}}-\d\d-\d\d|(?:{_DAY} (?:of )?{_MONTH}|{_MONTH}\.? (?:the )?{_DAY})(?:,? \d{{4}})?)|"
+    rf"\b(?:(?P<written>\d{{4}}-\d\d-\d\d|"
+    rf"(?:{_DAY} (?:of )?{_MONTH}|{_MONTH}\.? (?:the )?{_DAY})(?:,? \d{{4}})?)|"
     rf"(?P<numeric>\d{{1,2}}[/.]\d{{1,2}}[/.]\d{{2,4}}|\d{{1,2}}/\d{{1,2}})|"
     rf"(?P<near>today|tonight|day after tomorrow|tomorrow|tmrw)|in (?P<count>{_COUNT}) (?P<unit>day|week)s?|"
     rf"(?P<weekday>{'|'.join(WEEKDAYS)}))\b"
@@ -39,22 +44,144 @@ _DATE = re.compile(
 _EXAM = r"(?:exam|midterm|final|test|quiz)"
 _EXAM_IS = re.compile(rf"\b{_EXAM}(?:'?s| date)?(?: (?:is|will be|to|on|the|this|next|moved|now))*:? $")
 _INTRODUCES = re.compile(
-    r"\b(?:for|on|about|of|over|across|between|through|covering|with|into|in|only|just|add|include|drop|remove|skip|"
-    r"without|out|study(?:ing)?|revis(?:e|ing)|review(?:ing)?|learn(?:ing)?|master|cram|cover)\s+(?=([^,.;?!]+))"
+    r"\b(?:for|on|about|of|over|across|between|through|covering|with|into|"
+    r"in|only|just|add|include|drop|remove|skip|"
+    r"without|out|study(?:ing)?|revis(?:e|ing)|review(?:ing)?|"
+    r"learn(?:ing)?|master|cram|cover)\s+(?=([^,.;?!]+))"
 )
 _TRAILING = re.compile(
-    r"(?:\s+(?:by|before|after|within|instead|please|pls|asap|so that|because|i have|i've|i only|and i|with no|"
+    r"(?:\s+(?:by|before|after|within|instead|please|pls|asap|so that|"
+    r"because|i have|i've|i only|and i|with no|"
     r"no breaks|for (?:my|the) \w+\s*$|(?:this|next) (?:week|weekend|evening)|(?:to|from) the plan)\b.*|"
     r"(?:\s+(?:in|for|on|and|with|only|too|stuff|thanks))+)\s*$"
 )
 PLAN_WORDS = STOPWORDS | frozenset(
-    "plan plans planning study studying revise revising revision review reviewing learn learning session schedule "  # noqa: SIM905
-    "timetable agenda roadmap guide lesson tutoring path make create build give need want help get got ready prepare "
-    "prep exam exams midterm final finals test quiz course whole everything class semester week weekend evening day "
-    "days night time next best way good start begin catch organise organize cram cramming focus work order split "
-    "please pls thanks quick short shorter long longer less practice practise part break breaks blocks weak weakest "
-    "topics areas spots things material progress due left instead add include drop remove skip leave without change "
-    "yes ok okay im ive u go read first use spend hours minutes date set new another would could like let lets cover".split()
+    [
+        "plan",
+        "plans",
+        "planning",
+        "study",
+        "studying",
+        "revise",
+        "revising",
+        "revision",
+        "review",
+        "reviewing",
+        "learn",
+        "learning",
+        "session",
+        "schedule",
+        "timetable",
+        "agenda",
+        "roadmap",
+        "guide",
+        "lesson",
+        "tutoring",
+        "path",
+        "make",
+        "create",
+        "build",
+        "give",
+        "need",
+        "want",
+        "help",
+        "get",
+        "got",
+        "ready",
+        "prepare",
+        "prep",
+        "exam",
+        "exams",
+        "midterm",
+        "final",
+        "finals",
+        "test",
+        "quiz",
+        "course",
+        "whole",
+        "everything",
+        "class",
+        "semester",
+        "week",
+        "weekend",
+        "evening",
+        "day",
+        "days",
+        "night",
+        "time",
+        "next",
+        "best",
+        "way",
+        "good",
+        "start",
+        "begin",
+        "catch",
+        "organise",
+        "organize",
+        "cram",
+        "cramming",
+        "focus",
+        "work",
+        "order",
+        "split",
+        "please",
+        "pls",
+        "thanks",
+        "quick",
+        "short",
+        "shorter",
+        "long",
+        "longer",
+        "less",
+        "practice",
+        "practise",
+        "part",
+        "break",
+        "breaks",
+        "blocks",
+        "weak",
+        "weakest",
+        "topics",
+        "areas",
+        "spots",
+        "things",
+        "material",
+        "progress",
+        "due",
+        "left",
+        "instead",
+        "add",
+        "include",
+        "drop",
+        "remove",
+        "skip",
+        "leave",
+        "without",
+        "change",
+        "yes",
+        "ok",
+        "okay",
+        "im",
+        "ive",
+        "u",
+        "go",
+        "read",
+        "first",
+        "use",
+        "spend",
+        "hours",
+        "minutes",
+        "date",
+        "set",
+        "new",
+        "another",
+        "would",
+        "could",
+        "like",
+        "let",
+        "lets",
+        "cover",
+    ]
 )
 
 

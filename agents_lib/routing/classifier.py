@@ -12,8 +12,8 @@ from rag_lib.embeddings import Embedder, OnnxEmbedder, Vectors
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 PROBE = "A sentence whose vector tells which embedding model made it."
-WORD_WEIGHT = 1.0
-SPELLING_WEIGHT = 0.7
+WORD_WEIGHT = 1.5
+SPELLING_WEIGHT = 1.0
 
 Scores = dict[str, float]
 

@@ -18,7 +18,10 @@ NO = (
     r"leave it|scrap (?:it|that)|stop|abort|maybe later|i changed my mind|non|nein|não|لا"
 )
 POLITE = r"please|pls|plz|thanks|thank you|thx|ty|cheers|for me|then|actually|sorry"
-ACTION = r"(book|cancel|move|send|save|keep|use|ask|e-?mail|mail)(?: (?:it|that|this|them|staff|me)(?: one| plan)?)?"
+ACTION = (
+    r"(book|cancel|move|send|save|keep|use|ask|e-?mail|mail)"
+    r"(?: (?:it|that|this|them|staff|me)(?: one| plan)?)?"
+)
 PHRASE = re.compile(
     rf"[\s,.!;:-]*(?:(?P<no>{NO})|(?P<yes>{YES})|(?P<mild>{MILD_YES})|(?P<polite>{POLITE})|"
     rf"(?P<action>{ACTION})(?=\s*(?:$|[,.!;]|{POLITE})))(?![\w'])",

@@ -1,20 +1,52 @@
 """What the course itself says about a message. It is how one classifier serves every subject."""
 
 from itertools import pairwise
+from statistics import mean
 
 from rag_lib.course import Course
 from rag_lib.filters import matching
+from rag_lib.keywords import terms
+from rag_lib.scope import TEACHING
 from rag_lib.text import tokens
 
+ERRANDS = (
+    "what should I make for dinner",
+    "how much is left on my phone bill",
+    "is it going to be sunny this weekend",
+    "find me a cheap way to the coast",
+    "my car makes a strange noise",
+    "put some quiet music on",
+    "when does the bakery close",
+    "tell my sister I will be late",
+)
+MARGIN = 0.1
+WORDS_WEIGHT = 0.3
 PASTED_WORDS = 10
 PASTED_SHARE = 0.75
 
 
-def taught(course: Course, text: str) -> float:
-    """The cosine between the text and the nearest passage that teaches something."""
-    hits = course.search(text, 4)
-    teaching = [hit for hit in hits if hit.document.metadata.category in ("lecture", "other")]
-    return max((hit.similarity for hit in teaching), default=0.0)
+class Evidence:
+    def __init__(self) -> None:
+        self._chance: dict[str, tuple[str, float]] = {}
+
+    def taught(self, course: Course, text: str) -> float:
+        """How much nearer the course comes to the text than to just anything, or 0.
+
+        A thick book on daily life is near to any sentence, and thin notes on algebra are near to none.
+        """
+        if self._chance.get(course.name, ("", 0))[0] != course.version:
+            self._chance[course.name] = course.version, mean(nearness(course, each) for each in ERRANDS)
+        return max(0.0, nearness(course, text) - self._chance[course.name][1] - MARGIN)
+
+
+def nearness(course: Course, text: str) -> float:
+    """From 0 to about 1: how near the course's teaching comes to the text, in meaning and in words."""
+    hits = course.search(text, 5, TEACHING)
+    rarity = {term: course.keywords.rarity(term) for term in terms(text)}
+    if not hits or not rarity:
+        return 0.0
+    shared = max(sum(rarity[term] for term in rarity.keys() & set(terms(hit.chunk.text))) for hit in hits)
+    return max(hit.similarity for hit in hits) + WORDS_WEIGHT * shared / sum(rarity.values())
 
 
 def is_pasted_problem(course: Course, text: str) -> bool:

@@ -1,31 +1,20 @@
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple, cast
-
 from pydantic import BaseModel
 
 from agents_lib.courses import course_of
+from agents_lib.exerciser.wishes import names_no_topic
 from agents_lib.model import Model, ModelError
-from agents_lib.routing import evidence, wording
-from agents_lib.routing.classifier import Classifier, ranked
-from agents_lib.routing.consent import read_consent
+from agents_lib.routing import wording
+from agents_lib.routing.context import in_context, is_note_for_tutor, only
+from agents_lib.routing.evidence import is_pasted_problem
+from agents_lib.routing.reading import CERTAIN, SURE, Reader, Reading
 from agents_lib.routing.triage import Situation, Triage
 from agents_lib.smalltalk.names import name_in
 from agents_lib.state import Request, Route
 from rag_lib.course import Course
 from rag_lib.library import Library
 
-SURE = 0.6  # Below this a model is asked, and a clause is no request of its own.
-CERTAIN = 0.97  # Above this the course is not consulted.
-TAUGHT_FROM = 0.4  # The cosine with course text past which a message looks like subject matter.
-TAUGHT_WEIGHT = 14.0
-AWAITED_BONUS = 2.0
 MAX_CLAUSES = 8
-
-PRACTICE = {"exercise", "mark", "mock_exam"}
-CONTINUED: dict[Route | None, Route] = {"mark": "exercise"} | {
-    route: route for route in ("explain", "exercise", "plan", "course_info", "records", "booking")
-}
+CANDIDATES = 3
 
 
 class RouteChoice(BaseModel):
@@ -34,78 +23,43 @@ class RouteChoice(BaseModel):
     route: Route
 
 
-class Reading(NamedTuple):
-    text: str
-    ranking: list[tuple[str, float]]
-
-    @property
-    def label(self) -> str:
-        return self.ranking[0][0]
-
-    @property
-    def confidence(self) -> float:
-        return self.ranking[0][1]
-
-    @property
-    def request(self) -> Request:
-        if self.label == "distress":
-            return Request(route="escalate", text=self.text, distress=True)
-        return Request(route=cast(Route, self.label), text=self.text)
-
-
-@dataclass(frozen=True)
 class Router:
-    library: Library
-    model: Model | None = None
-
-    @cached_property
-    def classifier(self) -> Classifier:
-        return Classifier.load(self.library.embedder)
+    def __init__(self, library: Library, model: Model | None = None) -> None:
+        self.library, self.model, self.reader = library, model, Reader(library.embedder)
 
     def triage(self, message: str, situation: Situation) -> Triage:
         if wording.is_crisis(message):
             return Triage(requests=[Request(route="escalate", text=message, distress=True)])
-        if not message:
-            return _single("smalltalk", message)
+        if not any(character.isalnum() for character in message) and not situation.awaited:
+            return Triage(requests=[Request(route="smalltalk", text=message)])
         course = course_of(self.library, situation.course)
-        text = wording.without_pleasantries(message)
-        whole = self._read(text, course, situation)
+        whole = self.reader.read(wording.without_pleasantries(message), course, situation.awaited)
         if whole.label == "distress":
-            return Triage(requests=[whole.request], by="classifier", confidence=whole.confidence)
-        if course and evidence.is_pasted_problem(course, text):
-            return _single("exercise", text)
+            return _classified(whole)
+        # An answer may well repeat its problem's words.
+        answering = situation.awaited in ("mark", "mock_exam") and whole.label == "mark"
+        if course and not answering and is_pasted_problem(course, whole.text):
+            return only("exercise", whole.text, steers=True)
+        if is_note_for_tutor(whole.text, situation):
+            return only("booking", whole.text, steers=True)
         if len(parts := self._requests(whole, course, situation)) > 1:
-            confidence = min(part.confidence for part in parts)
-            return Triage(requests=[part.request for part in parts], by="classifier", confidence=confidence)
-        if in_context := _in_context(whole, situation):
-            return in_context
-        triage = Triage(requests=[whole.request], by="classifier", confidence=whole.confidence)
+            return _classified(*parts)
+        if follow_up := in_context(whole, situation):
+            return follow_up
         if self.model and course and not situation.quoted and whole.confidence < SURE:
-            return _second_opinion(self.model, whole, course, triage)
-        return triage
-
-    def _read(self, text: str, course: Course | None, situation: Situation) -> Reading:
-        if wording.is_in_another_script(text):
-            return Reading(text, [("explain", 1.0)])
-        logits = self.classifier.logits(text)
-        if not wording.is_personal(text):
-            logits["distress"] -= AWAITED_BONUS
-        if situation.awaited:
-            logits[situation.awaited] += AWAITED_BONUS
-        first = Reading(text, ranked(logits))
-        if course and first.confidence < (SURE if first.label == "explain" else CERTAIN):
-            logits["explain"] += TAUGHT_WEIGHT * max(0.0, evidence.taught(course, text) - TAUGHT_FROM)
-        return Reading(text, ranked(logits))
+            return _second_opinion(self.model, whole, course)
+        return _classified(whole)
 
     def _requests(self, whole: Reading, course: Course | None, situation: Situation) -> list[Reading]:
         """One reading for each route asked for. A clause that asks nothing joins its neighbour."""
         clauses = wording.clauses(whole.text)
-        if not 1 < len(clauses) <= MAX_CLAUSES or (whole.label == "out_of_scope" and whole.confidence > SURE):
+        is_an_errand = whole.label == "out_of_scope" and whole.confidence > SURE
+        if not 1 < len(clauses) <= MAX_CLAUSES or is_an_errand:
             return [whole]
         parts: dict[str, Reading] = {}
         lead_in, label = "", None
         for clause in clauses:
-            reading = self._read(clause, course, situation)
+            reading = self.reader.read(clause, course, situation.awaited)
             if _stands_alone(reading):
                 label = reading.label
             if label is None:
@@ -125,51 +79,23 @@ def _stands_alone(clause: Reading) -> bool:
     return asks or states_a_need
 
 
-def _in_context(reading: Reading, situation: Situation) -> Triage | None:
-    """Where a message goes that means little without the turn before it."""
-    text, awaited = reading.text, situation.awaited
-    consent = read_consent(text)
-    is_yes_or_no = consent.verdict and not consent.rest and "thank" not in text.lower()
-    if awaited == "mock_exam" and (reading.label in PRACTICE or wording.is_continuation(text)):
-        return _single(awaited, text, is_answer=True)
-    if wording.is_continuation(text) and (route := CONTINUED.get(situation.last_route)):
-        if (
-            route == reading.label
-            or reading.confidence < CERTAIN
-            or not wording.is_request(text.partition(" ")[2])
-        ):
-            return _single(route, text)
-    if awaited and (is_yes_or_no or _is_answer(reading, awaited)):
-        return _single(awaited, text, is_answer=True)
-    if is_yes_or_no and situation.last_route:
-        return _single("smalltalk", text)
-    return None
+def _classified(*readings: Reading) -> Triage:
+    requests = [reading.request for reading in readings]
+    for request in requests:
+        request.steers = request.route == "exercise" and names_no_topic(request.text)
+    return Triage(requests=requests, by="classifier", confidence=min(each.confidence for each in readings))
 
 
-def _is_answer(reading: Reading, awaited: Route) -> bool:
-    if reading.label == awaited:
-        return awaited != "plan"
-    if wording.is_request(reading.text):
-        return False
-    if awaited in PRACTICE:  # Any term of any subject may be an answer, so only a plain request is not.
-        return reading.label in ("explain", "out_of_scope") or reading.confidence < 0.8
-    return reading.label in ("mark", "out_of_scope") or reading.confidence < SURE
-
-
-def _single(route: Route, text: str, is_answer: bool = False) -> Triage:
-    return Triage(requests=[Request(route=route, text=text)], by="context", is_answer=is_answer)
-
-
-def _second_opinion(model: Model, reading: Reading, course: Course, triage: Triage) -> Triage:
-    """A small model routes worse than the classifier, so it may only pick among the likeliest three."""
-    candidates = [label for label, _ in reading.ranking if label != "distress"][:3]
+def _second_opinion(model: Model, reading: Reading, course: Course) -> Triage:
+    """A small model routes worse than the classifier, so it may only pick among the likeliest few."""
+    likeliest = dict([pair for pair in reading.ranking if pair[0] != "distress"][:CANDIDATES])
     try:
         choice = model.decide(
-            "route", RouteChoice, course=course.title, candidates=", ".join(candidates), message=reading.text
+            "route", RouteChoice, course=course.title, candidates=", ".join(likeliest), message=reading.text
         )
     except ModelError:
-        return triage.model_copy(update={"model_failed": True})
-    if choice.route not in candidates:
-        return triage
-    request = Request(route=choice.route, text=reading.text)
-    return Triage(requests=[request], by="model", confidence=dict(reading.ranking)[choice.route])
+        return _classified(reading).model_copy(update={"model_failed": True})
+    if choice.route not in likeliest:
+        return _classified(reading)
+    chosen = Reading(reading.text, [(choice.route, likeliest[choice.route])])
+    return _classified(chosen).model_copy(update={"by": "model"})

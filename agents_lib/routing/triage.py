@@ -20,7 +20,6 @@ class Triage(BaseModel):
     requests: list[Request] = []
     by: Literal["rule", "context", "classifier", "model", "approval"] = "rule"
     confidence: float = 1.0
-    is_answer: bool = Field(default=False, description="It answers what the awaited specialist asked.")
     model_failed: bool = False
 
     @property

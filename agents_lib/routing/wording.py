@@ -7,12 +7,15 @@ _ASKS = (
     r"wh?at|whats|why|how|when|wen|where|who|which|is|are|does|do|did|can|could|would|will|should|any|"
     r"explain|define|describe|compare|summari[sz]e|tell|teach|show|give|gimme|quiz|test|drill|ask|help|walk|"
     r"make|plan|create|build|book|schedule|reserve|cancel|move|reschedule|check|mark|list|send|email|set|"
-    r"find|get|start|remind|throw|let'?s|let me|practi[sc]e|my answer|"
+    r"find|get|start|remind|throw|let'?s|let me|practi[sc]e|my answer|prep|prepare|"
     r"i (?:\w+ )?(?:want|wanna|need|would like|don'?t (?:get|understand))|i'?d (?:also )?like|"
     r"i'?m (?:confused|lost|stuck)"
 )
-_FILLER = r"(?:(?:and|also|then|plus|but|so|ok(?:ay)?|oh|now|first|please|pls|btw|after that|afterwards|wait)\b[\s,]*)*"
-_REQUEST = re.compile(rf"\W*{_FILLER}(?:{_ASKS})\b", re.IGNORECASE)
+_FILLER = (
+    r"(?:(?:and|also|then|plus|but|so|ok(?:ay)?|oh|now|first|please|pls|"
+    r"btw|after that|afterwards|wait)\b[\s,]*)*"
+)
+_REQUEST = re.compile(rf"\W*{_FILLER}(?:{_ASKS}|(?!for|to|beats)\w+ me)\b", re.IGNORECASE)
 _JOINT = re.compile(
     rf"(?:[.?!;,\n]\s+|\s+(?=(?:and|then|also|plus|&)\s))(?:& )?{_FILLER}(?=(?:{_ASKS})\b)", re.IGNORECASE
 )
@@ -28,11 +31,18 @@ _CONTINUATION = re.compile(
 )
 _GUESS = re.compile(r"(?:is it|it'?s|it is|would it be|could it be)\b", re.IGNORECASE)
 _CRISIS = re.compile(
-    r"\b(?:(?:kill|hurt|harm|cut|hang)(?:t?ing)? my ?self|(?:end|ending|take|taking) my (?:own )?life|kms|"
+    r"\b(?:(?:kill|hurt|harm|cut|hang)(?:t?ing)? my ?self|"
+    r"(?:end|ending|take|taking) my (?:own )?life|(?:to|wanna|gonna) kms|"
     r"i(?:'?m| am| feel|'?ve been| have been)(?: \w+){0,2} suicidal|"
     r"i (?:\w+ )?(?:want to|wanna) die|(?:don'?t|do not) want to (?:live|be alive|exist|wake up)|"
     r"wish i (?:was|were) dead|better off without me|"
-    r"quiero morir|me quiero matar|je veux mourir|ich will sterben|хочу умереть|не хочу жить)\b|我想死|أريد أن أموت",
+    r"quiero morir|me quiero matar|je veux mourir|ich will sterben|"
+    r"хочу умереть|не хочу жить)\b|我想死|أريد أن أموت",
+    re.IGNORECASE,
+)
+_ACT = re.compile(
+    r"\b(?:help|hi|hello|hey|bye|goodbye|thanks?|quiz|mock|practi[cs]e|problems?|questions?|exercises|hints?|"
+    r"my|me|i|im|plan|tutor|tutoring|human please|please|pls|regrade|timetable|grades|office hours)\b",
     re.IGNORECASE,
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|myself|je|quiero|puedo|ich)\b", re.IGNORECASE)
@@ -59,12 +69,21 @@ def is_request(text: str) -> bool:
 
 def is_continuation(text: str) -> bool:
     """ "Another one" and "what about Tuesday?" are for whoever answered last."""
-    return bool(_CONTINUATION.match(text))
+    return bool(_CONTINUATION.match(text)) and not re.match(rf"and (?:{_ASKS})\b(?! about)", text, re.I)
 
 
 def is_crisis(text: str) -> bool:
     """Words that must never depend on a classifier."""
     return bool(_CRISIS.search(text.replace("’", "'")))
+
+
+def names_an_act(text: str) -> bool:
+    """Whether a few words hold one that asks for something, and so are more than a term of the subject."""
+    return bool(_ACT.search(text))
+
+
+def thanks(text: str) -> bool:
+    return "thank" in text.lower()
 
 
 def is_personal(text: str) -> bool:

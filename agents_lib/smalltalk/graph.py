@@ -21,13 +21,17 @@ Act = Literal["greeting", "farewell", "thanks", "help", "recall", "preference", 
 # The first that matches wins, so "thanks, bye" is a farewell.
 ACTS: dict[Act, str] = {
     "recall": r"(what|know|remember).*\b(my name|who i am|my preferences)|who am i",
-    "farewell": r"bye|\bcya\b|see (you|ya|u)\b|good ?night|\bg[t2]g\b|\blater\b|gotta go|ha(ve|s) to go|farewell|"
+    "farewell": r"bye|\bcya\b|see (you|ya|u)\b|good ?night|\bg[t2]g\b|"
+    r"\blater\b|gotta go|ha(ve|s) to go|farewell|"
     r"that'?s all|done for|take care|i'?m (off|out|leaving)|talk to you|adios|signing off|nice (day|talking)",
     "thanks": r"thank|\bth[xn]|\bty\b|cheers|appreciate|helpful|helped|lifesaver|gracias|merci",
-    "help": r"^$|\bhelp\b|what (can|do) (you|u|i)|(who|what) are (you|u)|are (you|u) an?\b|your name|how do|a question",
-    "greeting": r"\b(hi+|he+y+|hello|hiya|howdy|yo|sup|morning|afternoon|evening|greetings|hola|bonjour|salam)\b|"
+    "help": r"^$|\bhelp\b|what (can|do) (you|u|i)|(who|what) are (you|u)|"
+    r"are (you|u) an?\b|your name|how do|a question",
+    "greeting": r"\b(hi+|he+y+|hello|hiya|howdy|yo|sup|morning|afternoon|"
+    r"evening|greetings|hola|bonjour|salam)\b|"
     r"how are (you|u)|what'?s up|how'?s it going|i'?m back",
-    "assent": r"^\W*(ok|k|y|yes|yeah?|yep|no|nope|sure|cool|nice|great|awesome|perfect|alright|got it|confirm|"
+    "assent": r"^\W+$|^\W*(cancel|ok|k|y|yes|yeah?|yep|no|nope|sure|cool|nice|"
+    r"great|awesome|perfect|alright|got it|confirm|"
     r"oh|i see|i understand|makes sense|lol|haha|sorry|never ?mind)",
 }
 PREFERENCES: dict[str, tuple[dict[str, Any], str]] = {

@@ -8,14 +8,17 @@ _STATED = re.compile(
     re.IGNORECASE,
 )
 _IMPLIED = re.compile(
-    rf"(?:^|[,.!]\s*|\b(?:hi|hey|hello)\s+)(?:(?:i'?m|i am|this is|it'?s)\s+(?P<name>{_WORD}(?: (?-i:[A-Z]){_WORD})?)"
+    r"(?:^|[,.!]\s*|\b(?:hi|hey|hello)\s+)"
+    rf"(?:(?:i'?m|i am|this is|it'?s)\s+(?P<name>{_WORD}(?: (?-i:[A-Z]){_WORD})?)"
     rf"(?=\s*(?:$|[,.!]|and\b|btw\b|here\b))|(?P<present>{_WORD}) here\b)",
     re.IGNORECASE,
 )
 _NOT_NAMES = re.compile(
-    r"a|an|the|not|no|so|when|later|tomorrow|back|here|there|new|fine|good|great|ok|okay|well|done|ready|sorry|"
+    r"a|an|the|not|no|so|when|later|tomorrow|back|here|there|new|fine|"
+    r"good|great|ok|okay|well|done|ready|sorry|"
     r"lost|stuck|sure|unsure|off|out|in|up|late|sick|ill|sad|happy|glad|busy|free|behind|alone|hungry|sleepy|"
-    r"me|you|it|that|this|what|wrong|right|hard|easy|cool|nice|awesome|perfect|true|false|clear|bad|dumb|stupid|"
+    r"me|you|it|that|this|what|wrong|right|hard|easy|cool|nice|awesome|"
+    r"perfect|true|false|clear|bad|dumb|stupid|"
     r"anyone|anybody|someone|student|hi|hello|hey|alright|fun|\w{3,}(?:ing|ous|ful|less|ish|ble)|"
     r"\w{2,}[^m]ed",
     re.IGNORECASE,

@@ -55,7 +55,7 @@ def read_topics(relevancer: Specialist, record: Record) -> Update:
     """In order, so that in "explain aliasing, then quiz me on it" the second request has a topic."""
     jobs, refusals, topic = [], [], record.topic
     for job in record.jobs:
-        if job.request.route not in NEED_A_TOPIC or job.decision or job.is_answer:
+        if job.request.route not in NEED_A_TOPIC or job.decision or job.request.steers:
             jobs.append(job)
             continue
         reading = dict(relevancer.invoke(record.task(job).model_copy(update={"topic": topic})))

@@ -44,8 +44,6 @@ class Intake:
 
     def _answered(self, record: Record) -> Update:
         approval, message = record.approvals[0], record.turn.message
-        if not message:
-            return {}
         consent = read_consent(message, approval.question)
         if consent.verdict and not consent.rest:
             return _decide(record, consent.verdict)
@@ -58,6 +56,8 @@ class Intake:
         if consent.verdict and not changes_it and not triage.distress:
             return _decide(record, consent.verdict) | {"triage": triage, "later": others}
         update = self._dispatch(record, triage)
+        if approval.route != "escalate" and [each.route for each in triage.requests] == ["smalltalk"]:
+            return update  # A greeting changes no subject, so the question is put again.
         quiet = approval.route == "escalate" or triage.distress
         return update | {"approvals": [], "notices": update["notices"] + ([] if quiet else [DROPPED])}
 
@@ -85,7 +85,7 @@ class Intake:
             if self.pinned and may_be_pinned and (pin := self.pinned(record.turn.course, request)):
                 pins.append(pin)
             else:
-                jobs.append(Job(request=request, is_answer=triage.is_answer))
+                jobs.append(Job(request=request))
         notices = [TOO_MANY] if len(triage.requests) > MAX_HANDOFFS else []
         return {"triage": triage, "jobs": jobs, "findings": pins, "notices": notices}
 

@@ -48,7 +48,6 @@ class Job(BaseModel):
     request: Request
     relevance: Relevance | None = None
     decision: Decision | None = None
-    is_answer: bool = Field(default=False, description="It answers what the specialist asked.")
 
 
 class Draft(BaseModel):

@@ -54,7 +54,10 @@ class PrunedSqliteSaver(SqliteSaver):
     def prune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
         if strategy != "keep_latest":
             raise NotImplementedError(strategy)
-        older = "thread_id = :id AND checkpoint_id < (SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = :id)"  # noqa: E501
+        older = (
+            "thread_id = :id AND checkpoint_id < (SELECT max(checkpoint_id) "
+            "FROM checkpoints WHERE thread_id = :id)"
+        )
         with self.cursor() as cursor:
             for table in ("writes", "checkpoints"):
                 cursor.executemany(f"DELETE FROM {table} WHERE {older}", [{"id": id} for id in thread_ids])

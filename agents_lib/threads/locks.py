@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import Protocol
@@ -34,12 +34,16 @@ class FileLocks:
 
     @contextmanager
     def hold(self, name: str) -> Iterator[None]:
+        path = self.folder / _digest(name).hex()
         try:
-            held = FileLock(self.folder / _digest(name).hex()).acquire(self.wait, POLL_SECONDS)
+            held = FileLock(path).acquire(self.wait, POLL_SECONDS)
         except Timeout:
             raise BusyError from None
         with held:
             yield
+            # A waiter on a removed file notices, and starts again. Windows refuses, and removes it later.
+            with suppress(PermissionError):
+                path.unlink()
 
 
 class DatabaseLocks:

@@ -1,8 +1,8 @@
-"""A LangChain callback that records a turn. It keeps no passage or prompt, so a trace shows nothing locked."""
+"""A callback that records a turn. It keeps no passage or prompt, so a trace shows nothing locked."""
 
 from time import perf_counter
 from typing import Any, Literal
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import BaseMessage
@@ -16,6 +16,7 @@ from agents_lib.state import Task
 
 Kind = Literal["step", "handoff", "tool", "model"]
 DETAIL_CHARACTERS = 300
+REMOTE_SPANS = "remote_spans"  # The event by which a remote specialist's calls join the trace.
 
 
 class Span(BaseModel):
@@ -98,6 +99,12 @@ class Tracer(BaseCallbackHandler):
             span.estimated = False
         else:
             span.completion_tokens = count_tokens_approximately([generation.message])
+
+    def on_custom_event(self, name: str, data: Any, **run: Any) -> None:
+        if name == REMOTE_SPANS and data:
+            began = self.elapsed() - max(span.start + span.seconds for span in data)
+            for span in data:
+                self._spans[uuid4()] = span.model_copy(update={"start": round(began + span.start, 4)})
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **run: Any) -> None:
         if (span := self._close(run_id)) and not isinstance(error, GraphInterrupt):

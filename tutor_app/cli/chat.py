@@ -29,7 +29,7 @@ def chat(
     for exchange in tutor.thread(known.id, caller).exchanges[-1:] if known else ():
         print(f"\nyou> {exchange.message}\n")
         show(exchange.reply.answer)
-    for message in _typed():
+    for message in typed_lines():
         if message == "/new":
             thread = None
         elif message == "/threads":
@@ -48,7 +48,7 @@ def chat(
         print(f"\nTo carry on later, add: --thread {thread}")
 
 
-def _typed() -> Iterator[str]:
+def typed_lines() -> Iterator[str]:
     lines = _prompted() if sys.stdin.isatty() else inputs("-")
     for line in map(str.strip, lines):
         if line.lower() in LEAVE:

@@ -26,5 +26,6 @@ def trace(
         )
         remarks = " ".join(f"{span.detail} {f'FAILED: {span.error}' if span.error else ''}".split())
         print(
-            f"{span.start * 1e3:7.0f} {span.seconds * 1e3:7.1f}  {span.kind:<8}{tokens:>10}  {span.name}  {remarks}"
+            f"{span.start * 1e3:7.0f} {span.seconds * 1e3:7.1f}  "
+            f"{span.kind:<8}{tokens:>10}  {span.name}  {remarks}"
         )

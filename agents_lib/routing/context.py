@@ -1,0 +1,89 @@
+"""Where a message goes that means little without the turn before it."""
+
+from agents_lib.examiner.commands import is_exam_command
+from agents_lib.exerciser.wishes import names_no_topic
+from agents_lib.marker.replies import own_score
+from agents_lib.routing import wording
+from agents_lib.routing.consent import read_consent
+from agents_lib.routing.reading import PRACTICE, SURE, Reading
+from agents_lib.routing.triage import Situation, Triage
+from agents_lib.state import Request, Route
+
+PLAINLY = 0.9
+CONTINUED: dict[Route | None, Route] = {
+    "explain": "explain",
+    "exercise": "exercise",
+    "mark": "exercise",
+    "plan": "plan",
+    "course_info": "course_info",
+    "records": "records",
+    "booking": "booking",
+}
+
+
+def in_context(reading: Reading, situation: Situation) -> Triage | None:
+    text, awaited, last = reading.text, situation.awaited, situation.last_route
+    consent = read_consent(text)
+    is_yes_or_no = consent.verdict and not consent.rest and not wording.thanks(text)
+    if awaited == "mock_exam" and _is_for_the_exam(reading):
+        return only(awaited, text, steers=True)
+    if awaited == "mark" and own_score(text) is not None:
+        return only(awaited, text, steers=True)
+    if _steers_practice(reading, situation):
+        return only("exercise", text, steers=True)
+    if (
+        wording.is_continuation(text)
+        and last in CONTINUED
+        and not (awaited == "mark" and reading.label == "mark")
+    ):
+        # "Another one", after an explanation, asks for another example.
+        return only(
+            CONTINUED[last], "another example" if last == "explain" and names_no_topic(text) else text
+        )
+    if awaited and (is_yes_or_no or _is_answer(reading, awaited)):
+        return only(awaited, text, steers=True)
+    if is_yes_or_no:
+        return only("smalltalk" if last else "out_of_scope", text)
+    return None
+
+
+def is_note_for_tutor(text: str, situation: Situation) -> bool:
+    """While a booking is being settled, "tell my tutor I am ill" is part of it and no note for staff."""
+    if situation.awaited != "booking":
+        return False
+    from agents_lib.booking.wishes import adds_a_note  # It loads the campus, which most turns never need.
+
+    return adds_a_note(text)
+
+
+def only(route: Route, text: str, steers: bool = False) -> Triage:
+    return Triage(requests=[Request(route=route, text=text, steers=steers)], by="context")
+
+
+def _is_for_the_exam(reading: Reading) -> bool:
+    return reading.label in PRACTICE or names_no_topic(reading.text) or is_exam_command(reading.text)
+
+
+def _steers_practice(reading: Reading, situation: Situation) -> bool:
+    """A hint, a skip or a harder one. "Simpler", straight after an explanation, is about that."""
+    practising = situation.last_route in ("exercise", "mark") or (
+        situation.awaited == "mark" and (situation.last_route != "explain" or reading.label != "explain")
+    )
+    other_request = (
+        reading.label not in ("exercise", "smalltalk", "out_of_scope") and reading.confidence > PLAINLY
+    )
+    return (
+        practising and names_no_topic(reading.text) and not (other_request and len(reading.text.split()) > 3)
+    )
+
+
+def _is_answer(reading: Reading, awaited: Route) -> bool:
+    if reading.label == awaited:
+        return awaited != "plan"  # A new plan has a topic for the relevancer to read.
+    if wording.is_request(reading.text):
+        return False
+    if awaited in PRACTICE:  # Any term of any subject may be an answer, so only a plain request is not.
+        plain = reading.confidence > (SURE if wording.names_an_act(reading.text) else PLAINLY)
+        is_a_term = len(reading.text.split()) <= 3 and not wording.names_an_act(reading.text)
+        return reading.label in ("explain", "out_of_scope") or is_a_term or not plain
+    return reading.label in ("mark", "out_of_scope") or reading.confidence < SURE

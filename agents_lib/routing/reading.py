@@ -1,0 +1,76 @@
+"""One piece of text as the classifier reads it, given the course and the conversation."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, cast
+
+from agents_lib.routing import wording
+from agents_lib.routing.classifier import Classifier, ranked
+from agents_lib.routing.evidence import Evidence
+from agents_lib.state import Request, Route
+from rag_lib.course import Course
+from rag_lib.embeddings import Embedder
+
+SURE = 0.6  # Below this a model is asked, and a clause is no request of its own.
+CERTAIN = 0.97
+PRACTICE = {"exercise", "mark", "mock_exam"}
+
+# What is added to a label's logit. The values were chosen on data/routing/tuning.tsv.
+EXPECTED = 2.0
+TAUGHT = 16.0
+MOST_AGAINST_A_REQUEST = 1.5  # "Quiz me on X" is near the course's text too, and is no question about X.
+TERM_WORDS = 4
+
+
+class Reading(NamedTuple):
+    text: str
+    ranking: list[tuple[str, float]]
+
+    @property
+    def label(self) -> str:
+        return self.ranking[0][0]
+
+    @property
+    def confidence(self) -> float:
+        return self.ranking[0][1]
+
+    @property
+    def request(self) -> Request:
+        if self.label == "distress":
+            return Request(route="escalate", text=self.text, distress=True)
+        return Request(route=cast(Route, self.label), text=self.text, doubtful=self.confidence < SURE)
+
+
+@dataclass(frozen=True)
+class Reader:
+    embedder: Embedder
+    evidence: Evidence = field(default_factory=Evidence)
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        return Classifier.load(self.embedder)
+
+    def read(self, text: str, course: Course | None, awaited: Route | None = None) -> Reading:
+        if wording.is_in_another_script(text):
+            return Reading(text, [("explain", 1.0)])
+        logits = self.classifier.logits(text)
+        if not wording.is_personal(text):
+            logits["distress"] -= EXPECTED
+        if awaited:
+            logits[awaited] += EXPECTED
+        if awaited not in PRACTICE:
+            logits["mark"] -= EXPECTED / 2
+        if course:
+            logits["explain"] += self._as_subject_matter(Reading(text, ranked(logits)), course)
+        return Reading(text, ranked(logits))
+
+    def _as_subject_matter(self, first: Reading, course: Course) -> float:
+        """The course is searched only when what it teaches could change the outcome."""
+        if first.label == "explain" and first.confidence > SURE:
+            return 0.0
+        is_a_term = len(first.text.split()) <= TERM_WORDS and not wording.is_request(first.text)
+        if first.label == "out_of_scope" or (is_a_term and not wording.names_an_act(first.text)):
+            return TAUGHT * self.evidence.taught(course, first.text)
+        if first.confidence < CERTAIN:
+            return min(MOST_AGAINST_A_REQUEST, TAUGHT * self.evidence.taught(course, first.text))
+        return 0.0
