@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from rag_lib.embeddings import Embedder
     from rag_lib.library import Library
     from tutor_app.access.credentials import Credentials
+    from tutor_app.imports.runner import Imports
 
 
 class Home:
@@ -102,3 +103,9 @@ class Home:
         from tutor_app.access.credentials import Credentials
 
         return Credentials(self.engine, self.clock)
+
+    @cached_property
+    def imports(self) -> Imports:
+        from tutor_app.imports.runner import Imports
+
+        return Imports(self.engine, self.clock)

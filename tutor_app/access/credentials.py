@@ -15,7 +15,8 @@ from core_lib.identity import Caller
 from tutor_app.access.errors import SignInError
 from tutor_app.access.tables import credentials
 
-Kind = Literal["token", "link"]
+# A delegation is what the tutor shows a remote specialist. No person is ever given one.
+Kind = Literal["token", "link", "delegation"]
 
 TOKEN_LIFE = timedelta(days=30)
 LINK_LIFE = timedelta(days=7)
@@ -41,11 +42,11 @@ class Credentials:
         with writing(self._engine, "credentials") as connection:
             return self._insert(connection, caller, life, kind)
 
-    def authenticate(self, token: str | None) -> Caller:
+    def authenticate(self, token: str | None, kind: Kind = "token") -> Caller:
         if not token:
             raise SignInError("Sign in first, or send `Authorization: Bearer TOKEN`.")
         with self._engine.connect() as connection:
-            row = connection.execute(credentials.select().where(self._live(token, "token"))).first()
+            row = connection.execute(credentials.select().where(self._live(token, kind))).first()
         if not row:
             raise SignInError("That credential is unknown, expired or revoked. Sign in again.")
         return Caller(role=row.role, id=row.person)

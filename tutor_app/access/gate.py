@@ -12,6 +12,7 @@ from core_lib.errors import ForbiddenError
 from core_lib.identity import Caller
 from rag_lib.course import Course
 from tutor_app.access.capacity import Lane, ModelSeats
+from tutor_app.access.credentials import Kind
 from tutor_app.access.rates import Rate, Rates
 from tutor_app.home import Home
 
@@ -33,8 +34,8 @@ class Gate:
         self.lane = Lane()
         self.seats = ModelSeats(home.settings.model_turns)
 
-    def authenticate(self, token: str | None) -> Caller:
-        return self.home.credentials.authenticate(token)
+    def authenticate(self, token: str | None, kind: Kind = "token") -> Caller:
+        return self.home.credentials.authenticate(token, kind)
 
     def courses(self, caller: Caller) -> list[str]:
         return self.home.campus.records.courses(caller, self.home.library.course_names())

@@ -1,17 +1,24 @@
 """Authentication for everything on the port. A path is closed unless it is named here."""
 
+from urllib.parse import urlsplit
+
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection
+from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from core_lib.identity import Caller
+from tutor_app.access.credentials import Kind
+from tutor_app.access.errors import SignInError
 from tutor_app.access.gate import Gate
+from tutor_app.access.links import SIGN_IN_PAGE
 from tutor_app.api.problems import respond
 
-WEB_APP = "/app"  # Its shell holds no data: all that it shows, it fetches from the API as its visitor.
+WEB_APP = "/app/"
+SPECIALISTS = "/a2a/specialists/"
 OPEN_PATHS = frozenset(
-    {"/", "/health", "/openapi.json", "/sign-in", "/api/sign-in", "/api/sign-in/mail", WEB_APP}
-    | {"/.well-known/agent-card.json"}
+    {"/", "/health", "/openapi.json", "/.well-known/agent-card.json"}
+    | {SIGN_IN_PAGE, "/api/sign-in", "/api/sign-in/mail"}
 )
 
 
@@ -20,14 +27,17 @@ class Guard:
         self.app, self.gate = app, gate
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "lifespan" and not _is_open(scope["path"]):
-            connection = HTTPConnection(scope)
-            try:
-                connection.state.caller = await run_in_threadpool(
-                    self.gate.authenticate, token_of(connection)
-                )
-            except Exception as error:
-                return await respond(error)(scope, receive, send)
+        if scope["type"] == "lifespan" or scope["path"] in OPEN_PATHS:
+            return await self.app(scope, receive, send)
+        connection = HTTPConnection(scope)
+        kind: Kind = "delegation" if scope["path"].startswith(SPECIALISTS) else "token"
+        try:
+            caller = await run_in_threadpool(self.gate.authenticate, token_of(connection), kind)
+        except Exception as error:
+            lost = isinstance(error, SignInError) and "text/html" in connection.headers.get("accept", "")
+            response = RedirectResponse(SIGN_IN_PAGE, 303) if lost and _is_web(scope) else respond(error)
+            return await response(scope, receive, send)
+        connection.state.caller = caller
         return await self.app(scope, receive, send)
 
 
@@ -37,12 +47,21 @@ def caller_of(connection: HTTPConnection) -> Caller:
 
 
 def token_of(connection: HTTPConnection) -> str | None:
-    """A browser's cookie serves only to read from the API, so no other site can make it change anything."""
+    """A browser's cookie opens the web app and reads the API, and only from the tutor's own pages."""
     scheme, _, token = connection.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return token.strip()
-    reads = connection.scope.get("method") == "GET" and connection.scope["path"].startswith("/api/")
-    return connection.cookies.get(cookie_name(connection)) if reads else None
+    scope = connection.scope
+    reads = scope.get("method") == "GET" and scope["path"].startswith("/api/")
+    if (reads or _is_web(scope)) and is_same_origin(connection):
+        return connection.cookies.get(cookie_name(connection))
+    return None
+
+
+def is_same_origin(connection: HTTPConnection) -> bool:
+    origin = connection.headers.get("origin")
+    own = (connection.headers.get("host"), urlsplit(connection.app.state.url).netloc)
+    return origin is None or origin.partition("://")[2] in own
 
 
 def cookie_name(connection: HTTPConnection) -> str:
@@ -51,5 +70,5 @@ def cookie_name(connection: HTTPConnection) -> str:
     return f"tutor-{port}" if port.isdecimal() else "tutor"
 
 
-def _is_open(path: str) -> bool:
-    return path in OPEN_PATHS or path.startswith(f"{WEB_APP}/")
+def _is_web(scope: Scope) -> bool:
+    return f"{scope['path']}/".startswith(WEB_APP)

@@ -1,10 +1,11 @@
 """What handlers ask for by annotation."""
 
+from datetime import datetime
 from typing import Annotated
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Path, Query, Request
 from fastapi.security import HTTPBearer
-from pydantic import StringConstraints
+from pydantic import AfterValidator, AwareDatetime, StringConstraints
 
 from core_lib.errors import ForbiddenError
 from core_lib.identity import Caller
@@ -16,6 +17,16 @@ from tutor_app.home import Home
 Name = Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=r"^[^\x00]*$")]
 Text = Annotated[str, StringConstraints(max_length=8000, pattern=r"^[^\x00]*$")]
 CourseName = Annotated[Name | None, Query(description="May be left out when the caller has one course.")]
+
+
+def _in_living_memory(moment: datetime) -> datetime:
+    if not 2000 <= moment.year <= 2200:
+        raise ValueError("the year must be from 2000 to 2200")
+    return moment
+
+
+LocalTime = Annotated[datetime, AfterValidator(_in_living_memory)]
+Moment = Annotated[AwareDatetime, AfterValidator(_in_living_memory)]
 
 _bearer = HTTPBearer(auto_error=False)  # Declares the scheme in OpenAPI. The guard enforces it.
 
@@ -60,4 +71,5 @@ def _count(gate: TheGate, caller: Member) -> None:
 
 OwnCourse = Annotated[str, Depends(_own_course)]
 TaughtCourse = Annotated[str, Depends(_taught_course)]
+Id = Annotated[int, Path(ge=1, lt=2**31)]
 COUNTED = [Depends(_count)]

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from agents_lib.threads.locks import BusyError
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
 from tutor_app.access.errors import OverloadedError, RateLimitError, SignInError, TryLaterError
+from tutor_app.imports.runner import ImportRunningError
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +20,7 @@ STATUSES: dict[type[UserError], int] = {
     ForbiddenError: 403,
     NotFoundError: 404,
     BusyError: 409,
+    ImportRunningError: 409,
     RateLimitError: 429,
     OverloadedError: 503,
     UserError: 400,

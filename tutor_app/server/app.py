@@ -1,6 +1,7 @@
 """One worker: the API, the protocols and the way to the web app, behind one guard."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.metadata import version
@@ -8,22 +9,28 @@ from threading import Event, Thread
 
 from fastapi import FastAPI
 
+from core_lib.errors import UserError
 from tutor_app.access.gate import Gate
-from tutor_app.api import chat
 from tutor_app.api.guard import Guard
 from tutor_app.api.problems import explain_failures
-from tutor_app.server.fronts import Front, protocol_fronts
+from tutor_app.api.routes import router
+from tutor_app.home import Home
+from tutor_app.server.front import Front
+from tutor_app.server.fronts import protocol_fronts
+
+log = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = 2**20
 
 
 def create_app(gate: Gate, url: str, more: Sequence[Front] = ()) -> FastAPI:
+    """`url` is the server's public address, with no slash at its end."""
     fronts = [*protocol_fronts(gate, url), *more]
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
-            await asyncio.to_thread(lambda: (gate.home.tutor, gate.home.campus, gate.home.credentials))
+            await asyncio.to_thread(_warm, gate.home)
             stop = Event()
             Thread(target=gate.home.campus.outbox.keep_delivering, args=[stop], daemon=True).start()
             stack.callback(stop.set)
@@ -35,15 +42,24 @@ def create_app(gate: Gate, url: str, more: Sequence[Front] = ()) -> FastAPI:
         title="Course tutor",
         version=version("course-tutor"),
         lifespan=lifespan,
-        docs_url=None,
+        docs_url=None,  # Both viewers load their scripts from other hosts.
         redoc_url=None,
         max_body_size=MAX_BODY_BYTES,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    app.state.gate = gate
+    app.state.gate, app.state.url = gate, url
     app.add_middleware(Guard, gate=gate)
     explain_failures(app)
-    app.get("/health")(lambda: {"status": "ok"})
-    app.include_router(chat.router, prefix="/api")
+    app.include_router(router)
     app.router.routes.extend(route for front in fronts for route in front.routes)
     return app
+
+
+def _warm(home: Home) -> None:
+    """Build the home's parts and load each index now, so that the first requests do not race to."""
+    _ = home.tutor, home.campus, home.progress, home.credentials, home.imports
+    for name in home.library.course_names():
+        try:
+            home.library.course(name).search(name, k=1)
+        except UserError as error:
+            log.warning("%s cannot be searched yet: %s", name, error)

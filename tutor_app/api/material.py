@@ -1,0 +1,121 @@
+"""A course's files, for its staff: import, correct, release, lock and delete."""
+
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Form, UploadFile
+from pydantic import BaseModel, ConfigDict, Field
+
+from core_lib.errors import NotFoundError, UserError
+from rag_lib.documents import Category, Status
+from rag_lib.ingest.corrections import Correction
+from rag_lib.ingest.intake import MAX_FILE_MB
+from rag_lib.library import FileState
+from rag_lib.locks import matches
+from tutor_app.api.parameters import COUNTED, Moment, Name, TaughtCourse, Text, TheHome
+from tutor_app.imports.runner import ImportStatus
+from tutor_app.imports.work import add_files, scan_folder
+
+router = APIRouter(tags=["material"])
+
+MAX_UPLOAD_BYTES = (MAX_FILE_MB + 1) * 2**20
+
+
+class File(BaseModel):
+    path: str
+    title: str
+    status: Status
+    reason: str
+    category: Category
+    numbers: list[int]
+    is_solution: bool
+    locked: bool
+    pages: int | None
+
+    @classmethod
+    def of(cls, state: FileState) -> "File":
+        return cls.model_validate(vars(state.entry) | vars(state.entry.metadata) | vars(state))
+
+
+class Chosen(BaseModel):
+    patterns: list[Name] = Field(
+        min_length=1, max_length=2000, description="Paths, file or folder names, or wildcards such as *hw3*."
+    )
+
+
+class Release(Chosen):
+    starts: Moment | None = Field(None, description="Left out, they open at once.")
+
+
+class FileCorrection(BaseModel):
+    """Only what is given is changed."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: Name | None = None
+    category: Category | None = None
+    numbers: list[Annotated[int, Field(ge=0, le=9999)]] | None = Field(None, max_length=200)
+    is_solution: bool | None = None
+    skip: bool | None = Field(None, description="Leave it out of the index, even after a re-scan.")
+
+
+@router.get("/files")
+def list_files(course: TaughtCourse, home: TheHome) -> list[File]:
+    """Every file that was found, and what was made of it."""
+    return [File.of(state) for state in home.library.files(course)]
+
+
+@router.post("/files", status_code=202, dependencies=COUNTED, max_body_size=MAX_UPLOAD_BYTES)
+def upload(
+    files: list[UploadFile], course: TaughtCourse, home: TheHome, folder: Annotated[Text, Form()] = ""
+) -> ImportStatus:
+    """Add or replace files, in the background. `folder` is where they go within the course."""
+    named = {f"{folder.strip()}/{file.filename}".lstrip("/"): file.file.read() for file in files}
+    if len(named) < len(files):
+        raise UserError("Two of those files have the same name. Rename one, or put it in another folder.")
+    return home.imports.start(course, partial(add_files, home.library, course, named))
+
+
+@router.post("/files/rescan", status_code=202, dependencies=COUNTED)
+def rescan(course: TaughtCourse, home: TheHome) -> ImportStatus:
+    """Make the course match its folder again, in the background."""
+    folder = home.library.folder(course)
+    if not (folder and folder.is_dir()):
+        raise UserError("This server cannot see the course's folder. Upload the files that have changed.")
+    return home.imports.start(course, partial(scan_folder, home.library, course, folder, home.path))
+
+
+@router.get("/files/import")
+def latest_import(course: TaughtCourse, home: TheHome) -> ImportStatus:
+    """The progress or the outcome of the latest upload or re-scan."""
+    return home.imports.latest(course)
+
+
+@router.patch("/files", status_code=204, dependencies=COUNTED)
+def correct(path: Name, body: FileCorrection, course: TaughtCourse, home: TheHome) -> None:
+    """Correct what was guessed about one file."""
+    named = [state.entry.path for state in home.library.files(course) if matches(path, state.entry.path)]
+    if path not in named:
+        raise NotFoundError(f"The course has no file {path!r}. Give its whole path.")
+    if len(named) > 1:  # "hw1.pdf is no solution" must not open solutions/hw1.pdf.
+        raise UserError(f"{path} would also correct {', '.join(set(named) - {path})}. Rename one of them.")
+    home.library.correct(Correction(match=path, **body.model_dump()), course)
+
+
+@router.delete("/files", dependencies=COUNTED)
+def delete(path: Name, course: TaughtCourse, home: TheHome) -> list[str]:
+    """Take a file and its copies out of the index. The course folder is not touched."""
+    if path not in (state.entry.path for state in home.library.files(course)):
+        raise NotFoundError(f"The course has no file {path!r}. Give its whole path.")
+    return home.library.remove(path, course)
+
+
+@router.post("/files/release", dependencies=COUNTED)
+def release(body: Release, course: TaughtCourse, home: TheHome) -> list[File]:
+    """Open files to students, now or from a date."""
+    return [File.of(s) for each in body.patterns for s in home.library.release(each, course, body.starts)]
+
+
+@router.post("/files/lock", dependencies=COUNTED)
+def lock(body: Chosen, course: TaughtCourse, home: TheHome) -> list[File]:
+    return [File.of(state) for each in body.patterns for state in home.library.lock(each, course)]

@@ -1,0 +1,57 @@
+"""Records and progress. A student reaches their own, and staff those of their students."""
+
+from datetime import date
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel
+
+from agents_lib.progress.mastery import TopicMastery
+from campus_lib.records.models import Discipline, Grade, Lesson, Student, Teacher
+from core_lib.identity import Caller
+from tutor_app.api.parameters import CourseName, Member, Name, OwnCourse, TheHome
+
+router = APIRouter(tags=["records"])
+
+StudentId = Annotated[Name | None, Query(description="For staff. A student leaves it out.")]
+
+
+class Standing(BaseModel):
+    topics: list[TopicMastery]
+    exam_date: date | None
+
+
+@router.get("/students")
+def students(
+    caller: Member, home: TheHome, name: Name | None = None, course: CourseName = None
+) -> list[Student]:
+    return home.campus.records.students(caller, name=name, course=course)
+
+
+@router.get("/teachers")
+def teachers(caller: Member, home: TheHome, name: Name | None = None) -> list[Teacher]:
+    return home.campus.records.teachers(caller, name=name)
+
+
+@router.get("/disciplines")
+def disciplines(caller: Member, home: TheHome, student: StudentId = None) -> list[Discipline]:
+    return home.campus.records.disciplines(caller, student)
+
+
+@router.get("/timetable")
+def timetable(caller: Member, home: TheHome, student: StudentId = None) -> list[Lesson]:
+    return home.campus.records.schedule(caller, student)
+
+
+@router.get("/grades")
+def grades(caller: Member, home: TheHome, student: StudentId = None) -> list[Grade]:
+    return home.campus.records.grades(caller, student)
+
+
+@router.get("/progress")
+def progress(course: OwnCourse, caller: Member, home: TheHome, student: StudentId = None) -> Standing:
+    """Mastery of each topic practised, the one most worth revising first."""
+    if student:
+        caller = Caller(role="student", id=home.campus.records.student(caller, student).id)
+    own = home.progress.of(caller, course)
+    return Standing(topics=own.topics(), exam_date=own.exam_date())

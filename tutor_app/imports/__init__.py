@@ -1,0 +1,1 @@
+"""Uploads and re-scans, which run in the background of a server."""

@@ -1,0 +1,113 @@
+"""What surrounds every page: the choice of course, the menu, past conversations and the account."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from core_lib.markup import escape
+from tutor_app.web.client import Api
+from tutor_app.web.staff import inbox, material, questions, slots, students, traces
+from tutor_app.web.student import chat, grades, progress, sessions, timetable
+from tutor_app.web.visit import Visit, acting, show_news
+
+STYLE = Path(__file__).with_name("style.css")
+THREADS_SHOWN = 8
+
+# Each page's title, icon and body. The first is the home page.
+Entry = tuple[str, str, Callable[[Visit], None]]
+ASK: Entry = ("Ask", "forum", chat.show)
+STUDENT_PAGES: list[Entry] = [
+    ASK,
+    ("Progress", "trending_up", progress.show),
+    ("Timetable", "calendar_month", timetable.show),
+    ("Sessions", "event_available", sessions.show),
+    ("Grades", "grading", grades.show),
+]
+STAFF_PAGES: list[Entry] = [
+    ("Material", "folder_open", material.show),
+    ("Questions", "insights", questions.show),
+    ("Inbox", "inbox", inbox.show),
+    ("Slots", "event_available", slots.show),
+    ("Students", "group", students.show),
+    ("Traces", "timeline", traces.show),
+    ASK,
+]
+
+
+def draw(api: Api) -> None:
+    st.set_page_config("Course tutor", "🎓", initial_sidebar_state="auto")
+    st.html(STYLE)
+    me = api.get("me")
+    if len(me["courses"]) > 1:
+        chosen = st.sidebar.selectbox("Course", me["courses"], key="course", bind="query-params")
+    else:
+        chosen = next(iter(me["courses"]), None)
+    api = replace(api, course=chosen)
+    visit = Visit(api, me, api.get("outline") if chosen else None)
+    entries = STAFF_PAGES if me["role"] == "staff" else STUDENT_PAGES
+    pages = {
+        title: st.Page(
+            partial(body, visit),
+            title=title,
+            icon=f":material/{icon}:",
+            url_path=title.lower(),
+            default=position == 0,
+        )
+        for position, (title, icon, body) in enumerate(entries)
+    }
+    st.session_state[chat.PAGE] = pages["Ask"]
+    current = st.navigation(list(pages.values()), position="hidden")
+    with st.sidebar:
+        _menu(visit, pages)
+        _conversations(visit, pages["Ask"])
+        _account(visit)
+    show_news()
+    current.run()
+
+
+def _menu(visit: Visit, pages: dict[str, StreamlitPage]) -> None:
+    st.subheader(escape(visit.outline["title"]) if visit.outline else "Course tutor", anchor=False)
+    waiting = len(visit.api.get("escalations")) if "Inbox" in pages and visit.outline else 0
+    with st.container(gap="xxsmall"):
+        for title, page in pages.items():
+            badge = f" :orange-badge[{waiting}]" if title == "Inbox" and waiting else ""
+            label = "New conversation" if title == "Ask" else f"{title}{badge}"
+            st.page_link(page, label=label, width="stretch")
+
+
+def _conversations(visit: Visit, page: StreamlitPage) -> None:
+    threads = visit.api.get("threads")
+    if not threads:
+        return
+    st.caption("Conversations")
+    with st.container(gap="xxsmall", key="threads"):
+        recent = st.container(gap="xxsmall")
+        older = st.expander("Older", type="compact") if len(threads) > THREADS_SHOWN else recent
+        for position, thread in enumerate(threads):
+            place, title = (
+                recent if position < THREADS_SHOWN else older,
+                escape(thread["title"]) or "Untitled",
+            )
+            is_open = thread["id"] == st.query_params.get(chat.THREAD)
+            label = f"**{title}**" if is_open else title
+            place.page_link(page, label=label, query_params={chat.THREAD: thread["id"]}, width="stretch")
+
+
+def _account(visit: Visit) -> None:
+    with st.popover(escape(visit.me["name"]), icon=":material/account_circle:", width="stretch"):
+        st.caption(f"Times are in {escape(visit.me['time_zone'])}.")
+        here = st.context.timezone
+        if here and here != visit.me["time_zone"] and st.button(f"Use {escape(here)}", width="stretch"):
+            with acting():
+                visit.api.send("PUT", "me/time-zone", {"time_zone": here})
+        if visit.me["written"]:
+            st.toggle("Only quote the course", key=chat.QUOTED)
+            st.toggle("Show the model's thinking", key=chat.THINKING, value=True)
+        for label, everywhere in (("Sign out", False), ("Sign out on every device", True)):
+            if st.button(label, width="stretch"):
+                with acting():
+                    visit.api.send("POST", "sign-out", everywhere=everywhere)

@@ -1,0 +1,37 @@
+"""The steps that the tutor took in one turn."""
+
+from urllib.parse import quote
+
+import streamlit as st
+
+from core_lib.markup import escape
+from tutor_app.web.client import Json
+from tutor_app.web.display import count, table
+from tutor_app.web.visit import Visit
+
+
+def show(visit: Visit) -> None:
+    st.title("Traces")
+    st.markdown(
+        "A trace shows how a reply was made. Each note and unanswered question has a button for its own."
+    )
+    if trace_id := st.text_input("Trace id", placeholder="The trace_id of a reply").strip():
+        _show_trace(visit, trace_id)
+
+
+def trace_button(visit: Visit, trace_id: str, key: str = "") -> None:
+    if st.button("Trace", key=f"trace-{trace_id}-{key}", icon=":material/timeline:", size="small"):
+        st.dialog("Trace", width="medium")(_show_trace)(visit, trace_id)
+
+
+def _show_trace(visit: Visit, trace_id: str) -> None:
+    spans = visit.api.get(f"traces/{quote(trace_id, safe='')}")["spans"]
+    seconds = max((span["start"] + span["seconds"] for span in spans), default=0)
+    calls = count(sum(span["kind"] == "model" for span in spans), "model call")
+    st.caption(f"{seconds:.2f} s · {calls} · {escape(trace_id)}")
+    table([{"Step": s["name"], "ms": round(s["seconds"] * 1000), "Detail": _detail(s)} for s in spans])
+
+
+def _detail(span: Json) -> str:
+    tokens = f"{span['prompt_tokens']} + {span['completion_tokens']} tokens" * (span["kind"] == "model")
+    return " · ".join(filter(None, [span["detail"], tokens, span["error"] and f"Failed: {span['error']}"]))
