@@ -2,13 +2,17 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from platformdirs import user_data_path
 from pydantic import AliasChoices, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from agents_lib.state import Route
+
 OPENAI_URL = "https://api.openai.com/v1"
+
+Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
 
 
 class Settings(BaseSettings):
@@ -35,6 +39,11 @@ class Settings(BaseSettings):
     public_url: str | None = Field(None, pattern=r"^https?://[^/\s]+/?$")  # Where sign-in links point.
     rate_limit: int = Field(120, ge=1)  # Messages, searches and changes a minute, for each person.
     model_turns: int = Field(32, ge=1)  # Written answers at once, in each worker. More are quoted.
+
+    tools_url: Url | None = None  # An MCP server that runs the records tools.
+    remote_specialists: dict[Route, Url] = {}  # Servers that run specialists, over A2A.
+    token: SecretStr | None = None  # Whom `tutor mcp` and the front desk act for.
+    server_url: Url = "http://127.0.0.1:8000"  # Where the front desk finds `tutor serve`.
 
     embedding_model: str | None = None
     embedding_url: str | None = None

@@ -1,6 +1,7 @@
 """The records specialist: rules choose the tools, or, for a question of several steps, a model does."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -18,6 +19,7 @@ from agents_lib.records.tools import TOOL_NAMES, Tools
 from agents_lib.state import Finding, Report, Task
 from campus_lib.campus import Campus
 from core_lib.errors import UserError
+from core_lib.identity import Caller
 from core_lib.markup import escape
 from rag_lib.library import Library
 
@@ -52,6 +54,7 @@ class RecordsDesk:
     campus: Campus
     library: Library
     model: Model | None = None
+    tools_for: Callable[[Caller], Tools] | None = None  # In place of the local ones.
 
     def read(self, state: RecordsState) -> Update:
         text = state.request.text
@@ -105,6 +108,8 @@ class RecordsDesk:
         return {"finding": finding}
 
     def _tools(self, state: RecordsState) -> Tools:
+        if self.tools_for:
+            return self.tools_for(state.caller)
         return Tools(self.campus, self.library, state.caller)
 
 
@@ -122,9 +127,12 @@ def after_look_up(state: RecordsState) -> Literal["think", "answer"]:
 
 
 def build_records(
-    campus: Campus, library: Library, model: Model | None = None
+    campus: Campus,
+    library: Library,
+    model: Model | None = None,
+    tools_for: Callable[[Caller], Tools] | None = None,
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
-    desk = RecordsDesk(campus, library, model)
+    desk = RecordsDesk(campus, library, model, tools_for)
     graph = StateGraph(RecordsState, input_schema=Task, output_schema=RecordsReport)
     for node in (desk.read, desk.think, desk.look_up, desk.answer):
         graph.add_node(node.__name__, node)

@@ -1,22 +1,11 @@
 """The protocols that are served beside the API."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import dataclass
-
-from starlette.routing import BaseRoute
-
+from tutor_app.a2a_front.http import a2a_front
 from tutor_app.access.gate import Gate
-
-
-@dataclass(frozen=True)
-class Front:
-    """Routes behind the guard, and what must be running while they are served."""
-
-    routes: Sequence[BaseRoute]
-    lifespan: Callable[[], AbstractAsyncContextManager[object]] = nullcontext
+from tutor_app.mcp_front.http import mcp_front
+from tutor_app.server.front import Front
 
 
 def protocol_fronts(gate: Gate, url: str) -> list[Front]:
     """`url` is the server's public address, with no slash at its end."""
-    return []
+    return [mcp_front(gate, url), a2a_front(gate, url)]

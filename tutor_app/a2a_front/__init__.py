@@ -1,0 +1,1 @@
+"""The tutor, and each of its specialists, as agents of the Agent2Agent protocol."""

@@ -1,0 +1,25 @@
+"""The home's database for the A2A and ADK libraries, which keep their own tables and need an async driver."""
+
+from collections.abc import Awaitable, Callable
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from core_lib.database import SQLITE_WAIT_SECONDS, exclusive
+
+
+def async_url(engine: sa.Engine) -> sa.URL:
+    if engine.dialect.name == "sqlite":
+        url = engine.url.update_query_dict({"timeout": str(SQLITE_WAIT_SECONDS)})
+        return url.set(drivername="sqlite+aiosqlite")
+    return engine.url  # psycopg serves both.
+
+
+def async_engine(engine: sa.Engine) -> AsyncEngine:
+    return create_async_engine(async_url(engine), pool_pre_ping=engine.dialect.name != "sqlite")
+
+
+async def create_tables(engine: sa.Engine, create: Callable[[], Awaitable[None]]) -> None:
+    """Those libraries look for a table and then create it, so workers that start together take turns."""
+    with exclusive(engine, "library tables"):
+        await create()
