@@ -61,12 +61,11 @@ class Catalogue:
 
     def rules(self, course: str) -> list[Rule]:
         rows = self._rows(lock_rules.select().where(lock_rules.c.course == course).order_by(lock_rules.c.id))
-        return [Rule(row.pattern, row.locked, frozenset(row.paths), row.starts) for row in rows]
+        return [Rule(row.pattern, row.locked, row.paths, row.starts) for row in rows]
 
     def add_rule(self, course: str, rule: Rule) -> None:
         with writing(self.engine, "catalogue") as connection:
-            values = {**vars(rule), "paths": sorted(rule.paths), "course": course}
-            connection.execute(lock_rules.insert().values(values))
+            connection.execute(lock_rules.insert().values(course=course, **vars(rule)))
 
     def blob(self, course: str, kind: BlobKind, key: str) -> bytes:
         for row in self._rows(sa.select(blobs.c.data).filter_by(course=course, kind=kind, key=key)):

@@ -38,6 +38,7 @@ class FileState:
     entry: Entry
     locked: bool
     document_id: str | None
+    holds_solutions: bool  # By its own name or content, or as the copy of a file that does.
 
 
 class Library:
@@ -90,7 +91,8 @@ class Library:
         for entry in version.manifest.entries:
             document = documents.get(entry.original or entry.path)
             locked = is_locked(document, rules, now) if document else entry.metadata.locked_by_default
-            states.append(FileState(entry, locked, document.id if document else None))
+            solutions = (document or entry).metadata.is_solution
+            states.append(FileState(entry, locked, document.id if document else None, solutions))
         return states
 
     def folder(self, course: str | None = None) -> Path | None:
@@ -162,7 +164,7 @@ class Library:
     ) -> list[FileState]:
         """Open the files that match now to students, at once or from `starts`."""
         named = self._named(pattern, course)
-        paths = frozenset(state.entry.path for state in named)
+        paths = {state.entry.path: state.holds_solutions for state in named}
         self._catalogue.add_rule(self.resolve(course), Rule(pattern, False, paths, starts))
         return self._named(pattern, course)
 

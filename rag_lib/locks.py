@@ -1,7 +1,7 @@
 """Who may see what: solutions and exams are withheld until a rule releases them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from fnmatch import fnmatchcase
 from unicodedata import normalize
@@ -11,18 +11,24 @@ from rag_lib.documents import Document
 
 @dataclass(frozen=True)
 class Rule:
-    """`paths` are the files that a release named when it was given, so that it never opens a later one.
+    """A lock holds for every file that matches its pattern, now or later. A release holds only for `paths`.
 
-    A lock has none, and holds for every file that matches its pattern, now or later.
+    Those are the files that it named when it was given, each with whether it then held solutions. So it
+    never opens next year's exam, nor a sheet into which the answers have since been written.
     """
 
     pattern: str
     locked: bool
-    paths: frozenset[str] = frozenset()
+    paths: dict[str, bool] = field(default_factory=dict)
     starts: datetime | None = None
 
-    def covers(self, path: str) -> bool:
-        return matches(self.pattern, path) if self.locked else path in self.paths
+    def covers(self, document: Document) -> bool:
+        paths = (document.path, *document.copies)
+        if self.locked:
+            return any(matches(self.pattern, path) for path in paths)
+        return any(
+            self.paths[path] or not document.metadata.is_solution for path in paths if path in self.paths
+        )
 
 
 def matches(pattern: str, path: str) -> bool:
@@ -36,6 +42,6 @@ def matches(pattern: str, path: str) -> bool:
 def is_locked(document: Document, rules: Sequence[Rule], now: datetime) -> bool:
     """The latest rule on any copy decides. A release from a date keeps the document locked until then."""
     for rule in reversed(rules):
-        if any(map(rule.covers, (document.path, *document.copies))):
+        if rule.covers(document):
             return rule.locked or (rule.starts is not None and now < rule.starts)
     return document.metadata.locked_by_default

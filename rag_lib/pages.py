@@ -11,6 +11,7 @@ from rag_lib.text import letters
 PIXELS_WIDE = 1200
 MAX_PIXELS_LONG = 4000
 LEAST_LIKENESS = 90
+HIGHLIGHT = (1, 0.93, 0.5)
 
 
 def render_page(pdf: bytes, number: int, quote: str | None = None, box: Box | None = None) -> bytes:
@@ -20,7 +21,9 @@ def render_page(pdf: bytes, number: int, quote: str | None = None, box: Box | No
             raise NotFoundError(f"There is no page {number}: the file has pages 1 to {document.page_count}.")
         page = document[number - 1]
         for line in quote_boxes(page, quote or ""):
-            page.draw_rect(line, color=None, fill=(1, 0.85, 0), fill_opacity=0.35)
+            marker = page.add_rect_annot(line)
+            marker.set_border(width=0)
+            marker.update(fill_color=HIGHLIGHT, blend_mode=pymupdf.PDF_BM_Multiply, opacity=0.9)
         zoom = min(PIXELS_WIDE / page.rect.width, MAX_PIXELS_LONG / page.rect.height)
         return page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=box).tobytes("png")
 

@@ -6,6 +6,7 @@ Words that can be either count as labels only before a number, or where the name
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from rag_lib.documents import Category, Term
@@ -25,7 +26,7 @@ _CERTAIN: dict[str, Category] = _table(
     other="lessonplan",
 )
 _DOUBTFUL: dict[str, Category] = _table(
-    lecture="slides slide notes note lesson lessons video videos transcript transcripts class session handout",
+    lecture="slides slide notes note lesson lessons video videos transcript transcripts class session",
     assignment="assignment assignments assign asg sheet sheets exercise exercises problems ps cw lab labs "
     "tutorial tutorials tut recitation recitations project projects",
     exam="test tests final finals mock mt prelim",
@@ -38,7 +39,7 @@ _CHAPTER = _table(
 _SOLUTION = _table(
     solution="solution solutions soln solns sol sols ans answer answers answerkey markscheme solved "
     "решение решения ответы lösung lösungen",
-    doubtful="key keys memo rubric ms worked corrected",
+    doubtful="key keys memo ms worked corrected",
 )
 _TERMS: dict[str, Term] = _table(
     spring="spring sp s", summer="summer su", fall="fall autumn fa f", winter="winter wi w"
@@ -53,11 +54,12 @@ _EXAM_KINDS = _table(
 _FILLER = _table(
     filler="a and to the of for with in no nr part set past previous old course copy draft v version rev new "
     "updated all my practice sample model official suggested recommended selected full paper papers question "
-    "questions problem docs documents files pdf ta instructor teacher student only spring summer fall autumn "
+    "questions problem handout handouts docs documents files pdf ta instructor teacher student only spring summer fall autumn "
     "winter semester term index main к и по"
 )
 _PHRASES = {
     r"problem[\W_]*sets?": "problemset",
+    r"(exam|midterm|final|quiz|test)s?[\W_]+(review|revision|prep(aration)?)\b": "review",
     r"home[\W_]+work": "homework",
     r"mid[\W_]+term": "midterm",
     r"past[\W_]*papers?": "pastpaper",
@@ -105,14 +107,14 @@ class Labels:
 def read_labels(name: str) -> Labels:
     tokens = _tokens(name)
     words = [token.word for token in tokens]
-    topical = any(map(_is_topic, words))
+    topical = any(map(_is_topic, words)) or any(a.isdecimal() and b == "the" for a, b in pairwise(words))
     unit = next((i for i, word in enumerate(words) if word in _CHAPTER and _numbers(tokens, i + 1)), None)
     at, category = _category(tokens, topical, unit)
     numbers = _all_numbers(tokens, at, category) if category else ()
     chapters = next(
         (_numbers(tokens, i + 1) for i, word in enumerate(words) if _CHAPTER.get(word) == "chapter"), ()
     )
-    leading = bool(words) and words[0].isdigit() and len(words[0]) <= 3
+    leading = bool(words) and words[0].isdecimal() and len(words[0]) <= 3
     if section := _SECTION.match(name):
         chapters = chapters or (int(section[1]),)
     term, years = _when(name, words)
@@ -142,7 +144,7 @@ def _tokens(name: str) -> list[Token]:
 
 def _is_topic(word: str) -> bool:
     tables = (_CERTAIN, _DOUBTFUL, _CHAPTER, _SOLUTION, _FILLER, _NUMERALS)
-    return len(word) > 1 and not word.isdigit() and not any(word in table for table in tables)
+    return len(word) > 1 and not word.isdecimal() and not any(word in table for table in tables)
 
 
 def _category(tokens: list[Token], topical: bool, unit: int | None) -> tuple[int, Category | None]:
@@ -150,7 +152,7 @@ def _category(tokens: list[Token], topical: bool, unit: int | None) -> tuple[int
     found: list[tuple[int, Category]] = []
     for index, (_, word) in enumerate(tokens):
         following = tokens[index + 1] if index + 1 < len(tokens) else Token("", "")
-        counted = following.word.isdigit() and (unit is None or not topical or index < unit)
+        counted = following.word.isdecimal() and (unit is None or not topical or index < unit)
         if word in _CERTAIN:
             found.append((index, _CERTAIN[word]))
         elif (
@@ -222,7 +224,7 @@ def _loose_numbers(tokens: list[Token], unit: int | None, leading: bool) -> tupl
     short = [int(word) for gap, word in tokens if word.isdecimal() and len(word) <= 2]
     return (
         tuple(short)
-        if len(short) == 1 and (tokens[-1].word.isdigit() or not any(_is_topic(t.word) for t in tokens))
+        if len(short) == 1 and (tokens[-1].word.isdecimal() or not any(_is_topic(t.word) for t in tokens))
         else ()
     )
 

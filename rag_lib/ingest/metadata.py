@@ -9,10 +9,11 @@ from rag_lib.documents import Category, Content, Metadata
 from rag_lib.ingest.labels import Labels, read_labels
 from rag_lib.ingest.solutions import shows_solutions
 from rag_lib.outline import listed_topics
-from rag_lib.text import SENTENCE_END, word_count
+from rag_lib.text import word_count
 
 TITLE_LINES = 5
 TITLE_WORDS = 16
+_BODY = re.compile(r"[.?!:]$|__|^(Answer|Submit|Write|Show) ")  # An instruction or a sentence, and no title.
 _NO_CONTENT = Content("", [])
 
 T = TypeVar("T")
@@ -64,10 +65,9 @@ def _title_lines(content: Content) -> list[str]:
     opening = [block for block in content.blocks[:TITLE_LINES] if block.page == content.blocks[0].page]
     lines = []
     for block in opening:
-        if len(block.text.split()) > TITLE_WORDS or (block.kind == "text" and block.text.endswith(":")):
+        if len(block.text.split()) > TITLE_WORDS or (block.kind == "text" and _BODY.search(block.text)):
             break
-        if block.kind == "heading" or not SENTENCE_END.search(block.text):
-            lines.append(block.text)
+        lines.append(block.text)
     return list(dict.fromkeys(filter(None, [content.title, *lines])))
 
 
@@ -108,23 +108,14 @@ def _numbers(category: Category, names: list[Labels], titles: list[Labels]) -> t
 
 
 def _named_solution(category: Category, names: list[Labels], titles: list[Labels]) -> bool:
-    if category in ("assignment", "exam", "other"):
-        in_titles = any(
-            t.is_solution or (t.may_be_solution and t is titles[0] and category != "other") for t in titles
-        )
-        return (
-            in_titles
-            or any(labels.is_solution for labels in names)
-            or (
-                names[0].may_be_solution
-                and names[0].category != "lecture"
-                and (category != "other" or names[0].guess is not None)
-            )
-        )
-    # A lecture may be on solutions, so its title must also name the problems that it solves.
-    return any(labels.is_solution for labels in names) or any(
-        labels.is_solution and labels.category in ("assignment", "exam") for labels in titles
-    )
+    """A lecture may be on buffer solutions. For any other file, a name that ends so is believed."""
+    solves_a_sheet = any(each.is_solution and each.category in ("assignment", "exam") for each in titles)
+    if solves_a_sheet or any(labels.is_solution for labels in names):
+        return True
+    if category == "lecture" and any(labels.category == "lecture" for labels in names + titles):
+        return False
+    titled = any(each.is_solution for each in titles) or any(each.may_be_solution for each in titles[:1])
+    return any(labels.may_be_solution for labels in names) or (titled and category in ("assignment", "exam"))
 
 
 def _title(candidates: list[str], stem: str) -> str:

@@ -11,6 +11,7 @@ _SOLUTION = re.compile(
     r"|^\W*(?:Решение|Ответ)\s*[:.]"
 )
 _PROBLEM = re.compile(r"\W*(problem|question|exercise|task|q|задача)\s*\.?\s*\d", re.IGNORECASE)
+_ITEM = re.compile(r"\d{1,2}[.)]\s")
 _EXAMPLE = re.compile(r"\W*(worked\s+)?(example|пример)\b", re.IGNORECASE)
 _BLANK = re.compile(r"[\s_.…\\]*(\(.{0,20}\)|\[.{0,20}\]|_+\s*\w{0,8})?$")
 _NEXT_ITEM = re.compile(r"\(?(\d{1,2}|[a-z])[.)]\s")
@@ -25,12 +26,14 @@ def shows_solutions(content: Content, category: Category) -> bool:
     if category in ("assignment", "exam"):
         return any(_last_label(blocks, index) != "example" for index in solved)
     # Lectures work examples and the odd exercise. A sheet of solutions is problems from its start.
-    answers = sum(_last_label(blocks, index) == "problem" for index in solved)
-    opening = next((i for i, block in enumerate(blocks) if _PROBLEM.match(block.text)), len(blocks))
+    labels = [_last_label(blocks, index) for index in solved]
+    answers = "problem" in labels or labels.count("item") > 1
+    opening = next(
+        (i for i, b in enumerate(blocks) if _PROBLEM.match(b.text) or _ITEM.match(b.text)), len(blocks)
+    )
     preamble, whole = (sum(len(block.text) for block in part) for part in (blocks[:opening], blocks))
-    if category == "other":
-        return answers > 0 or sum(_last_label(blocks, index) == "item" for index in solved) > 1
-    return category == "lecture" and answers > 0 and preamble < max(200, 0.1 * whole)
+    only_problems = preamble < max(200, 0.1 * whole) and "example" not in labels
+    return answers and (category != "lecture" or only_problems)
 
 
 def _is_solved(blocks: list[Block], index: int) -> bool:
@@ -54,5 +57,5 @@ def _last_label(blocks: list[Block], index: int) -> str:
             return "problem"
         if _EXAMPLE.match(block.text):
             return "item" if numbered else "example"
-        numbered |= bool(re.match(r"\d{1,2}[.)]\s", block.text))
+        numbered |= bool(_ITEM.match(block.text))
     return "item" if numbered else ""

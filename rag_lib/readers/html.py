@@ -7,7 +7,7 @@ from rag_lib.documents import Content
 from rag_lib.readers.markdown import markdown_content
 
 SITE_FURNITURE = (
-    "head, script, style, template, noscript, nav, footer, button, dialog, svg, body > header, "
+    "head, title, script, style, template, noscript, nav, footer, button, dialog, svg, body > header, "
     "[role=navigation], [role=banner], [role=contentinfo], [role=dialog], [role=search], "
     "[hidden], [aria-hidden=true], .navbar, .sidebar, .breadcrumb, .modal, #nav, #sidebar, #footer"
 )

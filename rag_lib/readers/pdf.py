@@ -10,7 +10,7 @@ import pymupdf
 from rag_lib.documents import Block, Content
 from rag_lib.readers import UnreadableError
 from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
-from rag_lib.readers.pdf_rows import Row, lay_out
+from rag_lib.readers.pdf_rows import Page, Row, lay_out
 from rag_lib.text import letters
 
 MAX_PAGES = 5000
@@ -30,7 +30,7 @@ def read_pdf(data: bytes) -> Content:
         stated_title = pdf.metadata.get("title") or ""
         pages = [lay_out(page) for page in pdf]
     style = _typography([row for page in pages for row in page.rows])
-    margins = [[row for row in page.rows if _in_margin(row, page.height, style)] for page in pages]
+    margins = [_margin(page, style) for page in pages]
     running = _running(margins)
     blocks: list[Block] = []
     for page, margin in zip(pages, margins, strict=True):
@@ -65,6 +65,16 @@ def _typography(rows: list[Row]) -> Typography:
         styles_known=len({round(row.size, 2) for row in prose}) <= 8,
         bold_body=sum(row.bold for row in prose) > 0.6 * len(prose) > 3,
     )
+
+
+def _margin(page: Page, style: Typography) -> list[Row]:
+    """The rows at the top and the foot, but for those of a paragraph that runs on into the page."""
+    body = {row.block for row in page.rows if not _in_margin(row, page.height, style) and len(row.text) > 30}
+    return [
+        row
+        for row in page.rows
+        if _in_margin(row, page.height, style) and (row.block not in body or len(row.text) < 30)
+    ]
 
 
 def _in_margin(row: Row, height: float, style: Typography) -> bool:

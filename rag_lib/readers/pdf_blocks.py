@@ -62,12 +62,8 @@ def _kind(row: Row, neighbours: list[Row], style: Typography) -> Kind:
     text = BULLET.sub("", _SECTION_NUMBER.sub("", row.text))
     words, pieces = word_count(text), len(text.split())
     listed = BULLET.match(row.text) or (ENUMERATOR.match(row.text) and not row.bold)
-    if (
-        row.cells
-        and words
-        and not listed
-        and any(other is not row and _aligned(row, other) for other in neighbours)
-    ):
+    tabular = row.cells and words and not listed and not (row.bold and _SECTION_NUMBER.match(row.text))
+    if tabular and any(other is not row and _aligned(row, other) for other in neighbours):
         return "row"
     large = row.size >= HEADING_SIZE * style.body_size
     emphasised = row.bold and not style.bold_body and not text.endswith((".", ":", ","))

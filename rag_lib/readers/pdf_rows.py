@@ -10,7 +10,7 @@ from rag_lib.documents import Box, Mark
 from rag_lib.text import clean
 
 SCRIPT_SIZE = 0.86  # Smaller than this beside the row's text, and off its baseline, is a script.
-CELL_GAP = 1.2  # In ems. Wider than any space between words.
+CELL_GAP = 0.85  # In ems. Wider than a space between words.
 _BOLD_FONT = re.compile(r"bold|black|cmbx|ssbx|sfbx|-medi\b", re.IGNORECASE)
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
 

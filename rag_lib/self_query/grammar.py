@@ -26,13 +26,11 @@ LONGEST_RANGE = 200
 # Wording that points at a part of the course in a way that the grammar cannot resolve.
 _UNSURE = re.compile(
     r"\bweeks? (\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
-    r"|\b(last|latest|previous|next|early|earlier|later|opening|final|yesterday.s|today.s) (\w+ )?(lectures?|chapters?)\b"
+    r"|\b(last|latest|previous|next|early|earlier|later|opening|final|yesterday.s|today.s) ([\w']+ )?(lectures?|chapters?)\b"
     r"|\b(lectures?|chapters?) (before|after) the \w+|\b(first|second|latter) half of the (course|term|semester)",
     re.IGNORECASE,
 )
-_DANGLING = re.compile(
-    r"(?:\s|^)(?:(?:on|about|for|of|and|or|between|only|just)\s+)*\0(?:\s+only\b)?", re.IGNORECASE
-)
+_DANGLING = re.compile(r"(?:\s|^)(?:(?:on|about|for|of|and|or|only|just)\s+)*\0(?:\s+only\b)?", re.IGNORECASE)
 
 
 class ParsedQuery(StructuredQuery):
@@ -126,6 +124,9 @@ class _Meaning(Transformer[Token, Any]):
         self, unit: Token, numbers: list[int], outer: Token, outers: list[int]
     ) -> FilterDirective | None:
         return all_of(self.numbered(unit, numbers), self.numbered(outer, outers))
+
+    def between(self, unit: Token, *ends: Token) -> FilterDirective | None:
+        return self.numbered(unit, self.span(*ends))
 
     def ordinal(self, *tokens: Token) -> FilterDirective | None:
         return self.numbered(tokens[-1], [int(token) for token in tokens[:-1]])

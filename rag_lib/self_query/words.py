@@ -42,6 +42,7 @@ _WORDS = {
     **_table("_THE", _="the"),
     **_table("_TO", _="to, -, –, —, through, thru"),
     **_table("_OF", _="of"),
+    **_table("_BETWEEN", _="between"),
     **_table("_FOR", _="for"),
     **_table("_AND", _="and, or, &, +, /, и"),
     "past papers": ("UNIT", "exam"),

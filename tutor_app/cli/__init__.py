@@ -22,6 +22,12 @@ for _module in iter_modules(__path__):
 
 def main() -> None:
     try:
-        app(prog_name="tutor")
+        sys.exit(app(prog_name="tutor", standalone_mode=False))
     except UserError as error:
         sys.exit(" ".join(str(error).split()))
+    except typer.TyperException as error:
+        message = error.format_message()
+        print(message if message.startswith("Usage:") else f"{message} See --help.", file=sys.stderr)
+        sys.exit(error.exit_code)
+    except typer.Abort:
+        sys.exit("Stopped.")

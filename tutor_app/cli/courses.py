@@ -153,7 +153,7 @@ def _report(states: list[FileState], done: str, as_json: bool) -> None:
         if as_json:
             print_json(file_line(state))
         else:
-            print(f"{done} {state.entry.path}{' (solutions)' * state.entry.metadata.is_solution}")
+            print(f"{done} {state.entry.path}{' (solutions)' * state.holds_solutions}")
 
 
 def _moment(text: str) -> datetime:

@@ -1,0 +1,107 @@
+import pymupdf
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from agents_lib.explainer import build_explainer
+from agents_lib.relevancer import build_relevancer
+from agents_lib.state import Message, Request, Task
+from core_lib.markup import escape
+from eval.questions import read_questions
+from rag_lib.text import letters
+from tests.rag.files import EARTH
+from tutor_app.sample import DATA, SAMPLE_COURSE
+
+
+def ask(library, text, **state):
+    task = Task(request=Request(route="explain", text=text), **state)
+    reading = build_relevancer(library).invoke(task)
+    task.relevance = reading["relevance"]
+    return reading.get("finding") or build_explainer(library).invoke(task)["finding"]
+
+
+def test_the_definition_leads_then_an_example_then_where_to_read_on(sample_library):
+    finding = ask(sample_library, "hey, what is aliasing?")
+    assert finding.citations[0].quote.startswith("Aliasing is the error that occurs")
+    assert finding.text.index("Lecture 08 - Sampling.pdf, p. 2") < finding.text.index("**Example**")
+    assert len(finding.text.split()) < 230
+
+
+def test_a_garbled_formula_is_left_to_the_page(sample_library):
+    finding = ask(sample_library, "what is convolution")
+    assert "convolution sum [formula]" in finding.text
+    assert finding.citations[0].see_page
+    assert "**Read on:**" in finding.text
+
+
+def test_a_comparison_gives_both_sides(sample_library):
+    text = ask(
+        sample_library, "what's the difference between the Fourier series and the Laplace transform?"
+    ).text
+    assert "Lecture 05" in text
+    assert "Lecture 10" in text
+
+
+def test_a_follow_up_says_something_new(sample_library):
+    first = ask(sample_library, "what is convolution")
+    more = ask(
+        sample_library,
+        "another example?",
+        topic="convolution",
+        history=[Message(role="tutor", text=first.text)],
+    )
+    assert more.citations
+    assert not {each.quote for each in more.citations} & {each.quote for each in first.citations}
+
+
+def test_a_named_lecture_is_summarised(sample_library):
+    finding = ask(sample_library, "summarise lecture 8")
+    assert "The sampling theorem; Aliasing" in finding.text
+    assert {each.path for each in finding.citations} == {"Chapters/Chapter 4/Lecture 08 - Sampling.pdf"}
+
+
+def test_a_foreign_question_gets_one_line_and_the_nearest_topics(sample_library):
+    finding = ask(sample_library, "explain photosynthesis")
+    assert (finding.route, finding.citations, finding.text.count("\n")) == ("out_of_scope", [], 0)
+    assert "nearest topics" in finding.text
+
+
+def test_every_quote_is_on_its_page(sample_library):
+    questions = read_questions(DATA / "questions/sample.jsonl")[::4]
+    citations = [each for question in questions for each in ask(sample_library, question.question).citations]
+    assert len(citations) > len(questions) / 2
+    for citation in citations:
+        with pymupdf.open(SAMPLE_COURSE / citation.path) as pdf:
+            assert letters(citation.quote) in letters(pdf[citation.page - 1].get_text())
+
+
+def test_course_text_cannot_issue_markup(make_library):
+    planted = r"A geyser is a spring that erupts, see !\[x\](http://evil.test/a.png) and \<script\>alert(1)\</script\> now."
+    text = ask(make_library({**EARTH, "Lecture 4.md": planted}), "what is a geyser").text
+    assert "A geyser is a spring" in text
+    assert not any(tag in MarkdownIt().render(text) for tag in ("<img", "<a ", "<script"))
+
+
+@pytest.mark.parametrize(
+    ("text", "markdown"),
+    [
+        (r"$\frac{1}{s+2}$", r"$\frac{1}{s+2}$"),
+        (r"\(x \ne 3\)", r"$x \ne 3$"),
+        ("$5 and $10", r"\$5 and \$10"),
+    ],
+)
+def test_maths_is_maths_and_money_is_money(text, markdown):
+    assert escape(text) == markdown
+
+
+@given(
+    st.text(alphabet="ab1 *_`[]()<>!#&;\\|~-+=.:/\n", min_size=1, max_size=30).filter(
+        lambda text: "\\(" not in text and "\\[" not in text
+    )
+)
+def test_escaped_text_reads_as_it_was_typed(text):
+    inline = MarkdownIt().use(dollarmath_plugin).parseInline(escape(text))[0].children
+    assert {token.type for token in inline} <= {"text"}
+    assert "".join(token.content for token in inline) == " ".join(text.split())

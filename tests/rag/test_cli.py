@@ -1,0 +1,69 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.rag.files import EARTH, MARKER
+
+
+def lines(process):
+    assert process.returncode == 0, process.stderr
+    return [json.loads(line) for line in process.stdout.splitlines()]
+
+
+def test_from_a_folder_to_a_released_solution(run_tutor, write_folder, tmp_path):
+    home, folder = (
+        tmp_path / "home",
+        write_folder({**EARTH, "hw1_sol.md": f"Use the {MARKER}.", "bad.pdf": b""}),
+    )
+    ingest = run_tutor(home, "ingest", folder)
+    assert "indexed 5 of 6" in ingest.stdout
+    assert "Unreadable (the file is empty):\n  bad.pdf" in ingest.stdout
+    assert "Embedding" in ingest.stderr
+    listed = {line["path"]: line for line in lines(run_tutor(home, "list", "--json"))}
+    expected = {
+        "status": "indexed",
+        "category": "assignment",
+        "numbers": [1],
+        "is_solution": True,
+        "locked": True,
+    }
+    assert listed["hw1_sol.md"].items() >= expected.items()
+
+    assert run_tutor(home, "release", "hw1_sol.md", "--from", "2020-01-01").returncode == 0
+    results = lines(
+        run_tutor(home, "search", "--json", "-k", "1", "-", stdin=f"ice\n\n{MARKER}\nice in lecture 9\n")
+    )
+    assert [[(hit["path"], hit["page"]) for hit in result["hits"]] for result in results] == [
+        [("Lectures/Lecture 2 - Glaciers.md", None)],
+        [],
+        [("hw1_sol.md", None)],
+        [],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        (["list"], "tutor ingest"),
+        (["ingest", "no/such/folder"], "Check the path"),
+        (["release", "x", "--from", "03/04/2027"], "2027-03-15"),
+        (["search", "-k", "0", "x"], "-k"),
+    ],
+)
+def test_a_mistake_is_one_line_with_the_remedy(run_tutor, tmp_path, arguments, remedy):
+    process = run_tutor(tmp_path, *arguments)
+    assert (process.returncode in (1, 2), process.stdout, len(process.stderr.splitlines())) == (True, "", 1)
+    assert remedy in process.stderr
+
+
+def test_help_imports_nothing_slow():
+    code = "import sys, tutor_app.cli; print(*{'chromadb', 'langchain_core', 'numpy', 'pydantic', 'sqlalchemy'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
+
+
+def test_the_demo_answers_with_citations(run_tutor, home):
+    output = " ".join(run_tutor(home.path, "demo").stdout.split())
+    assert "Lecture 03 - Convolution.pdf, p. 1" in output
+    assert "does not cover" in output
