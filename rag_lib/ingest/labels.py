@@ -10,73 +10,25 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from rag_lib.documents import Category, Term
+from rag_lib.ingest.label_words import (
+    CERTAIN,
+    CHAPTER,
+    DOUBTFUL,
+    EXAM_KINDS,
+    FILLER,
+    INITIALS,
+    NUMERALS,
+    PHRASES,
+    SOLUTION,
+    TERMS,
+)
 
-
-def _table(**words: str) -> dict[str, Any]:
-    return {word: meaning for meaning, listed in words.items() for word in listed.split()}
-
-
-_CERTAIN: dict[str, Category] = _table(
-    lecture="lecture lectures lec lect lecs лекция лекции vorlesung",
-    assignment="homework homeworks hw hwk pset psets problemset worksheet worksheets coursework "
-    "задание задания дз задачи übung",
-    exam="exam exams examination examinations midterm midterms quiz quizzes resit previouses pastpaper "
-    "экзамен экзамены контрольная зачет зачёт klausur",
-    syllabus="syllabus syllabi coursedescription силлабус программа",
-    other="lessonplan",
-)
-_DOUBTFUL: dict[str, Category] = _table(
-    lecture="slides slide notes note lesson lessons video videos transcript transcripts class session",
-    assignment="assignment assignments assign asg sheet sheets exercise exercises problems ps cw lab labs "
-    "tutorial tutorials tut recitation recitations project projects",
-    exam="test tests final finals mock mt prelim",
-    syllabus="outline schedule calendar policies logistics",
-)
-_INITIALS: dict[str, Category] = {"l": "lecture", "a": "assignment"}
-_CHAPTER = _table(
-    chapter="chapter chapters chap ch глава главы", week="week wk unit module topic неделя тема"
-)
-_SOLUTION = _table(
-    solution="solution solutions soln solns sol sols ans answer answers answerkey markscheme solved "
-    "решение решения ответы lösung lösungen",
-    doubtful="key keys memo ms worked corrected",
-)
-_TERMS: dict[str, Term] = _table(
-    spring="spring sp s", summer="summer su", fall="fall autumn fa f", winter="winter wi w"
-)
-_EXAM_KINDS = _table(
-    resit="resit",
-    mock="mock practice",
-    midterm="midterm midterms mt",
-    final="final finals",
-    quiz="quiz quizzes",
-)
-_FILLER = _table(
-    filler="a and to the of for with in no nr part set past previous old course copy draft v version rev new "
-    "updated all my practice sample model official suggested recommended selected full paper papers question "
-    "questions problem handout handouts docs documents files pdf ta instructor teacher student only spring summer fall autumn "
-    "winter semester term index main к и по"
-)
-_PHRASES = {
-    r"problem[\W_]*sets?": "problemset",
-    r"(exam|midterm|final|quiz|test)s?[\W_]+(review|revision|prep(aration)?)\b": "review",
-    r"home[\W_]+work": "homework",
-    r"mid[\W_]+term": "midterm",
-    r"past[\W_]*papers?": "pastpaper",
-    r"answer[\W_]*keys?": "answerkey",
-    r"(mark(ing)?|grading)[\W_]*(schemes?|guides?|keys?)": "markscheme",
-    r"(lesson|teaching)[\W_]*plans?": "lessonplan",
-    r"(course|module|unit)[\W_]*(descriptions?|outline|info(rmation)?|guide|handbook)": "coursedescription",
-    r"\b(hw|homework|exam|quiz|midterm|final|pset)(sol(?:ution|n)?s?|key|ans(?:wers)?)\b": r"\1 \2",
-}
-_SPELT = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv"
-_NUMERALS = {word: n for words in (_SPELT, _ROMAN) for n, word in enumerate(words.split(), start=1)}
 _NOISE = re.compile(
     r"(?<![a-z\d])(?=\w*[a-f])[\da-f]{16,}|\(\d\)$|(?<![a-z])v\d+|(?<!\d)\d{4}-\d\d-\d\d", re.IGNORECASE
 )
 _COURSE_CODE = re.compile(
-    r"(?<![^\W\d_])(?!(?i:ch|hw|lec|ps)[\W_\d])[A-Z]{2,6}[ _-]?\d{3,5}(?<!19\d\d)(?<!20\d\d)[A-Z]?(?![a-z])|\b[a-z]{2,4}[1-9]\d\d(?!\d)"
+    r"(?<![^\W\d_])(?!(?i:ch|hw|lec|ps)[\W_\d])[A-Z]{2,6}[ _-]?\d{3,5}(?<!19\d\d)(?<!20\d\d)[A-Z]?(?![a-z])"
+    r"|\b[a-z]{2,4}[1-9]\d\d(?!\d)"
 )
 _TERM_CODE = re.compile(r"(?<![a-z])(sp|su|fa|wi|(?<=\d)[sf])(\d\d)(?!\d)", re.IGNORECASE)
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-–/_]((?:19|20)?\d\d))?(?!\d)")
@@ -108,11 +60,11 @@ def read_labels(name: str) -> Labels:
     tokens = _tokens(name)
     words = [token.word for token in tokens]
     topical = any(map(_is_topic, words)) or any(a.isdecimal() and b == "the" for a, b in pairwise(words))
-    unit = next((i for i, word in enumerate(words) if word in _CHAPTER and _numbers(tokens, i + 1)), None)
+    unit = next((i for i, word in enumerate(words) if word in CHAPTER and _numbers(tokens, i + 1)), None)
     at, category = _category(tokens, topical, unit)
     numbers = _all_numbers(tokens, at, category) if category else ()
     chapters = next(
-        (_numbers(tokens, i + 1) for i, word in enumerate(words) if _CHAPTER.get(word) == "chapter"), ()
+        (_numbers(tokens, i + 1) for i, word in enumerate(words) if CHAPTER.get(word) == "chapter"), ()
     )
     leading = bool(words) and words[0].isdecimal() and len(words[0]) <= 3
     if section := _SECTION.match(name):
@@ -122,13 +74,13 @@ def read_labels(name: str) -> Labels:
         category=category,
         guess="lecture"
         if unit is not None or leading
-        else next((_DOUBTFUL[w] for w in words if w in _DOUBTFUL), None),
+        else next((DOUBTFUL[w] for w in words if w in DOUBTFUL), None),
         numbers=numbers,
         loose_numbers=_loose_numbers(tokens, unit, leading),
         chapter=chapters[0] if chapters else None,
         term=term,
         years=years,
-        exam_kind=next((kind for word, kind in _EXAM_KINDS.items() if word in words), None),
+        exam_kind=next((kind for word, kind in EXAM_KINDS.items() if word in words), None),
         is_solution=_says_solution(words, category, topical),
         may_be_solution=any(_names_solutions(words, i) for i in range(len(words))),
     )
@@ -137,13 +89,13 @@ def read_labels(name: str) -> Labels:
 def _tokens(name: str) -> list[Token]:
     name = _COURSE_CODE.sub(" ", _YEAR.sub(" 0000 ", _TERM_CODE.sub(" ", _NOISE.sub(" ", name))))
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name).replace("_", " ").lower()
-    for phrase, word in _PHRASES.items():
+    for phrase, word in PHRASES.items():
         name = re.sub(phrase, word, name)
     return [Token(gap, word) for gap, word in _TOKEN.findall(name)]
 
 
 def _is_topic(word: str) -> bool:
-    tables = (_CERTAIN, _DOUBTFUL, _CHAPTER, _SOLUTION, _FILLER, _NUMERALS)
+    tables = (CERTAIN, DOUBTFUL, CHAPTER, SOLUTION, FILLER, NUMERALS)
     return len(word) > 1 and not word.isdecimal() and not any(word in table for table in tables)
 
 
@@ -153,21 +105,21 @@ def _category(tokens: list[Token], topical: bool, unit: int | None) -> tuple[int
     for index, (_, word) in enumerate(tokens):
         following = tokens[index + 1] if index + 1 < len(tokens) else Token("", "")
         counted = following.word.isdecimal() and (unit is None or not topical or index < unit)
-        if word in _CERTAIN:
-            found.append((index, _CERTAIN[word]))
+        if word in CERTAIN:
+            found.append((index, CERTAIN[word]))
         elif (
-            word in _DOUBTFUL
+            word in DOUBTFUL
             and (counted or not topical)
             and not (word == "final" and (found or unit is not None))
         ):
-            found.append((index, _DOUBTFUL[word]))
+            found.append((index, DOUBTFUL[word]))
         elif (
-            word in _INITIALS
+            word in INITIALS
             and counted
             and not following.gap
             and (index == 0 or (word == "l" and tokens[index].gap))
         ):
-            found.append((index, _INITIALS[word]))
+            found.append((index, INITIALS[word]))
     if not found:
         return 0, None
     if found[0][1] == "lecture" and not topical:
@@ -179,7 +131,7 @@ def _category(tokens: list[Token], topical: bool, unit: int | None) -> tuple[int
 
 def _number(tokens: list[Token], index: int) -> int | None:
     word = tokens[index].word if index < len(tokens) else ""
-    return int(word) if word.isdecimal() and len(word) <= 3 else _NUMERALS.get(word)
+    return int(word) if word.isdecimal() and len(word) <= 3 else NUMERALS.get(word)
 
 
 def _numbers(tokens: list[Token], index: int) -> tuple[int, ...]:
@@ -210,7 +162,7 @@ def _numbers(tokens: list[Token], index: int) -> tuple[int, ...]:
 def _all_numbers(tokens: list[Token], at: int, category: Category) -> tuple[int, ...]:
     """The numbers after each label of this category: "Lecture 4_Lecture 5", "Lecture notes 3"."""
     positions = [
-        i for i, (_, word) in enumerate(tokens) if i == at or (_CERTAIN | _DOUBTFUL).get(word) == category
+        i for i, (_, word) in enumerate(tokens) if i == at or (CERTAIN | DOUBTFUL).get(word) == category
     ]
     numbered = [(tokens[i].word, _numbers(tokens, i + 1)) for i in positions if _numbers(tokens, i + 1)]
     return tuple(sorted({n for word, numbers in numbered if word == numbered[0][0] for n in numbers}))
@@ -231,7 +183,7 @@ def _loose_numbers(tokens: list[Token], unit: int | None, leading: bool) -> tupl
 
 def _names_solutions(words: list[str], index: int) -> bool:
     """ "Solutions of homework 2" does. "Solutions of linear systems" and "key ideas" name a topic."""
-    kind, after = _SOLUTION.get(words[index]), [w for w in words[index + 1 :] if w not in ("the", "a")]
+    kind, after = SOLUTION.get(words[index]), [w for w in words[index + 1 :] if w not in ("the", "a")]
     if kind == "doubtful":
         return not after or not _is_topic(after[0])
     return kind is not None and not (after[:1] == ["of"] and any(map(_is_topic, after[1:2])))
@@ -241,9 +193,9 @@ def _says_solution(words: list[str], category: Category | None, topical: bool) -
     named = [i for i in range(len(words)) if _names_solutions(words, i)]
     if category in ("assignment", "exam") or not topical:
         return bool(named)
-    sets_problems = any((_CERTAIN | _DOUBTFUL).get(word) in ("assignment", "exam") for word in words)
+    sets_problems = any((CERTAIN | DOUBTFUL).get(word) in ("assignment", "exam") for word in words)
     return any(
-        _SOLUTION[words[i]] == "solution"
+        SOLUTION[words[i]] == "solution"
         and (sets_problems or words[i] in ("sol", "sols", "soln", "solns", "answerkey", "markscheme"))
         for i in named
     )
@@ -251,10 +203,10 @@ def _says_solution(words: list[str], category: Category | None, topical: bool) -
 
 def _when(name: str, words: list[str]) -> tuple[Term | None, tuple[int, ...]]:
     name = re.sub(r"[\da-f]{16,}", " ", name)
-    term = next((_TERMS[word] for word in words if word in _TERMS and len(word) > 2), None)
+    term = next((TERMS[word] for word in words if word in TERMS and len(word) > 2), None)
     if dated := _YEAR.search(name):
         year = int(dated[1])
         return term, (year, year + 1) if dated[2] and int(dated[2]) % 100 == (year + 1) % 100 else (year,)
     if code := _TERM_CODE.search(name):
-        return _TERMS[code[1].lower()], (2000 + int(code[2]),)
+        return TERMS[code[1].lower()], (2000 + int(code[2]),)
     return None, ()

@@ -26,7 +26,8 @@ LONGEST_RANGE = 200
 # Wording that points at a part of the course in a way that the grammar cannot resolve.
 _UNSURE = re.compile(
     r"\bweeks? (\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
-    r"|\b(last|latest|previous|next|early|earlier|later|opening|final|yesterday.s|today.s) ([\w']+ )?(lectures?|chapters?)\b"
+    r"|\b(last|latest|previous|next|early|earlier|later|opening|final|yesterday.s|today.s) "
+    r"([\w']+ )?(lectures?|chapters?)\b"
     r"|\b(lectures?|chapters?) (before|after) the \w+|\b(first|second|latter) half of the (course|term|semester)",
     re.IGNORECASE,
 )

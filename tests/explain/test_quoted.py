@@ -78,7 +78,9 @@ def test_every_quote_is_on_its_page(sample_library):
 
 
 def test_course_text_cannot_issue_markup(make_library):
-    planted = r"A geyser is a spring that erupts, see !\[x\](http://evil.test/a.png) and \<script\>alert(1)\</script\> now."
+    planted = (
+        r"A geyser is a spring that erupts, see !\[x\](//a.test/a.png) and \<script\>go()\</script\> too."
+    )
     text = ask(make_library({**EARTH, "Lecture 4.md": planted}), "what is a geyser").text
     assert "A geyser is a spring" in text
     assert not any(tag in MarkdownIt().render(text) for tag in ("<img", "<a ", "<script"))

@@ -59,7 +59,8 @@ def test_a_mistake_is_one_line_with_the_remedy(run_tutor, tmp_path, arguments, r
 
 
 def test_help_imports_nothing_slow():
-    code = "import sys, tutor_app.cli; print(*{'chromadb', 'langchain_core', 'numpy', 'pydantic', 'sqlalchemy'} & sys.modules.keys())"
+    slow = {"chromadb", "langchain_core", "numpy", "pydantic", "sqlalchemy"}
+    code = f"import sys, tutor_app.cli; print(*{slow} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
 
 

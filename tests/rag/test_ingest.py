@@ -138,7 +138,8 @@ def test_copies_and_other_formats_count_once(make_library):
 
 
 def test_course_toml_and_later_corrections_overrule_the_guess(make_library):
-    toml = 'title = "Earth"\n[[files]]\nmatch = "misc/ice.md"\ncategory = "Lecture"\nnumbers = 7\n[[files]]\nmatch = "drafts"\nskip = true\n'
+    toml = 'title = "Earth"\n[[files]]\nmatch = "misc/ice.md"\ncategory = "Lecture"\nnumbers = 7\n'
+    toml += '[[files]]\nmatch = "drafts"\nskip = true\n'
     library = make_library({"course.toml": toml, "misc/ice.md": GLACIERS, "drafts/a.md": TIDES})
     assert (library.course().title, [each.lectures for each in library.course().documents()]) == (
         "Earth",

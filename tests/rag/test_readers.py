@@ -15,7 +15,9 @@ from rag_lib.sentences import sentence_spans, sentences
 from rag_lib.text import letters
 from tests.rag.files import GLACIERS, TIDES, docx, pdf, pptx, typeset
 
-LIGATURES = "#set page(width: 9cm, height: 8cm)\nThe ﬁlter has one coefﬁcient for each delay of the recon- \\ struction stage."
+LIGATURES = (
+    "#set page(width: 9cm)\nThe ﬁlter has one coefﬁcient for each delay of the recon- \\ struction stage."
+)
 
 
 def texts(content):
