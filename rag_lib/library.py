@@ -18,7 +18,7 @@ from rag_lib.embeddings import Embedder
 from rag_lib.ingest import changes
 from rag_lib.ingest.corrections import Correction
 from rag_lib.ingest.indexer import Indexer
-from rag_lib.locks import Rule, is_locked, matches
+from rag_lib.locks import Rule, deciding_rule, is_locked, matches
 from rag_lib.manifest import Entry, documents_of
 from rag_lib.progress import Progress, no_progress
 from rag_lib.vectors import VectorStore
@@ -39,6 +39,7 @@ class FileState:
     locked: bool
     document_id: str | None
     holds_solutions: bool  # By its own name or content, or as the copy of a file that does.
+    opens: datetime | None  # When a release that is still to come takes effect.
 
 
 class Library:
@@ -92,7 +93,9 @@ class Library:
             document = documents.get(entry.original or entry.path)
             locked = is_locked(document, rules, now) if document else entry.metadata.locked_by_default
             solutions = (document or entry).metadata.is_solution
-            states.append(FileState(entry, locked, document.id if document else None, solutions))
+            rule = deciding_rule(document, rules) if document and locked else None
+            opens = rule.starts if rule else None
+            states.append(FileState(entry, locked, document.id if document else None, solutions, opens))
         return states
 
     def folder(self, course: str | None = None) -> Path | None:
@@ -151,7 +154,8 @@ class Library:
 
     def correct(self, correction: Correction, course: str | None = None) -> None:
         """As an entry in `course.toml` would, for those who cannot write to the folder."""
-        self._named(correction.match, course)
+        if [state.entry.path for state in self._named(correction.match, course)] == [correction.match]:
+            correction = correction.model_copy(update={"match": f"/{correction.match}"})
         self._indexer.revise(self.resolve(course), changes.correct(correction), self.progress)
 
     def delete_course(self, course: str) -> None:

@@ -32,7 +32,12 @@ class Rule:
 
 
 def matches(pattern: str, path: str) -> bool:
-    """Whether a path, a file or folder name, or a wildcard names this file, in any letter case."""
+    """Whether a path, a file or folder name, or a wildcard names this file, in any letter case.
+
+    One that starts with "/" is a single file's exact path, with no wildcards.
+    """
+    if pattern.startswith("/"):
+        return pattern[1:] == path
     pattern = normalize("NFC", pattern).replace("\\", "/").removeprefix("./").rstrip("/").casefold()
     parts = normalize("NFC", path).casefold().split("/")
     names = [*parts, *("/".join(parts[:depth]) for depth in range(2, len(parts) + 1))]
@@ -41,7 +46,10 @@ def matches(pattern: str, path: str) -> bool:
 
 def is_locked(document: Document, rules: Sequence[Rule], now: datetime) -> bool:
     """The latest rule on any copy decides. A release from a date keeps the document locked until then."""
-    for rule in reversed(rules):
-        if rule.covers(document):
-            return rule.locked or (rule.starts is not None and now < rule.starts)
+    if rule := deciding_rule(document, rules):
+        return rule.locked or (rule.starts is not None and now < rule.starts)
     return document.metadata.locked_by_default
+
+
+def deciding_rule(document: Document, rules: Sequence[Rule]) -> Rule | None:
+    return next((rule for rule in reversed(rules) if rule.covers(document)), None)

@@ -1,6 +1,7 @@
 """`course.toml`: the instructor's corrections to what was guessed."""
 
 import tomllib
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
 
@@ -46,6 +47,13 @@ class Corrections(BaseModel):
     title: str | None = None
     files: list[Correction] = []
     outline: dict[str, list[int]] = {}
+
+    def anchored(self, paths: Collection[str]) -> "Corrections":
+        """A match that is one file's whole path names it alone, and not its namesake among the solutions."""
+        files = [
+            each.model_copy(update={"match": "/" * (each.match in paths) + each.match}) for each in self.files
+        ]
+        return self.model_copy(update={"files": files})
 
     def apply(self, path: str, guessed: Metadata) -> Metadata:
         for correction in self._for(path):

@@ -120,7 +120,14 @@ def _named_solution(category: Category, names: list[Labels], titles: list[Labels
 
 def _title(candidates: list[str], stem: str) -> str:
     """The first that reads as a title, or else the file's name, unless a machine chose that."""
-    title = next((text for text in candidates if word_count(text) and not re.search(r"\.\w{3}$", text)), "")
+    title = next(
+        (
+            text
+            for text in candidates
+            if word_count(text) and not re.search(r"\w\.(mp[34]|pdf|docx?|pptx?|tex|dvi)\b", text)
+        ),
+        "",
+    )
     if title:
         return re.sub(r"^1\s+(?=\D+\d)", "", title)  # LaTeX numbers a title that was set as a section.
     return "" if re.search(r"[\da-f]{16}", stem) else stem.replace("_", " ")

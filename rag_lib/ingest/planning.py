@@ -15,6 +15,7 @@ from rag_lib.text import word_count
 
 
 def plan(sources: dict[str, Source], corrections: Corrections, fingerprint: str) -> Manifest:
+    corrections = corrections.anchored(sources)
     readings = {
         path: s.reading for path, s in sorted(sources.items()) if s.reading and not corrections.skips(path)
     }

@@ -4,6 +4,7 @@ import pytest
 
 from core_lib.errors import NotFoundError
 from rag_lib.filters import matching
+from rag_lib.ingest.corrections import Correction
 from rag_lib.probe import probe_topic
 from rag_lib.retriever import CourseRetriever
 from tests.rag.files import EARTH, MARKER, found, pdf
@@ -54,6 +55,7 @@ def test_a_release_waits_for_its_date(make_library):
     library = make_library(FILES, clock=lambda: now[0])
     library.release("Exams/", starts=NOW + timedelta(days=1))
     assert library.course().documents("exam") == []
+    assert [state.opens for state in library.files() if state.opens] == [NOW + timedelta(days=1)]
     now[0] += timedelta(days=1)
     assert len(library.course().documents("exam")) == 1
 
@@ -86,3 +88,10 @@ def test_a_picture_is_reached_only_through_an_open_file_that_uses_it(make_librar
     assert course.picture("hw/hw1.md", "a.png") == b"A"
     with pytest.raises(NotFoundError):
         course.picture("hw/hw1.md", "answer.png")
+
+
+def test_a_correction_to_one_file_leaves_its_namesake_locked(make_library):
+    toml = '[[files]]\nmatch = "hw1.md"\nis_solution = false'
+    library = make_library({"course.toml": toml, "hw1.md": "Add 2 and 2.", "solutions/hw1.md": "It is 4."})
+    library.correct(Correction(match="hw1.md", is_solution=False))
+    assert [document.path for document in library.course().documents()] == ["hw1.md"]

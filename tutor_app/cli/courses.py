@@ -112,6 +112,7 @@ def file_line(state: FileState) -> dict[str, Any]:
         "reason": entry.reason or None,
         **vars(entry.metadata),
         "locked": state.locked,
+        "opens": state.opens and state.opens.isoformat(),
         "pages": entry.pages,
         "document_id": state.document_id,
     }
@@ -144,7 +145,8 @@ def summary(course: str, states: list[FileState]) -> str:
 def _row(state: FileState) -> str:
     entry, about = state.entry, state.entry.metadata
     kind = " ".join([about.category, ",".join(map(str, about.numbers)), "solution" * about.is_solution])
-    reason = f"  ({entry.reason})" if entry.reason else ""
+    notes = filter(None, [entry.reason, state.opens and f"opens {state.opens.astimezone():%Y-%m-%d %H:%M}"])
+    reason = "".join(f"  ({note})" for note in notes)
     return f"{entry.status:9}  {' '.join(kind.split()):22}  {'locked' * state.locked:6}  {entry.path}{reason}"
 
 
