@@ -47,6 +47,7 @@ class Request(BaseModel):
     distress: bool = Field(default=False, description="The student may need help that is not about study.")
     steers: bool = Field(default=False, description="An answer or a command, with no topic of its own.")
     doubtful: bool = Field(default=False, description="The router is unsure, so ask before acting on it.")
+    by_model: bool = Field(default=False, description="Routing it has already cost a model call.")
     unsettled: bool = Field(default=False, description="Specialists passed it back and forth.")
 
 

@@ -1,13 +1,13 @@
 from agents_lib.model import PROMPTS, Model
-from tutor_app.settings import Settings, key_for
+from tutor_app.settings import OPENAI_URL, Settings, key_for
 
 
 def build_model(settings: Settings) -> Model | None:
     if not settings.model:
         return None
-    from langchain_openai import ChatOpenAI
+    from tutor_app.compatible_chat import CompatibleChat
 
-    chat = ChatOpenAI(
+    chat = CompatibleChat(
         model=settings.model,
         base_url=settings.model_url,
         api_key=key_for(settings.model_key, settings.model_url),
@@ -16,6 +16,15 @@ def build_model(settings: Settings) -> Model | None:
         max_completion_tokens=settings.model_max_tokens,
         stream_usage=True,
         use_responses_api=False,
-        extra_body=settings.model_options or None,
+        extra_body=(_no_thinking(settings) | settings.model_options) or None,
     )
-    return Model(chat, settings.prompts or PROMPTS)
+    return Model(chat, settings.prompts or PROMPTS, shows_thinking=settings.model_thinking == "show")
+
+
+def _no_thinking(settings: Settings) -> dict[str, object]:
+    """Servers differ in which field they read, and OpenAI's refuses one that it does not know."""
+    if settings.model_thinking != "off":
+        return {}
+    if settings.model_url.rstrip("/") == OPENAI_URL:
+        return {"reasoning_effort": "none"}
+    return {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}

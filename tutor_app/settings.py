@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import AliasChoices, Field, SecretStr
@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     model_key: SecretStr | None = None
     model_timeout: float = Field(60, gt=0)
     model_max_tokens: int = Field(600, gt=0)
+    model_thinking: Literal["show", "hide", "off"] = "show"  # "off" also asks the server not to think.
     model_options: dict[str, Any] = {}
     prompts: Path | None = None
 

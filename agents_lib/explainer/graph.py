@@ -7,17 +7,14 @@ from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from agents_lib.explainer.excerpts import Excerpt
 from agents_lib.explainer.quoting import Explanation, Quoter
-from agents_lib.explainer.writing import Draft, whole_sentences, without_thinking
+from agents_lib.explainer.writing import evidence_for, write_answer
 from agents_lib.model import Model, ModelError
 from agents_lib.state import Citation, Finding, Relevance, Report, Task
 from core_lib.markup import escape
 from rag_lib.library import Library
 
 Update = dict[str, Any]
-# With the prompt itself, these keep a call under 2,000 tokens.
-PASSAGE_CHARACTERS, QUESTION_CHARACTERS = 2600, 700
 NOTHING_NEW = "I have quoted all that the course says on that. Ask about one part of it, or try an exercise."
 
 
@@ -66,35 +63,14 @@ def write(model: Model | None, state: ExplainerState) -> Update:
     question = (
         f"{state.request.text} (about {relevance.topic})" if relevance.follow_up else state.request.text
     )
-    draft = Draft(evidence, show=lambda text: emit({"text": text}))
-    pieces = model.stream(
-        "explain", **prompt_inputs(question, evidence, brief=bool(state.preferences.get("brief")))
-    )
     try:
-        for sentence in whole_sentences(
-            without_thinking(pieces, lambda thought: thought and emit({"thinking": thought}))
-        ):
-            draft.add(sentence)
+        draft = write_answer(model, question, evidence, brief=bool(state.preferences.get("brief")), emit=emit)
     except ModelError:
         return {"finding": state.finding.model_copy(update={"model_failed": True})}
     if not draft.citations:
         return {}
     draft.finish(state.explanation.read_on)
     return {"finding": _finding(relevance, draft.text, draft.citations, "written")}
-
-
-def evidence_for(explanation: Explanation) -> list[Excerpt]:
-    evidence, room = [], PASSAGE_CHARACTERS
-    for excerpt in [*explanation.shown, *explanation.background]:
-        if len(excerpt.plain) <= room:
-            evidence.append(excerpt)
-            room -= len(excerpt.plain)
-    return evidence
-
-
-def prompt_inputs(question: str, evidence: list[Excerpt], *, brief: bool = False) -> dict[str, object]:
-    passages = "\n\n".join(f"Passage: {excerpt.plain}" for excerpt in evidence)
-    return {"passages": passages, "question": question[-QUESTION_CHARACTERS:], "length": 2 if brief else 5}
 
 
 def _relevance(state: Task) -> Relevance:

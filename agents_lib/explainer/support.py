@@ -1,91 +1,73 @@
-"""Whether a passage supports a model's sentence. In doubt it does not: a wrong citation costs more."""
+"""Whether a passage supports a model's sentence. In doubt it does not: a wrong citation costs more.
 
-import re
+The sentence is set beside the closest run of a passage's sentences. It may reorder them, shorten them and
+use everyday synonyms, but show none of the `CHANGES`.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
+from rapidfuzz import fuzz
+
+from agents_lib.explainer.changes import CHANGES
+from agents_lib.explainer.claims import units
+from agents_lib.explainer.comparison import Comparison, keys
 from agents_lib.explainer.excerpts import Excerpt
 from agents_lib.state import Citation
-from rag_lib.keywords import STOPWORDS, stem
 from rag_lib.sentences import sentence_spans
-from rag_lib.text import letters, tokens
+from rag_lib.text import letters
 
-LEAST_SHARED = 0.7  # Of the sentence's content words, in the passage's order.
-FEWEST_WORDS = 3
-_NEGATION = re.compile(
-    r"\b(not|no|never|none|nor|neither|cannot|without|unless|не|нет)\b|n['’]t\b", re.IGNORECASE
-)
-_NUMBER = re.compile(r"(?:(?<![\w)\]])[-−])?\d+(?:[.,]\d+)?")
-_OPERATOR = re.compile(r"[<>≤≥≠+/]|\\(?:leq?|geq?|neq?)\b")
-# Words that turn a claim around. One that the passage lacks is never a harmless rewording.
-_DECISIVE = frozenset(
-    map(
-        stem,
-        "more less fewer most least higher lower greater smaller larger longer shorter faster slower above below "
-        "before after inside outside increase decrease rise fall raise reduce always only all every sometimes "
-        "positive negative left right maximum minimum twice half double zero one two three four five ten first "
-        "second last same different opposite true false".split(),  # noqa: SIM905
-    )
-)
-_GLUE = frozenset(
-    map(
-        stem,
-        "also thus therefore simply basically essentially words means called known refers defined example instance way".split(),
-    )  # noqa: SIM905
-)
+RUN_SENTENCES = 3
+FEWEST_SHARED = 2
+RESTATES = 0.5  # The share of a sentence's words that makes it an attempt to say what the source says.
+MOST_UNITS = 80
 
 
 @dataclass(frozen=True)
-class _Claim:
-    words: list[str]
-    negations: int
-    symbols: set[str]
+class Verdict:
+    """`source` and its `citation` are what the sentence restates, rightly or not, if it restates anything."""
 
-    @classmethod
-    def of(cls, text: str) -> "_Claim":
-        bare = re.sub(r"\\[A-Za-z]+", " ", text)
-        words = [stem(word) for word in tokens(bare) if word not in STOPWORDS or stem(word) in _DECISIVE]
-        symbols = {symbol.replace("−", "-") for symbol in _NUMBER.findall(text) + _OPERATOR.findall(text)}
-        return cls([word for word in words if word not in _GLUE], len(_NEGATION.findall(text)), symbols)
+    objection: str = ""
+    source: str = ""
+    citation: Citation | None = None
 
-
-def supporting(sentence: str, evidence: list[Excerpt]) -> Citation | None:
-    """A citation of the sentence or two that say what this one does."""
-    claim = _Claim.of(sentence)
-    best: tuple[float, Citation | None] = (0, None)
-    for excerpt in evidence if len(claim.words) >= FEWEST_WORDS else []:
-        for shown, quote in _windows(excerpt):
-            share = _shared(claim, _Claim.of(shown))
-            if share >= LEAST_SHARED and share > best[0]:
-                best = share, excerpt.citation.model_copy(update={"quote": quote})
-    return best[1]
+    @property
+    def is_supported(self) -> bool:
+        return not self.objection
 
 
-def _windows(excerpt: Excerpt) -> list[tuple[str, str]]:
-    """Each sentence and each pair, as the model saw it and as the page has it."""
-    quote = excerpt.citation.quote
-    spans = sentence_spans(excerpt.plain)
-    windows = [excerpt.plain[spans[i][0] : spans[i + n][1]] for n in (0, 1) for i in range(len(spans) - n)]
-    return [(window, window if window in quote and letters(window) else quote) for window in windows]
+def check(sentence: str, evidence: Sequence[Excerpt]) -> Verdict:
+    if len(units(sentence)) > MOST_UNITS:
+        return Verdict(objection="it is too long to check")
+    options = [
+        (Comparison.of(sentence, run, excerpt.plain), run, excerpt)
+        for excerpt in evidence
+        for run in _runs(excerpt.plain)
+    ]
+    # Only the closest wording is judged. A looser one might lack the very word that was changed.
+    best = max(options, key=lambda option: (len(option[0].shared), -len(option[0].source)), default=None)
+    if best is None or len(best[0].shared) < FEWEST_SHARED:
+        return Verdict(objection="it is not in the passages")
+    comparison, run, excerpt = best
+    changes = (name for name, is_found in CHANGES.items() if is_found(comparison))
+    objection = "" if comparison.claim == comparison.source else next(changes, "")
+    if objection and len(comparison.shared) < RESTATES * len(keys(comparison.claim)):
+        return Verdict(objection)
+    return Verdict(objection, run, _narrowed(excerpt.citation, run))
 
 
-def _shared(claim: _Claim, source: _Claim) -> float:
-    novel = set(claim.words) - set(source.words)
-    prefixed = any(
-        a != b and a.endswith(b) and len(b) > 3
-        for word in novel
-        for other in source.words
-        for a, b in ((word, other), (other, word))
-    )
-    if claim.negations != source.negations or claim.symbols - source.symbols or novel & _DECISIVE or prefixed:
-        return 0
-    matcher = SequenceMatcher(None, claim.words, source.words, autojunk=False)
-    for change, start, end, source_start, source_end in matcher.get_opcodes():
-        # A word or two put in the place of others is how a fact gets changed.
-        if (
-            change == "replace"
-            and end - start <= 2
-            and (source_end - source_start <= 2 or claim.words[start] not in source.words)
-        ):
-            return 0
-    return sum(block.size for block in matcher.get_matching_blocks()) / len(claim.words)
+def _runs(text: str) -> Iterator[str]:
+    spans = sentence_spans(text)
+    for more in range(RUN_SENTENCES):
+        yield from (text[spans[i][0] : spans[i + more][1]] for i in range(len(spans) - more))
+
+
+def _narrowed(citation: Citation, run: str) -> Citation:
+    """The page's own text of just these sentences. A passage shows them with their formulas tidied."""
+    quote = citation.quote
+    spans = [
+        (start, end)
+        for start, end in sentence_spans(quote)
+        if fuzz.partial_ratio(letters(quote[start:end]), letters(run)) >= 90
+    ]
+    return citation.model_copy(update={"quote": quote[spans[0][0] : spans[-1][1]]}) if spans else citation

@@ -1,129 +1,127 @@
 """The written answer: a model's prose, let out sentence by sentence as each is checked."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-
-from langchain_core.utils.json import parse_json_markdown
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 from agents_lib.explainer.excerpts import Excerpt
-from agents_lib.explainer.support import supporting
+from agents_lib.explainer.prose import tidied, whole_sentences
+from agents_lib.explainer.quoting import Explanation
+from agents_lib.explainer.support import check
+from agents_lib.model import Model, ModelError
 from agents_lib.sources import reference
 from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.sentences import sentence_spans
-from rag_lib.text import SENTENCE_END, letters, word_count
+from rag_lib.text import letters, word_count
 
 OWN_WORDS_NOTE = "Italics are the model's own words, which the course's passages did not confirm."
 MAX_SENTENCES = 12
-_OWN_CITATION = re.compile(
-    r"\s*(\[(?:\d+(?:, ?\d+)*)\](?<!\w\[\d\])|[(\[][^()\[\]]{0,80}\b(pages?|pp?\.|passages?|source|slide)\W{0,2}\d+[^()\[\]]{0,20}[)\]]"
-    r"|,? ?\b(on|see|at|in) (page|p\.|passage|slide) ?\d+( of \d+)?)",
-    re.IGNORECASE,
-)
-_MARKUP = re.compile(r"^\s*(#+|[-*•]|\d+\.|answer:)\s+|\*\*|__|!?\[([^\]]*)\]\(https?:[^)]*\)", re.IGNORECASE)
-_DONE = r"(booked|saved|sent|scheduled|e?mailed|cancell?ed|reserved|recorded|released|unlocked|confirmed|submitted|updated)"
-_CLAIMS_AN_ACTION = re.compile(
-    rf"\b(i|we|i.ve|we.ve|you.re|you are|your)\b.{{0,60}}\b{_DONE}\b|^\W*(\w+ ){{0,3}}{_DONE}\W*$"
-    rf"|\b(session|slot|booking|appointment|meeting|plan|progress|e?mail)\b.{{0,40}}\b{_DONE}\b",
-    re.IGNORECASE,
-)
+# Bytes track tokens across alphabets better than characters. These leave room for one routing call in 2,000.
+PASSAGE_BYTES, QUESTION_BYTES = 2400, 600
+
+
+@dataclass(frozen=True)
+class Line:
+    """`supported`: the model's sentence, cited. `replaced`: the course's, in place of one that was like it
+    but did not pass. `own`: the model's, on something that the passages do not speak of."""
+
+    text: str
+    standing: Literal["supported", "replaced", "own"]
+    citation: Citation | None = None
+
+    @property
+    def markdown(self) -> str:
+        return {"supported": "{}", "replaced": "“{}”", "own": "*{}*"}[self.standing].format(escape(self.text))
 
 
 class Draft:
     """Holds everything back until one sentence is supported, so that a wholly unsupported reply is never seen."""
 
-    def __init__(self, evidence: list[Excerpt], show: Callable[[str], None]) -> None:
-        self.citations: list[Citation] = []
+    def __init__(self, evidence: Sequence[Excerpt], show: Callable[[str], object] = lambda _: None) -> None:
+        self.lines: list[Line] = []
         self.text = ""
         self._evidence, self._show = evidence, show
+        self._passages = " ".join(excerpt.plain for excerpt in evidence)
         self._shown = 0
-        self._seen: list[str] = []
-        self._has_own_words = False
+        self._said: set[str] = set()
+        self._place = ""
+
+    @property
+    def citations(self) -> list[Citation]:
+        """None until the model has a sentence of its own supported."""
+        if not any(line.standing == "supported" for line in self.lines):
+            return []
+        cited = [line.citation for line in self.lines if line.citation]
+        return [citation for index, citation in enumerate(cited) if citation not in cited[:index]]
 
     def add(self, sentence: str) -> None:
-        sentence = _OWN_CITATION.sub("", _MARKUP.sub(r"\2", sentence)).strip()
-        if not word_count(sentence) or letters(sentence) in self._seen or len(self._seen) == MAX_SENTENCES:
+        sentence = tidied(sentence, self._passages)
+        if not word_count(sentence) or letters(sentence) in self._said or len(self.lines) == MAX_SENTENCES:
             return
-        self._seen.append(letters(sentence))
-        citation = supporting(sentence, self._evidence)
-        if _CLAIMS_AN_ACTION.search(sentence) and not (
-            citation and letters(sentence) in letters(citation.quote)
-        ):
-            return
-        if citation is None:
-            self._has_own_words = True
-            self._append(f"*{escape(sentence)}* ")
-            return
-        if citation not in self.citations:
-            self.citations.append(citation)
-        self._append(f"{escape(sentence)} \\[{self._places().index(reference(citation)) + 1}\\] ")
+        verdict = check(sentence, self._evidence)
+        sources = [verdict.source[start:end] for start, end in sentence_spans(verdict.source)]
+        if verdict.is_supported:
+            self._write(Line(sentence, "supported", verdict.citation))
+        elif verdict.citation is None:
+            self._write(Line(sentence, "own"))
+        elif any(letters(each) not in self._said for each in sources):
+            self._write(Line(verdict.source, "replaced", verdict.citation))
+        self._said.update(map(letters, [sentence, *sources]))
 
     def finish(self, read_on: str) -> None:
-        sources = "\n".join(f"{number}. {place}" for number, place in enumerate(self._places(), start=1))
-        closing = ["**Sources**", sources, OWN_WORDS_NOTE * self._has_own_words, read_on]
-        self._append("\n\n" + "\n\n".join(filter(None, closing)))
+        note = OWN_WORDS_NOTE * any(line.standing == "own" for line in self.lines)
+        self._append("\n\n".join([self._signature, *filter(None, [note, read_on])]))
 
-    def _places(self) -> list[str]:
-        return list(dict.fromkeys(map(reference, self.citations)))
+    def _write(self, line: Line) -> None:
+        """Sentences from one page make a paragraph, which ends by naming it."""
+        place = reference(line.citation) if line.citation else ""
+        gap = "" if not self.lines else " " if place == self._place else f"{self._signature}\n\n"
+        self.lines.append(line)
+        self._place = place
+        self._append(gap + line.markdown)
+
+    @property
+    def _signature(self) -> str:
+        return self._place and f" — {self._place}"
 
     def _append(self, text: str) -> None:
         self.text += text
-        if self.citations:
+        if self.citations and len(self.text) > self._shown:
             self._show(self.text[self._shown :])
             self._shown = len(self.text)
 
 
-def whole_sentences(pieces: Iterable[str]) -> Iterator[str]:
-    """Each sentence as soon as the next begins. One that the token limit cut short is left out."""
-    pending, count = "", 0
-    for piece in pieces:
-        pending += piece
-        if pending.lstrip().startswith(("{", "`")) and not count:
-            continue  # Some models answer in JSON whatever they are told, and that is read whole.
-        while (end := _first_end(pending)) is not None:
-            yield pending[:end]
-            pending, count = pending[end:].lstrip(), count + 1
-    rest = _unwrapped(pending.strip())
-    for start, end in sentence_spans(rest):
-        if SENTENCE_END.search(_OWN_CITATION.sub("", rest[start:end])) or rest.endswith("$") or not count:
-            yield rest[start:end]
-
-
-def _first_end(text: str) -> int | None:
-    ends = [end for _, end in sentence_spans(text)[:-1]]
-    ends += [found.end() for found in re.finditer(r"[.?!] ?\[[\d, ]+\](?= \w)|\S(?=\s*\n\s*[^\s$\\])", text)]
-    return min((end for end in ends if text[:end].count("$$") % 2 == 0), default=None)
-
-
-def _unwrapped(text: str) -> str:
-    if not text.startswith(("{", "`")):
-        return text
-    try:
-        reply = parse_json_markdown(text)
-    except ValueError:
-        return text.strip("`")
-    prose = (
-        (value for key, value in reply.items() if isinstance(value, str) and "cit" not in key.lower())
-        if isinstance(reply, dict)
-        else []
+def write_answer(
+    model: Model,
+    question: str,
+    evidence: Sequence[Excerpt],
+    *,
+    brief: bool = False,
+    emit: Callable[[dict[str, str]], object] = lambda _: None,
+) -> Draft:
+    """One call. `emit` gets each checked piece of text, and any thinking. The draft is left to `finish`."""
+    draft = Draft(evidence, show=lambda text: emit({"text": text}))
+    pieces = model.stream(
+        "explain",
+        on_thinking=lambda thought: emit({"thinking": thought}),
+        passages="\n\n".join(f"Passage: {excerpt.plain}" for excerpt in evidence),
+        question=question.encode(errors="replace")[-QUESTION_BYTES:].decode(errors="ignore"),
+        length=2 if brief else 4,
     )
-    return max(prose, key=len, default="")
+    sentences = 0
+    for sentence in whole_sentences(pieces):
+        draft.add(sentence)
+        sentences += 1
+    if not sentences:  # As when a reasoning model spends all its tokens on thinking.
+        raise ModelError("the reply had no whole sentence")
+    return draft
 
 
-def without_thinking(pieces: Iterable[str], on_thinking: Callable[[str], None]) -> Iterator[str]:
-    """The reply after any `<think>` block, which some servers leave in it."""
-    opening, closing = "<think>", "</think>"
-    pieces, pending = iter(pieces), ""
-    for piece in pieces:
-        pending = (pending + piece).lstrip()
-        if not opening.startswith(pending):
-            break
-    if pending.startswith(opening):
-        pending = pending.removeprefix(opening)
-        while closing not in pending and (more := next(pieces, None)) is not None:
-            on_thinking(pending[: -len(closing)])
-            pending = pending[-len(closing) :] + more
-        thought, _, pending = pending.partition(closing)
-        on_thinking(thought)
-    yield pending
-    yield from pieces
+def evidence_for(explanation: Explanation) -> list[Excerpt]:
+    evidence, room = [], PASSAGE_BYTES
+    for excerpt in [*explanation.shown, *explanation.background]:
+        if (size := len(excerpt.plain.encode())) <= room:
+            evidence.append(excerpt)
+            room -= size
+    return evidence

@@ -47,9 +47,8 @@ def build_relevancer(library: Library, model: Model | None = None) -> CompiledSt
 
 def read(library: Library, model: Model | None, state: Task) -> Update:
     course = library.course(state.course)
-    parsed = understand(
-        state.request.text, course, model_proposer(model) if model and not state.quoted else None
-    )
+    may_ask = not state.quoted and not state.request.by_model  # An explanation gets two calls in all.
+    parsed = understand(state.request.text, course, model_proposer(model) if model and may_ask else None)
     reading = read_request(parsed.query, state.request.route)
     follow_up = not reading.topic and not parsed.filter and bool(state.topic)
     topic = state.topic if follow_up else reading.topic

@@ -47,7 +47,10 @@ class Router:
         if follow_up := in_context(whole, situation):
             return follow_up
         if self.model and course and not situation.quoted and whole.confidence < SURE:
-            return _second_opinion(self.model, whole, course)
+            triage = _second_opinion(self.model, whole, course)
+            for request in triage.requests:
+                request.by_model = True
+            return triage
         return _classified(whole)
 
     def _requests(self, whole: Reading, course: Course | None, situation: Situation) -> list[Reading]:
