@@ -44,6 +44,7 @@ def test_filters_in_words(text, query, meaning):
     "text",
     [
         "wowowow",
+        "can I hand in homework late",
         "what is s in the final value theorem?",
         "explain poles, I need them for the exam",
         "what happens to salt in solution",

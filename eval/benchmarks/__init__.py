@@ -1,0 +1,1 @@
+"""Speed, memory and load, measured through the real program. `python -m eval.benchmarks --help`."""
