@@ -76,6 +76,18 @@ class Catalogue:
         shows_solution = sheet.cuts[number].holds_its_solution
         return problem if shows_solution else problem.model_copy(update={"regions": sheet.regions(number)})
 
+    def definition_for(self, text: str, lecture: int | None) -> definitions.Definition | None:
+        """Of the lecture's terms that the text uses, the most specific."""
+        said = set(terms(text))
+        used = [
+            each
+            for each in self._definitions.values()
+            if each.lecture == lecture and set(terms(each.term)) <= said
+        ]
+        return max(
+            used, key=lambda each: sum(map(self.course.keywords.rarity, terms(each.term))), default=None
+        )
+
     @cached_property
     def _sheets(self) -> dict[str, Sheet]:
         return {sheet.document.path: sheet for sheet in sheets(self.course)}

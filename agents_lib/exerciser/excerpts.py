@@ -14,6 +14,7 @@ MAX_CHARACTERS = 2500
 ON_THE_PAGE = "*(formula or figure: see the page)*"
 _DISPLAYED = re.compile(r"\\begin\{(equation|align|gather)\*?\}(.+?)\\end\{\1\*?\}", re.DOTALL)
 _FIGURE = re.compile(r"\b(fig(ure)?s?\b|shown (below|above)|diagram (below|above))", re.IGNORECASE)
+_LEADING_MARKS = re.compile(r"^\(\d+ (points?|marks?)\) ")
 _LABEL_ALONE = re.compile(r"\[\d+\]|\(\d+ (points|marks)\)|Solution[.:]?")
 
 
@@ -38,13 +39,13 @@ def statement(stem: Part, parts: Sequence[Part]) -> str:
     return as_markdown([(part.label, part.blocks) for part in (stem, *parts)])
 
 
-def cite(document: Document, blocks: Sequence[Block]) -> Citation | None:
+def cite(document: Document, blocks: Sequence[Block], scanned: bool) -> Citation | None:
     """Quotes the first legible sentence on the page where the blocks begin."""
     found = [each for block in blocks if block.page == blocks[0].page for each in sentences(block)]
     if not found:
         return None
     quote = next((each for each in found if word_count(each.text) > 2 and not each.garbled), found[0])
-    see_page = any(_is_garbled(block) or _FIGURE.search(block.text) for block in blocks)
+    see_page = scanned or any(_is_garbled(block) or _FIGURE.search(block.text) for block in blocks)
     return Citation(
         path=document.path, page=blocks[0].page, quote=quote.text, title=document.title, see_page=see_page
     )
@@ -58,16 +59,19 @@ def legible(block: Block) -> str | None:
 def _paragraph(block: Block) -> str:
     if _LABEL_ALONE.fullmatch(block.text):
         return ""
-    # In a PDF, symbols that state nothing are the labels of a figure.
-    if (
-        block.box
-        and block.kind == "formula"
-        and (_is_garbled(block) or not re.search("[=<>≤≥]|: ", block.text))
-    ):
+    if block.box and _belongs_to_a_picture(block):
         return ON_THE_PAGE
-    text = escape(_DISPLAYED.sub(_between_dollars, _shown(block)))
+    text = escape(_DISPLAYED.sub(_between_dollars, _LEADING_MARKS.sub("", _shown(block))))
     bullet = "- " * block.text.startswith("•")
     return f"**{text}**" if block.kind == "heading" and text else f"{bullet}{text}"
+
+
+def _belongs_to_a_picture(block: Block) -> bool:
+    """In a PDF, a bare caption, a scrambled formula, or symbols that state nothing, as on an axis."""
+    if block.kind == "formula" and _is_garbled(block):
+        return True
+    states = re.search(r"[=<>≤≥]|: |^\(?\w{1,3}\) \S|^[a-z]{3,}[:,.]?$|[a-z]{2}[.?:]$", block.text)
+    return not states and (block.kind == "formula" or word_count(block.text) < 2)
 
 
 def _shown(block: Block) -> str:

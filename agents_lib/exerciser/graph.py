@@ -238,7 +238,7 @@ def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
         turn.say(GONE)
         return None
     scheme = turn.catalogue.scheme(item)
-    steps = hints_for(turn.catalogue.course, problem, scheme, sitting.open_part(scheme.labels))
+    steps = hints_for(turn.catalogue, problem, scheme, sitting.open_part(scheme.labels))
     sitting.comparing = None
     if item.hints >= len(steps):
         after = (

@@ -6,6 +6,7 @@ from itertools import pairwise
 from zlib import crc32
 
 from agents_lib.exerciser.catalogue import Catalogue
+from agents_lib.exerciser.excerpts import ON_THE_PAGE
 from agents_lib.exerciser.problem import Problem
 from agents_lib.exerciser.scope import Scope
 from agents_lib.exerciser.turn import Turn
@@ -38,6 +39,7 @@ def ranked(turn: Turn, scope: Scope, wish: Wish, last: Problem | None) -> tuple[
             -merit,
             held_for_mock,
             abs(problem.difficulty - level),
+            problem.statement.count(ON_THE_PAGE),
             crc32(f"{seed}{problem.id}".encode()),
         )
 

@@ -103,7 +103,7 @@ class Sheet:
             statement=excerpts.statement(piece.stem, piece.parts),
             marks=piece.marks or MARKS_A_PART * max(2, len(piece.parts)),
             difficulty=2 + (words > 60 or len(piece.parts) > 2) + (words > 250),
-            source=excerpts.cite(self.document, piece.blocks),
+            source=excerpts.cite(self.document, piece.blocks, self._is_scan),
             pictures=[] if piece.holds_its_solution else self.pictures(piece),
             parts={part.label: " ".join(block.text for block in part.blocks) for part in piece.parts},
             wording=piece.text,
@@ -123,6 +123,12 @@ class Sheet:
             "–".join(map(str, about.years)),
         ]
         return " ".join(filter(None, [kind.capitalize(), *details]))
+
+    @cached_property
+    def _is_scan(self) -> bool:
+        """The reader finds no type styles in a scan, and its symbols are an OCR engine's guesses."""
+        styles = {mark.style for block in self.blocks for mark in block.marks}
+        return bool(self.blocks[0].box) and styles == {"stacked"}
 
     @property
     def _heading(self) -> str:
@@ -147,7 +153,7 @@ class Sheet:
         piece = self.cuts[number]
         answered = piece.parts or [piece.stem]
         keys = {part.label: _keys(part) for part in answered}
-        if all(keys.values()):
+        if all(keys.values()) and not self._is_scan:
             return Scheme(keys, {part.label: self._solution([part]) for part in answered})
         whole = self._solution([piece.stem, *piece.parts])
         figures = {"regions": self.regions(number), "pictures": self.pictures(piece)}
@@ -157,7 +163,9 @@ class Sheet:
         labelled = any(part.solution for part in parts)
         runs = [(part.label * (len(parts) > 1), part.solution if labelled else part.blocks) for part in parts]
         runs = [(label, blocks) for label, blocks in runs if blocks or not labelled]
-        source = excerpts.cite(self.document, [block for _, blocks in runs for block in blocks])
+        source = excerpts.cite(
+            self.document, [block for _, blocks in runs for block in blocks], self._is_scan
+        )
         return Solution(text=excerpts.as_markdown(runs), source=source)
 
 

@@ -177,7 +177,7 @@ def _let_compare(turn: Turn, problem: Problem, scheme: Scheme, part: str, answer
         marks.solutions.append(solution)
         return
     turn.say(f"**I am unsure.** {no_solution(scheme)} Check your answer against the lecture.")
-    if reading := next(readings(turn.catalogue.course, problem), None):
+    if reading := next(readings(turn.catalogue, problem), None):
         turn.say(reading.text)
         turn.citations += filter(None, [reading.reading])
 

@@ -20,7 +20,8 @@ from agents_lib.marking.verdict import Mark, UnreadableError, agreed, correct, i
 MAX_LENGTH = 500
 
 _LEAD_IN = re.compile(
-    r"^(?:(?:i think|i got|i get|i'd say|so|(?:(?:my|the|final) )*ans(?:wer)?(?: is)?|it'?s|it is|they are"
+    r"^(?:(?:i think|i choose|i pick|i got|i get|i'd say|so"
+    r"|(?:(?:my|the|final) )*ans(?:wer)?(?: is)?|it'?s|it is|they are"
     r"|that'?s|is it|about|approx(?:imately|\.)?|roughly)\b[:,.]? |[=~] ?)+",
     re.I,
 )
@@ -29,6 +30,7 @@ _REASON = re.compile(r",? (?:because|since) .*|(?<=[a-z]{2})!+$|\?+$", re.I)
 _LABEL_NOT_SUM = re.compile(
     r"\d{3,4} ?- ?\d{2,4}|\d+([-/.])\d+\1\d{2,4}|\d{4}-\d\d-\d\d|\d\d?:[0-5]\d|0[xb]\w+"
 )
+_SEVERAL_UNITS = re.compile(r"\d ?[A-Za-z]+ \d+ ?[A-Za-z]+$")
 _RATIO = re.compile(r"[\d.]+(?: ?: ?[\d.]+)+")
 _TOLERANCE = re.compile(r"(-?\d*\.?\d+) ?± ?(\d*\.\d+)")
 
@@ -69,7 +71,7 @@ def _mark_any_reading(key: str, answer: str) -> Mark:
 
 @lru_cache(maxsize=4096)
 def _compare(key: str, answer: str) -> Mark:
-    if key == answer:
+    if key.replace(", ", ",") == answer.replace(", ", ",") and ("(" in key or key == answer):
         return correct()
     try:
         return _compare_structures(key, answer) or _compare_single(key, answer)
@@ -82,6 +84,8 @@ def _compare_structures(key: str, answer: str) -> Mark | None:
         return mark_inequality(key, answer)
     if (tolerance := _TOLERANCE.fullmatch(key)) and re.fullmatch(r"-?\d*\.?\d+", answer):
         return _within(tolerance, answer)
+    if (estimate := _TOLERANCE.fullmatch(answer)) and not read_collection(key):
+        return _compare(key, estimate[1]) if _compare(key, estimate[1]).is_correct else unsure()
     wanted, given = read_collection(key), read_collection(answer)
     if wanted and (given or wanted.unordered):
         return mark_collection(wanted, given or Collection((answer,)), _compare)
@@ -123,7 +127,10 @@ def _compare_single(key: str, answer: str) -> Mark:
     if re.search(r"[\dπ]|pi\b", key) and (wanted := read_quantity(key)) and (given := read_quantity(answer)):
         return mark_quantity(wanted, given) if wanted.unit or given.unit else mark_expression(key, answer)
     if _is_maths(key, answer):
-        return mark_expression(key, answer)
+        as_maths = mark_expression(key, answer)
+        # The letters of "1 h 30 min" are units that could not be read, and no variables.
+        if not (as_maths.is_incorrect and _SEVERAL_UNITS.search(key)):
+            return as_maths
     return mark_term(key, answer)
 
 

@@ -12,7 +12,7 @@ from agents_lib.marking.evaluate import NOISE, WHOLE_NUMBER_VARIABLES, Point, Un
 from agents_lib.marking.parser import Reading, parse
 from agents_lib.marking.rounding import compare_values, measure
 from agents_lib.marking.sampling import around_zeros, scattered, slope
-from agents_lib.marking.tree import Apply, Expression, Symbol, applications, apply, variables
+from agents_lib.marking.tree import Apply, Expression, Symbol, applications, apply, nodes, variables
 from agents_lib.marking.verdict import Mark, UnreadableError, correct, incorrect, unsure, worst
 
 MIN_POINTS = 4
@@ -42,6 +42,11 @@ def mark_expression(key: str, answer: str) -> Mark:
                 reread = repr(pair) != repr((parse(key), parse(answer)))
                 if reread and compare_expressions(*pair).is_correct:
                     return unsure(why)
+    if (
+        Symbol("π") in nodes(parse(key))
+        and compare_expressions(parse(key), apply("degrees", parse(answer))).is_correct
+    ):
+        return unsure(_OTHER_READINGS[Reading(degrees=True)])
     return usual
 
 

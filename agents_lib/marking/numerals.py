@@ -23,12 +23,13 @@ _POINT_GROUPS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 
 def in_digits(text: str) -> str:
     """`minus two` as `-2`, `3 million` as `3e6`, `1 000` as `1000`, `1 1/2` as `(3/2)`."""
-    text = re.sub(r"^(minus|negative) ", "-", text, flags=re.I)
+    text = re.sub(rf"^(minus|negative) (?=[\d.]|{_TO_99}|(a )?half|pi\b|inf)", "-", text, flags=re.I)
     text = _FRACTION.sub(
         lambda m: f"{m[1]}{_CARDINALS.get((m[2] or '').lower(), 1)}/{_PARTS[m[3].lower()]}", text
     )
     text = _CARDINAL.sub(_cardinal, text)
     text = _SCALED.sub(lambda m: f"{m[1]}e{_SCALES[m[2].lower()]}", text)
+    text = re.sub(r"(?<=\d) over (?=\d)", "/", text)
     text = re.sub(r"(?<=\d) ?[xX] ?(?=10\^)", "*", text)
     text = re.sub(r"(?<![\w.^/])(\d+) (\d{1,2})/(\d+)(?![\d.^])", _improper, text)
     return re.sub(r"(?<![\w.^/])[1-9]\d{0,2}([ ']\d{3})+(?!\d)", lambda m: re.sub("[ ']", "", m[0]), text)

@@ -52,7 +52,7 @@ _GRAMMAR = rf"""
 class Reading:
     """The usual reading has every field false."""
 
-    tight: bool = False  # 1/2x is 1/(2x), and 2^3x is 2^(3x).
+    tight: bool = False  # 1/2x is 1/(2x), 2^3x is 2^(3x), and x^1/2 is a root.
     swap_calls: bool = False  # a(b + c) is a function's value, and f(x) is a product.
     common_log: bool = False
     degrees: bool = False
@@ -82,6 +82,8 @@ def parse(text: str, reading: Reading = USUAL) -> Expression:
     text = re.sub(
         r"\be\^(-?[\d.]*j?[a-zπω])(?=$|[ *+)-]|u[(\[])", r"e^(\1)", text
     )  # Nobody means e²·t by e^2t.
+    if reading.tight:
+        text = re.sub(r"\^(-?\d+/\d+)", r"^(\1)", text)
     text = re.sub(r"sqrt ?\[3\]", "cbrt", text)
     if is_too_deep(text):
         raise UnreadableError("Its brackets are nested too deeply.")

@@ -13,6 +13,7 @@ from agents_lib.marking.rounding import Measured, compare_values, measure
 from agents_lib.marking.tree import Apply, Expression, variables
 from agents_lib.marking.verdict import Mark, UnreadableError, correct, incorrect, unsure
 
+MAX_DECIBELS = 1000
 _NAME = r"(?:°?[A-Za-zμΩÅ]+|[°%$€£¥])"
 _POWER = r"(?:\^[({]?(-?[1-9])[)}]?|(-?[1-9]))?"
 _FACTOR = re.compile(rf"(/?) ?\(?({_NAME}){_POWER}")
@@ -50,6 +51,7 @@ def read_quantity(text: str) -> Quantity | None:
         scale = {"k": "e3", "m": "e6", "b": "e9", "": ""}[(money[4] or "")[:1].lower()]
         text = f"{money[1]}{money[3]}{scale} {money[2]}"
     text = re.sub(r"(?:° ?|\bdeg(?:rees?)? )([CF])(?:elsius|ahrenheit)?\b", r"°\1", text, flags=re.I)
+    text = re.sub(r"\b(?:square|(cubic)) (\w+)", lambda unit: f"{unit[2]}^{3 if unit[1] else 2}", text)
     text = text.replace("per cent", "%").replace(" per ", "/").replace("μ ", "μ")
     text = re.sub(r"(?<=[\d ])(k?N|m(?=s\^?[({]?-))([ms])\b", r"\1 \2", text)  # Nm and ms^-1 are products.
     with suppress(UnreadableError, UndefinedError):
@@ -103,6 +105,10 @@ def _with_one_unit(key: Quantity, answer: Quantity) -> Mark:
         )
     scaled = [compare_values(key.amount.converted(1000.0**power), answer.amount) for power in range(-4, 5)]
     others = [compared_in(other) for other in (base.units, *map(_registry().Unit, _EVERYDAY))]
+    if str(unit) == "decibel":  # A bare number may be the ratio itself.
+        level, ratio = (key.amount, answer.amount) if key.unit else (answer.amount, key.amount)
+        if abs(level.value) < MAX_DECIBELS:
+            others += [compare_values(Measured(10 ** (level.value / per)), ratio) for per in (10, 20)]
     if not any(mark.is_correct for mark in scaled + others) and as_written.is_incorrect:
         return incorrect()
     return (

@@ -42,6 +42,7 @@ _CONTRASTS = """
     necessary sufficient
     first/1st/i/1 second/2nd/ii/2 third/3rd/iii/3 fourth/4th/iv/4
 """
+YES_OR_NO = 0  # The first contrast, and the only one that leaves no third way.
 _OPPOSED_PREFIXES = (
     ("hyper", "hypo"), ("endo", "exo"), ("homo", "hetero"), ("micro", "macro"), ("over", "under"),
     ("inter", "intra"), ("pre", "post"), ("in", "ex"), ("im", "ex"),
@@ -124,6 +125,8 @@ def _same_meaning(key: list[str], answer: list[str], *, denied: bool) -> bool | 
         return False
     if shorter in _MEANINGS and _MEANINGS[shorter] == _MEANINGS.get(longer):
         return True
+    if _MEANINGS.get(shorter, (1,))[0] == _MEANINGS.get(longer, (1,))[0] == YES_OR_NO:
+        return False
     # "Not low" need not mean "high", so a contrast says nothing once either side is denied.
     return False if not denied and (prefix in _CONTRARY or _contrast(shorter, longer)) else None
 

@@ -70,7 +70,7 @@ def test_problems_stay_on_the_topic_and_never_repeat_even_in_a_new_thread(studen
         set_so_far += problems(student.asks("a problem on convolution", topic="convolution"))
         student.memory = {}
     assert len({problem["id"].partition("?")[0] for problem in set_so_far}) == 6
-    assert {problem["lecture"] for problem in set_so_far} == {3}
+    assert all(problem["lecture"] == 3 or "convolution" in problem["wording"] for problem in set_so_far)
     assert {problem["origin"] for problem in set_so_far} >= {"bank", "assignment"}
 
 
