@@ -60,7 +60,8 @@ class Course:
 
         if suffix(self.document(path).path) != ".pdf":
             raise UserError(f"{path} is not a PDF, so it has no page to show. Open the file itself.")
-        return render_page(self.original(path), page, quote, box)
+        scanned = [word for block in self.blocks(path) if block.page == page for word in block.words]
+        return render_page(self.original(path), page, quote, box, scanned)
 
     def picture(self, path: str, link: str) -> bytes:
         """A picture that an open document links to. One that only a solution uses stays out of reach."""

@@ -22,6 +22,14 @@ class Mark(NamedTuple):
     end: int
 
 
+class Word(NamedTuple):
+    """A word that OCR read, where a viewer shows it, and the number of its line on the page."""
+
+    text: str
+    box: Box
+    line: int
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
     """A heading, paragraph or list item, displayed formula, table row or listing.
@@ -36,6 +44,7 @@ class Block:
     level: int = 0
     box: Box | None = None
     marks: tuple[Mark, ...] = ()
+    words: tuple[Word, ...] = ()  # Only on a scanned page.
 
 
 @dataclass(frozen=True)
@@ -109,13 +118,17 @@ class Document:
 
 
 class Chunk(NamedTuple):
-    """Text from one page and one section, drawn from blocks `first` to `last` of its document."""
+    """Text from one page and one section, drawn from blocks `first` to `last` of its document.
+
+    `stressed` has the words that it sets in bold.
+    """
 
     text: str
     heading: str
     page: int | None
     first: int
     last: int
+    stressed: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """A PDF page as a picture, with a quote highlighted."""
 
+from collections.abc import Sequence
+
 import pymupdf
 from rapidfuzz import fuzz
 
 from core_lib.errors import NotFoundError
-from rag_lib.documents import Box
+from rag_lib.documents import Box, Word
 from rag_lib.readers.pdf import MUPDF
 from rag_lib.text import letters
 
@@ -14,13 +16,15 @@ LEAST_LIKENESS = 90
 HIGHLIGHT = (1, 0.93, 0.5)
 
 
-def render_page(pdf: bytes, number: int, quote: str | None = None, box: Box | None = None) -> bytes:
+def render_page(
+    pdf: bytes, number: int, quote: str | None = None, box: Box | None = None, scanned: Sequence[Word] = ()
+) -> bytes:
     """A PNG of the page, or of `box` on it."""
     with MUPDF, pymupdf.open(stream=pdf, filetype="pdf") as document:
         if not 1 <= number <= document.page_count:
             raise NotFoundError(f"There is no page {number}: the file has pages 1 to {document.page_count}.")
         page = document[number - 1]
-        for line in quote_boxes(page, quote or ""):
+        for line in quote_boxes(page, quote or "", scanned):
             marker = page.add_rect_annot(line)
             marker.set_border(width=0)
             marker.update(fill_color=HIGHLIGHT, blend_mode=pymupdf.PDF_BM_Multiply, opacity=0.9)
@@ -28,9 +32,10 @@ def render_page(pdf: bytes, number: int, quote: str | None = None, box: Box | No
         return page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=box).tobytes("png")
 
 
-def quote_boxes(page: pymupdf.Page, quote: str) -> list[pymupdf.Rect]:
+def quote_boxes(page: pymupdf.Page, quote: str, scanned: Sequence[Word] = ()) -> list[pymupdf.Rect]:
     """A box for each line of the quote. Letters alone are compared, so hyphens and ligatures do not matter."""
-    words = [(word, letters(word[4])) for word in page.get_text("words")]
+    placed = [(*(pymupdf.Rect(w.box) * page.derotation_matrix), w.text, 0, w.line, 0) for w in scanned]
+    words = [(word, letters(word[4])) for word in placed or page.get_text("words")]
     stream, wanted = "".join(text for _, text in words), letters(quote)
     found = fuzz.partial_ratio_alignment(wanted, stream, score_cutoff=LEAST_LIKENESS) if wanted else None
     if not found:

@@ -10,7 +10,7 @@ from rag_lib.ingest.duplicates import Candidate, originals
 from rag_lib.ingest.metadata import describe
 from rag_lib.manifest import Entry, Manifest, Reading, Source
 from rag_lib.outline import topic_of
-from rag_lib.readers import READERS, suffix
+from rag_lib.readers import READERS, ocr_advice, suffix
 from rag_lib.text import word_count
 
 
@@ -52,7 +52,7 @@ def _stem(path: str) -> PurePosixPath:
 
 def _textless(pages: list[int]) -> str:
     listed = ", ".join(map(str, pages[:10])) + (f" and {len(pages) - 10} more" if len(pages) > 10 else "")
-    return f"no text on page{'s' * (len(pages) > 1)} {listed}" if pages else ""
+    return f"no text on page{'s' * (len(pages) > 1)} {listed}{ocr_advice()}" if pages else ""
 
 
 def _outline(

@@ -26,7 +26,9 @@ def read_source(source: Source, data: bytes) -> Read:
     except readers.UnreadableError as error:
         return _failed(source, str(error))
     if not content.blocks:
-        scanned = ": it is a scan, or its fonts hide their letters" if content.pages else ""
+        scanned = f": it is a scan, or its fonts hide their letters{readers.ocr_advice()}" * bool(
+            content.pages
+        )
         return _failed(source, f"it has no text that can be read{scanned}")
     if any(block.text.startswith(GENERATED_MARK) for block in content.blocks[:5]):
         return replace(source, reading=None, trouble=("skipped", "it was made by `tutor generate`")), b""
@@ -62,13 +64,14 @@ def _outcome(source: Source, data: bytes, job: Future[Read]) -> Read:
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
     try:
-        return job.result(SECONDS_PER_FILE)
+        return job.result(SECONDS_PER_FILE + readers.ocr_seconds(source.path, data))
     except (BrokenProcessPool, TimeoutError, MemoryError):
         pass
     # A dying worker takes its neighbours' jobs with it, so only a run alone shows which file is at fault.
     alone = ProcessPoolExecutor(1)
     try:
-        return alone.submit(read_source, source, data).result(SECONDS_PER_FILE)
+        job = alone.submit(read_source, source, data)
+        return job.result(timeout=SECONDS_PER_FILE + readers.ocr_seconds(source.path, data))
     except (BrokenProcessPool, TimeoutError, MemoryError):
         return _failed(source, "reading it crashed the parser or took too long: save it afresh, or split it")
     finally:

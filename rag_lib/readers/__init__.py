@@ -1,6 +1,7 @@
 """A file's bytes to its `Content`. Each format's library is imported only when such a file is met."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import PurePosixPath
 
 from rag_lib.documents import Content
@@ -28,7 +29,21 @@ class UnreadableError(Exception):
 
 def version() -> str:
     """Part of the index's fingerprint. Raise it when the readers or the metadata rules give other results."""
-    return "1"
+    return "1" + " with OCR" * has_ocr()
+
+
+def has_ocr() -> bool:
+    return find_spec("rapidocr") is not None
+
+
+def ocr_advice() -> str:
+    """What to add to the reason for a page without text."""
+    return "; OCR found no print to read" if has_ocr() else "; to read scans, install course-tutor[ocr]"
+
+
+def ocr_seconds(path: str, data: bytes) -> float:
+    """How much longer a file may take if it is a scan: a minute for a page, of 20 kB at the least."""
+    return 60 * len(data) / 20_000 if suffix(path) == ".pdf" and has_ocr() else 0
 
 
 def suffix(path: str) -> str:

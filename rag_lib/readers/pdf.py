@@ -8,7 +8,8 @@ from threading import Lock
 import pymupdf
 
 from rag_lib.documents import Block, Content
-from rag_lib.readers import UnreadableError
+from rag_lib.readers import UnreadableError, has_ocr
+from rag_lib.readers.ocr import read_scans
 from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
 from rag_lib.readers.pdf_rows import Page, Row, lay_out
 from rag_lib.text import letters
@@ -29,17 +30,20 @@ def read_pdf(data: bytes) -> Content:
         _check(pdf, data)
         stated_title = pdf.metadata.get("title") or ""
         pages = [lay_out(page) for page in pdf]
-    style = _typography([row for page in pages for row in page.rows])
-    margins = [_margin(page, style) for page in pages]
+        scans = read_scans(pdf, pages) if has_ocr() else {}
+    typeset = _typography([row for page in pages if page.number not in scans for row in page.rows])
+    styles = {number: _typography(scan.page.rows, scanned=True) for number, scan in scans.items()}
+    pages = [scans[page.number].page if page.number in scans else page for page in pages]
+    margins = [_margin(page, styles.get(page.number, typeset)) for page in pages]
     running = _running(margins)
     blocks: list[Block] = []
     for page, margin in zip(pages, margins, strict=True):
         furniture = {
             id(row) for row in margin if _pattern(row) in running or _PAGE_NUMBER.fullmatch(row.text)
         }
-        blocks += page_blocks(
-            replace(page, rows=[row for row in page.rows if id(row) not in furniture]), style
-        )
+        body = replace(page, rows=[row for row in page.rows if id(row) not in furniture])
+        found = page_blocks(body, styles.get(page.number, typeset))
+        blocks += map(scans[page.number].with_words, found) if page.number in scans else found
     textless = [page.number for page in pages if not page.rows]
     return Content(_title(stated_title, blocks), blocks, len(pages), textless)
 
@@ -53,7 +57,7 @@ def _check(pdf: pymupdf.Document, data: bytes) -> None:
         raise UnreadableError(f"it has more than {MAX_PAGES} pages: split it")
 
 
-def _typography(rows: list[Row]) -> Typography:
+def _typography(rows: list[Row], *, scanned: bool = False) -> Typography:
     sizes: Counter[int] = Counter()
     for row in rows:
         sizes[round(row.size)] += len(row.text) ** 2  # Long rows are prose; short ones, labels in figures.
@@ -62,7 +66,7 @@ def _typography(rows: list[Row]) -> Typography:
     return Typography(
         body_size=max(sizes.most_common(1)[0][0], 1) if sizes else 10,
         compounds=frozenset(compounds),
-        styles_known=len({round(row.size, 2) for row in prose}) <= 8,
+        styles_known=not scanned and len({round(row.size, 2) for row in prose}) <= 8,
         bold_body=sum(row.bold for row in prose) > 0.6 * len(prose) > 3,
     )
 
