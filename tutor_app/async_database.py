@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from core_lib.database import SQLITE_WAIT_SECONDS, exclusive
+from core_lib.database import SQLITE_WAIT_SECONDS, exclusive, replace_nuls
 
 
 def async_url(engine: sa.Engine) -> sa.URL:
@@ -16,7 +16,11 @@ def async_url(engine: sa.Engine) -> sa.URL:
 
 
 def async_engine(engine: sa.Engine) -> AsyncEngine:
-    return create_async_engine(async_url(engine), pool_pre_ping=engine.dialect.name != "sqlite")
+    on_postgres = engine.dialect.name == "postgresql"
+    twin = create_async_engine(async_url(engine), pool_pre_ping=on_postgres)
+    if on_postgres:
+        replace_nuls(twin.sync_engine)
+    return twin
 
 
 async def create_tables(engine: sa.Engine, create: Callable[[], Awaitable[None]]) -> None:

@@ -13,7 +13,7 @@ def anyio_backend():
 
 @pytest.fixture(scope="package")
 def served(sample_home_path, tmp_path_factory, open_home):
-    """One server on the sample course and campus. A test that changes anything takes a `student` of its own."""
+    """One server on the sample course and campus. A test that changes anything takes a `student`."""
     home = open_home(shutil.copytree(sample_home_path, tmp_path_factory.mktemp("protocols") / "home"))
     enrol_sample(home, students=60)
     with serving(home) as server:
