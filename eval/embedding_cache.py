@@ -6,9 +6,11 @@ from contextlib import closing
 from hashlib import sha256
 
 import numpy as np
+from platformdirs import user_cache_path
 
-from eval.homes import CACHE
 from rag_lib.embeddings import Embedder, Vectors
+
+CACHE = user_cache_path("course-tutor") / "experiments"
 
 
 class CachedEmbedder(Embedder):

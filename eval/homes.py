@@ -9,17 +9,16 @@ from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from core_lib.clock import Clock, system_clock
-from rag_lib import chunking, sentences
+from eval.embedding_cache import CACHE, CachedEmbedder
+from rag_lib import chunking
 from tutor_app.home import Home
 from tutor_app.sample import SAMPLE_COURSE, SAMPLE_NAME
 from tutor_app.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent
-CACHE = user_cache_path("course-tutor") / "experiments"
-_MODEL_SETTINGS = ("TUTOR_MODEL", "TUTOR_EMBEDDING", "TUTOR_PROMPTS", "TUTOR_LANGSMITH")
+_MODEL_SETTINGS = ("TUTOR_MODEL", "TUTOR_EMBEDDING", "TUTOR_PROMPTS", "TUTOR_LANGSMITH", "TUTOR_RECORD")
 
 
 def open_home(
@@ -36,19 +35,14 @@ def open_home(
     settings = Settings(embedding_model=embedding_model) if embedding_model else Settings()
 
     # An edit to the chunker counts even if nobody raised its version.
-    recipe = (
-        folder,
-        name,
-        settings.embedding_model,
-        inspect.getsource(chunking),
-        inspect.getsource(sentences),
-    )
+    recipe = (folder, name, settings.embedding_model, inspect.getsource(chunking))
     cached = CACHE / "homes" / sha256(repr(recipe).encode()).hexdigest()[:16]
     private = Path(tempfile.mkdtemp(prefix="tutor-"))
     atexit.register(shutil.rmtree, private, ignore_errors=True)
     cached.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{cached}.lock"):
         builder = Home(settings.model_copy(update={"home": cached}))
+        builder.embedder = CachedEmbedder(builder.embedder)
         builder.library.ingest(folder, name)  # Returns at once if nothing has changed.
         builder.engine.dispose()
         shutil.copytree(cached, private, dirs_exist_ok=True)

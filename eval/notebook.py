@@ -5,9 +5,11 @@ import scrapbook
 
 from eval.figures import draw_graph, graph_shape, use_style
 from eval.homes import ROOT, open_home
+from eval.langsmith_export import obey_setting
 
 __all__ = ["ROOT", "draw_graph", "graph_shape", "open_home", "record"]
 
+obey_setting()
 use_style()
 pd.set_option("display.precision", 3, "display.max_colwidth", 110, "display.width", 140)
 

@@ -21,6 +21,7 @@ class _Piece(NamedTuple):
     index_: int
     block: Block
     text: str
+    stressed: list[str]
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class Chunker:
                 )
             prose = " ".join(piece.text for piece in pieces if piece.block.kind not in ("formula", "heading"))
             if word_count(prose or text):
-                chunk = Chunk(text, heading, pieces[0].block.page, pieces[0].index_, pieces[-1].index_)
+                first, last = pieces[0], pieces[-1]
+                stressed = "; ".join(dict.fromkeys(words for piece in pieces for words in piece.stressed))
+                chunk = Chunk(text, heading, first.block.page, first.index_, last.index_, stressed)
                 context = ". ".join(dict.fromkeys(filter(None, [title, heading])))
                 cuts.setdefault(text, Cut(chunk, f"{context}\n{prose or text}"))
         return list(cuts.values())
@@ -71,5 +74,7 @@ class Chunker:
         for index, block in enumerate(blocks):
             for start, end in sentence_spans(block.text) if block.kind == "text" else [(0, len(block.text))]:
                 text = block.text[start:end]
+                marks = (mark for mark in block.marks if mark.style == "bold" and start <= mark.start < end)
+                bold = [block.text[mark.start : mark.end] for mark in marks]
                 for part in wrap(text, self.characters) if len(text) > self.characters else [text]:
-                    yield _Piece(index, block, part)
+                    yield _Piece(index, block, part, [words for words in bold if words in part])

@@ -1,6 +1,7 @@
 """One version of a course, loaded for search. It knows nothing of locks: see `Course`."""
 
 from functools import cached_property, lru_cache, partial
+from math import ceil
 from threading import Lock
 
 import numpy as np
@@ -9,11 +10,9 @@ from numpy.typing import NDArray
 from rag_lib.catalogue import Catalogue, Version
 from rag_lib.documents import Chunk, Document
 from rag_lib.embeddings import Vectors
-from rag_lib.keywords import KeywordIndex, Scores, terms
+from rag_lib.keywords import KeywordIndex, Mask, Scores
 from rag_lib.manifest import documents_of
 from rag_lib.vectors import ChunkVectors, VectorStore
-
-Mask = NDArray[np.bool_]
 
 
 class Index:
@@ -40,7 +39,10 @@ class Index:
 
 
 class Passages:
-    """Every chunk of a course in one list, with `owner` giving the position of each one's document."""
+    """Every chunk of a course in one list.
+
+    `owner` gives the position of each one's document, and `place` numbers the pages that they are on.
+    """
 
     def __init__(
         self, documents: list[Document], chunks: dict[str, list[Chunk]], vectors: ChunkVectors
@@ -49,30 +51,34 @@ class Passages:
         self.documents = documents
         self.chunks = [chunk for each in chunks.values() for chunk in each]
         self.owner = np.repeat(np.arange(len(sizes)), sizes)
+        pages = np.array([chunk.page or 0 for chunk in self.chunks], dtype=np.intp)
+        self.place = np.cumsum((np.diff(self.owner, prepend=0) != 0) | (np.diff(pages, prepend=0) != 0))
+        self.keywords = KeywordIndex(documents, self.chunks, self.owner)
         self._editions = list(chunks)
-        self._first = dict(zip(chunks, np.cumsum([0, *sizes]).tolist(), strict=False))
-        self._vectors, self._stored = vectors, vectors.count()
-
-        by_document = [[terms(f"{chunk.heading} {chunk.text}") for chunk in each] for each in chunks.values()]
-        self.keywords = KeywordIndex([text for each in by_document for text in each])
-        self.document_keywords = KeywordIndex(
-            [
-                terms(document.title) + [term for text in each for term in text]
-                for document, each in zip(documents, by_document, strict=True)
-            ]
-        )
+        self._stored = vectors.count()
+        # One turn searches for one question several times: to route it, to check its scope, to answer it.
+        first = dict(zip(chunks, np.cumsum([0, *sizes]).tolist(), strict=False))
+        self._nearest = lru_cache(maxsize=128)(partial(_nearest, vectors, first))
 
     def similarities(self, vector: Vectors, allowed: Mask, depth: int) -> Scores:
-        """Cosines for the `depth` nearest chunks of the allowed documents. The rest get the least of those."""
-        share = allowed[self.owner].sum() / self._stored
+        """Cosines for the `depth` nearest chunks of the allowed documents. The rest get the least one."""
+        wanted = allowed[self.owner]
+        share = wanted.sum() / self._stored
         if share > 0.4:  # Chroma's filter costs more than fetching a few that are then passed over.
-            found = self._vectors.nearest(vector, round(depth / share), None)
+            numbers, found = self._nearest(vector.tobytes(), depth * ceil(1 / share), None)
         else:
-            found = self._vectors.nearest(vector, depth, [self._editions[i] for i in np.flatnonzero(allowed)])
-        cosines = np.full(
-            len(self.chunks), min((cosine for _, _, cosine in found), default=0), dtype=np.float32
-        )
-        for edition, position, cosine in found:
-            if edition in self._first:
-                cosines[self._first[edition] + position] = cosine
+            editions = tuple(self._editions[i] for i in np.flatnonzero(allowed))
+            numbers, found = self._nearest(vector.tobytes(), depth, editions)
+        kept = np.flatnonzero(wanted[numbers])[:depth]
+        cosines = np.full(len(self.chunks), found[kept[-1]] if len(kept) else 0, dtype=np.float32)
+        cosines[numbers[kept]] = found[kept]
         return cosines
+
+
+def _nearest(
+    vectors: ChunkVectors, first: dict[str, int], vector: bytes, count: int, editions: tuple[str, ...] | None
+) -> tuple[NDArray[np.intp], Scores]:
+    """The numbers and cosines of the nearest chunks, nearest first."""
+    found = vectors.nearest(np.frombuffer(vector, np.float32), count, list(editions) if editions else None)
+    known = [(first[edition] + position, cosine) for edition, position, cosine in found if edition in first]
+    return np.array([n for n, _ in known], np.intp), np.array([cosine for _, cosine in known], np.float32)

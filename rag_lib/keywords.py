@@ -1,49 +1,135 @@
-"""BM25 over stemmed words."""
+"""Where each word of a course stands: in which sentence, chunk and document, and beside which word."""
 
-from collections import Counter
-from collections.abc import Sequence
-from functools import lru_cache
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import count, pairwise
 from math import log
 
-import bm25s
 import numpy as np
 import Stemmer
-from bm25s.stopwords import STOPWORDS_EN_PLUS, STOPWORDS_RUSSIAN
 from numpy.typing import NDArray
 
+from rag_lib.documents import Chunk, Document
+from rag_lib.stopwords import STOPWORDS
 from rag_lib.text import tokens
 
-Scores = NDArray[np.float32]
+__all__ = ["STOPWORDS", "KeywordIndex", "Mask", "Scores", "Words", "phrases", "stem", "terms"]
 
-# Single letters stay, since they name things: the z-transform, a t-test, vitamin D.
-STOPWORDS = frozenset(
-    word for word in (*STOPWORDS_EN_PLUS, *STOPWORDS_RUSSIAN) if len(word) > 1 or word in "aisвикосуя"
-)
+Scores = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+Positions = NDArray[np.intp]
+
+# A word, or the end of a sentence. Rougher than `rag_lib.sentences`, and quick enough to run at every load.
+_PIECE = re.compile(r"[^\W_]+|[.?!](?= )|[\n\0]")
+_END_OF_CHUNK = "\0"
+_BREAKS = (_END_OF_CHUNK, "\n", ".", "?", "!")
+_NOWHERE: Positions = np.array([], dtype=np.intp)
+
+
+def is_cyrillic(word: str) -> bool:
+    return "а" <= word[0] <= "ё"
 
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
-    cyrillic = "а" <= word[0] <= "ё"
-    return Stemmer.Stemmer("russian" if cyrillic else "english").stemWord(word)  # One each: they hold state.
+    language = "russian" if is_cyrillic(word) else "english"
+    return Stemmer.Stemmer(language, 0).stemWord(word)  # One each: they hold state.
 
 
 def terms(text: str) -> list[str]:
     return [stem(word) for word in tokens(text) if word not in STOPWORDS]
 
 
-class KeywordIndex:
-    def __init__(self, texts: Sequence[list[str]]) -> None:
-        """`texts` are lists of terms."""
-        self.size = len(texts)
-        self.frequency = Counter(term for text in texts for term in set(text))
-        self._bm25 = bm25s.BM25()
-        if self.frequency:
-            self._bm25.index(list(texts), show_progress=False)
+def phrases(text: str) -> list[tuple[str, str]]:
+    """Each distinct pair of neighbouring words, unless both are stop words."""
+    return [pair for pair in dict.fromkeys(pairwise(tokens(text))) if not STOPWORDS.issuperset(pair)]
 
-    def scores(self, query: Sequence[str]) -> Scores:
-        known = [term for term in dict.fromkeys(query) if term in self.frequency]
-        return self._bm25.get_scores(known) if known else np.zeros(self.size, dtype=np.float32)
+
+def _key(word: str) -> str:
+    """A stop word is kept apart from any stem that is spelt like it: "cans" is not "can"."""
+    return f" {word}" if word in STOPWORDS else stem(word)
+
+
+class KeywordIndex:
+    """The course as one row of words. A position is a place in that row."""
+
+    def __init__(self, documents: Sequence[Document], chunks: Sequence[Chunk], owner: Positions) -> None:
+        self.owner, self._paths = owner, [document.path for document in documents]
+        texts = (f"{chunk.heading}\n{chunk.text}".replace(_END_OF_CHUNK, " ") for chunk in chunks)
+        pieces = _PIECE.findall("".join(text + _END_OF_CHUNK for text in texts).casefold())
+
+        spellings: dict[str, int] = defaultdict(count(len(_BREAKS)).__next__, zip(_BREAKS, count()))
+        spelt = np.fromiter(map(spellings.__getitem__, pieces), dtype=np.int32, count=len(pieces))
+        self.spellings = list(spellings)
+        self._ids: dict[str, int] = {}
+        ids = np.array([self._ids.setdefault(_key(word), len(self._ids)) for word in spellings], np.int32)
+        self._term_at = ids[spelt]
+        self._by_term = np.argsort(self._term_at, kind="stable")
+        self._starts = np.cumsum([0, *np.bincount(self._term_at, minlength=len(self._ids))])
+
+        ends_chunk, ends_sentence = spelt == 0, spelt < len(_BREAKS)
+        self.chunk_at = np.cumsum(ends_chunk, dtype=np.int32) - ends_chunk
+        self.sentence_at = np.cumsum(ends_sentence, dtype=np.int32) - ends_sentence
+        self.chunk_of_sentence = self.chunk_at[ends_sentence]
+        is_term = np.array([word not in STOPWORDS for word in spellings])[spelt] & ~ends_sentence
+        self.sentence_lengths = np.bincount(self.sentence_at, is_term)
+        self.document_lengths = np.bincount(owner[self.chunk_at[is_term]], minlength=len(documents))
+
+        self._stressed = defaultdict(list)
+        for number, chunk in enumerate(chunks):
+            for term in set(terms(chunk.stressed)):
+                self._stressed[term].append(number)
 
     def rarity(self, term: str) -> float:
-        """Inverse document frequency, highest for a term that is not there at all."""
-        return log(1 + self.size / (self.frequency[term] + 0.5))
+        """Inverse document frequency among the chunks, highest for a term that is not there at all."""
+        return log(1 + len(self.owner) / (len(np.unique(self.chunk_at[self.positions(term)])) + 0.5))
+
+    def among(self, documents: Iterable[Document]) -> "Words":
+        paths = {document.path for document in documents}
+        return Words(self, np.array([path in paths for path in self._paths], dtype=bool))
+
+    def positions(self, term: str) -> Positions:
+        if (number := self._ids.get(term)) is None:
+            return _NOWHERE
+        return self._by_term[self._starts[number] : self._starts[number + 1]]
+
+    def phrase_positions(self, first: str, second: str) -> Positions:
+        keys = _key(first), _key(second)
+        left, right = map(self.positions, keys)
+        if not len(left) or not len(right):
+            return _NOWHERE
+        if len(left) <= len(right):  # The rarer word is looked up, and the other one checked beside it.
+            return left[self._term_at[left + 1] == self._ids[keys[1]]]
+        return right[self._term_at[right - 1] == self._ids[keys[0]]] - 1
+
+    def chunks_stressing(self, term: str) -> list[int]:
+        return self._stressed.get(term, [])
+
+
+class Words:
+    """The words of some documents only, so that nothing a reader may not see sways what they are shown."""
+
+    def __init__(self, index: KeywordIndex, allowed: Mask) -> None:
+        self.index, self.allowed = index, allowed
+        self._chunks = allowed[index.owner]
+
+    @cached_property
+    def chunk_count(self) -> int:
+        return int(self._chunks.sum())
+
+    @cached_property
+    def length(self) -> int:
+        """In terms."""
+        return int(self.index.document_lengths[self.allowed].sum())
+
+    def find(self, term: str) -> Positions:
+        return self._visible(self.index.positions(term))
+
+    def find_phrase(self, first: str, second: str) -> Positions:
+        """`first` and `second` are words, not stems."""
+        return self._visible(self.index.phrase_positions(first, second))
+
+    def _visible(self, positions: Positions) -> Positions:
+        return positions[self._chunks[self.index.chunk_at[positions]]]

@@ -1,45 +1,76 @@
-"""Chroma's nearest chunks joined with BM25, of each chunk and of its whole document."""
+"""Chroma's nearest chunks joined with the scores of their words."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rag_lib.documents import Hit
 from rag_lib.embeddings import Embedder
-from rag_lib.index import Mask, Passages
-from rag_lib.keywords import Scores, terms
+from rag_lib.index import Passages
+from rag_lib.keywords import Mask, Words
+from rag_lib.spelling import corrected
+from rag_lib.word_scores import Floats, WordScores, word_scores
+
+SIGNALS = ("dense", *WordScores._fields)
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """The weight of each signal, once it is scaled to run from 0 to 1."""
+    """The weight of each signal in a chunk's log odds of being the answer. `python -m eval.tune` fits them.
 
-    dense: float = 1.0
-    keywords: float = 0.7
-    document_keywords: float = 0.5
+    With `pooled`, a page's best chunk stands for the whole page, or for the whole file if it has no pages.
+    """
+
+    dense: float = 11.3
+    sentence: float = 1.2
+    passage: float = 0.9
+    stressed: float = 0.9
+    document: float = 0.4
+    phrases: float = 0.9
+    pooled: bool = True
+    mends_typos: bool = True
     depth: int = 100
 
+    @property
+    def weights(self) -> Floats:
+        return np.array([getattr(self, name) for name in SIGNALS])
+
     def rank(self, passages: Passages, embedder: Embedder, query: str, allowed: Mask, k: int) -> list[Hit]:
+        """Scores run from 1, for the best chunk, down to 0 for the worst that is allowed."""
         candidates = np.flatnonzero(allowed[passages.owner])
         if not len(candidates):
             return []
-        owners, words = passages.owner[candidates], terms(query)
-        cosines = passages.similarities(embedder.encode([query])[0], allowed, max(self.depth, k))[candidates]
-        scores = (
-            self.dense * _scaled(cosines)
-            + self.keywords * _scaled(passages.keywords.scores(words)[candidates])
-            + self.document_keywords * _scaled(passages.document_keywords.scores(words)[owners])
-        )
+        signals = self.signals(passages, embedder, query, allowed, k)[:, candidates]
+        odds = self.weights @ signals
+        if self.pooled:
+            odds = _pooled(odds, passages.place[candidates])
+        best = np.argpartition(-odds, min(k, len(odds)) - 1)[:k]
+        scores = 1 - (odds.max() - odds) / max(float(np.ptp(odds)), 1e-9)
         return [
             Hit(
-                passages.documents[owners[i]],
+                passages.documents[passages.owner[candidates[i]]],
                 passages.chunks[candidates[i]],
                 float(scores[i]),
-                float(cosines[i]),
+                float(signals[0, i]),
             )
-            for i in np.argsort(-scores, kind="stable")[:k]
+            for i in sorted(best, key=lambda i: (-odds[i], i))
         ]
 
+    def signals(
+        self, passages: Passages, embedder: Embedder, query: str, allowed: Mask, k: int = 0
+    ) -> Floats:
+        """A row for each of `SIGNALS`, and a column for each chunk."""
+        words = Words(passages.keywords, allowed)
+        query = corrected(query, words) if self.mends_typos else query
+        cosines = passages.similarities(embedder.encode([query])[0], allowed, max(self.depth, k))
+        return np.array([cosines, *word_scores(words, query)])
 
-def _scaled(scores: Scores) -> Scores:
-    return (scores - scores.min()) / max(float(np.ptp(scores)), 1e-9)
+
+def _pooled(odds: Floats, places: NDArray[np.intp]) -> Floats:
+    """Three good chunks on a page outweigh one slightly better chunk elsewhere. `places` ascend."""
+    starts = np.flatnonzero(np.diff(places, prepend=-1))
+    sizes = np.diff(starts, append=len(odds))
+    best = np.repeat(np.maximum.reduceat(odds, starts), sizes)
+    together = np.repeat(np.add.reduceat(np.exp(odds - best), starts), sizes)
+    return np.where(odds == best, odds + np.log(together), odds)

@@ -43,7 +43,7 @@ def nearest_topics(course: Course, hits: list[Hit], count: int = 3) -> list[str]
     closest = (hits[i].document.path for i in np.argsort([-hit.similarity for hit in hits], kind="stable"))
     titles = {entry.path: entry.topic for entry in course.outline if entry.source == "title"}
     near = [
-        titles.get(path) or next((course.lectures[n] for n in course.document(path).lectures), "")
+        next((course.lectures[n] for n in course.document(path).lectures), titles.get(path, ""))
         for path in closest
     ]
     return list(dict.fromkeys(filter(None, [*near, *course.lectures.values()])))[:count]

@@ -1,0 +1,56 @@
+"""Typos mended with the course's own words."""
+
+import re
+from functools import lru_cache
+
+from rag_lib.keywords import STOPWORDS, Words, is_cyrillic, stem
+
+# On the Zipf scale, where 3 is once in a million words and each step is tenfold.
+NO_WORD = 1.6  # Rarer than this, a spelling that the course lacks is taken for a slip.
+SURELY_A_WORD = 3.0  # Between the two it must be a well-known misspelling: far rarer than its mend.
+FAR_RARER = 1.5
+MAX_MENDS = 8
+_LONG_WORD = re.compile(r"(?<!\w)[^\W\d_]{4,30}(?!\w)")
+
+
+@lru_cache(maxsize=50_000)
+def commonness(word: str) -> float:
+    """How common a word is in ordinary English or Russian, on the Zipf scale: 0 if unknown, 7 for "the"."""
+    from wordfreq import zipf_frequency  # Slow to import, and a search for the course's words never asks.
+
+    return zipf_frequency(word, "ru" if is_cyrillic(word) else "en")
+
+
+def corrected(text: str, words: Words) -> str:
+    """Only what `words` holds is offered, so a near miss never spells out a word of a locked file."""
+    written = dict.fromkeys(word.casefold() for word in _LONG_WORD.findall(text))
+    absent = (word for word in written if word not in STOPWORDS and not len(words.find(stem(word))))
+    suspects = [word for word in absent if commonness(word) < SURELY_A_WORD][:MAX_MENDS]
+    mends = {word: _parted(word, words) or _nearest(word, words) for word in suspects}
+    return _LONG_WORD.sub(lambda match: mends.get(match[0].casefold()) or match[0], text)
+
+
+def _parted(word: str, words: Words) -> str | None:
+    """Two words run together, as in "lowpass" for a course that writes "low-pass"."""
+    halves = ((word[:cut], word[cut:]) for cut in range(1, len(word) - 2))
+    phrases = (pair for pair in halves if STOPWORDS.isdisjoint(pair) and len(words.find_phrase(*pair)) > 1)
+    return next(map(" ".join, phrases), None)
+
+
+def _nearest(word: str, words: Words) -> str | None:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    is_slip = commonness(word) < NO_WORD
+    if not is_slip and len(word) < 7:  # Short words lie close together: "freer" is no "free".
+        return None
+    edits = 2 if is_slip and len(word) >= 9 else 1
+    near = process.extract(word, words.index.spellings, scorer=OSA.distance, score_cutoff=edits, limit=None)
+    ranked = [
+        (distance, -uses, spelling)
+        for spelling, distance, _ in near
+        if (uses := len(words.find(stem(spelling))))
+        and ((is_slip and distance == 1) or spelling[0] == word[0])
+        and (is_slip or commonness(spelling) >= commonness(word) + FAR_RARER)
+    ]
+    return min(ranked)[-1] if ranked else None
