@@ -1,11 +1,13 @@
-"""Text to unit vectors: a local ONNX model by default, or any OpenAI-compatible endpoint."""
+"""Text to unit vectors: a local ONNX model by default, any sentence-transformers model, or an endpoint."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from os import cpu_count
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,15 @@ from core_lib.errors import UserError
 Vectors = NDArray[np.float32]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ONNX_WEIGHTS = "onnx/model_quantized.onnx"
 WINDOW_TOKENS = 256
+_UNRELATED = (
+    "How long should rice boil?",
+    "The treaty ended the war in the north.",
+    "Which bus goes to the airport?",
+    "A prime number has exactly two divisors.",
+)
 
 
 class Embedder(Embeddings):
@@ -30,6 +40,12 @@ class Embedder(Embeddings):
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text."""
 
+    @cached_property
+    def background(self) -> float:
+        """The cosine between texts that share nothing: near 0 for some models, above 0.7 for others."""
+        vectors = self.encode(_UNRELATED)
+        return float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean().clip(0, 0.95))
+
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         return self.encode(texts).tolist()
 
@@ -40,7 +56,7 @@ class Embedder(Embeddings):
 class OnnxEmbedder(Embedder):
     """A sentence-transformers model in ONNX form, from the Hugging Face hub or a folder."""
 
-    def __init__(self, model: str = DEFAULT_MODEL, weights: str = "onnx/model_quantized.onnx") -> None:
+    def __init__(self, model: str = DEFAULT_MODEL, weights: str = ONNX_WEIGHTS) -> None:
         self.model, self.weights = model, weights
         self.name = f"{model}/{weights}"
         self._recent = lru_cache(maxsize=4096)(self._encode_one)
@@ -90,6 +106,47 @@ class OnnxEmbedder(Embedder):
                 f"Could not download {name} of {self.model} ({type(error).__name__}). "
                 "Connect to huggingface.co once, or set TUTOR_EMBEDDING_MODEL to a folder that holds it."
             ) from error
+
+
+class TorchEmbedder(Embedder):
+    """Any sentence-transformers model, from the hub or a folder. It needs the `multilingual` extra."""
+
+    def __init__(self, model: str = MULTILINGUAL_MODEL) -> None:
+        self.name = model
+        self._recent = lru_cache(maxsize=4096)(lambda text: self._encode([text]))
+        self._running = Lock()  # Its tokenizer allows one thread at a time.
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        return self._recent(texts[0]) if len(texts) == 1 else self._encode(texts)
+
+    def _encode(self, texts: Sequence[str]) -> Vectors:
+        with self._running:
+            return self._model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+
+    @cached_property
+    def _model(self) -> Any:
+        try:
+            from sentence_transformers import SentenceTransformer
+        except ImportError as error:
+            raise UserError(
+                f"{self.name} needs an extra. Install it: pip install 'course-tutor[multilingual]'."
+            ) from error
+        # The cache is asked first, so that nothing leaves the machine after the one download.
+        with suppress(OSError):
+            return _widened(SentenceTransformer(self.name, local_files_only=True))
+        try:
+            return _widened(SentenceTransformer(self.name))
+        except (OSError, ValueError) as error:
+            raise UserError(
+                f"Could not load {self.name} ({type(error).__name__}). "
+                "Connect to huggingface.co once, or correct TUTOR_EMBEDDING_MODEL."
+            ) from error
+
+
+def _widened(model: Any) -> Any:
+    """The multilingual model stops at 128 tokens unless told otherwise, which is half of a chunk."""
+    model.max_seq_length = max(model.max_seq_length, WINDOW_TOKENS)
+    return model
 
 
 class EndpointEmbedder(Embedder):

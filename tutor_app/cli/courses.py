@@ -28,6 +28,8 @@ def ingest(
     as_json: JsonOption = False,
 ) -> None:
     """Index a course folder as it is. Run it again after any change."""
+    from rag_lib.language import language_notice
+
     home = open_home()
     if path.is_file():
         name = home.library.add_file(path, course, title, home.show_progress)
@@ -41,6 +43,8 @@ def ingest(
             print_json(file_line(state))
     else:
         print(summary(name, states))
+    if notice := language_notice(home.library.course(name, unlocked=True)):
+        typer.echo(notice, err=as_json)
 
 
 @app.command("list")
