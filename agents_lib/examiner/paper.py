@@ -7,7 +7,7 @@ from agents_lib.exerciser.problem import Origin, Problem
 from agents_lib.exerciser.scope import Scope
 from agents_lib.exerciser.turn import Turn
 
-MAX_QUESTIONS = 20
+MAX_QUESTIONS = 40
 OVERRUN = 1.1
 # Each source in turn, and the share of the time that may be filled once it has been drawn on.
 _SOURCES: list[tuple[Origin, float]] = [

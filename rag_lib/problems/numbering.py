@@ -18,7 +18,7 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 # P4.1 and S4.1. In a scan, S may be read as 5, 1 as l and 0 as O.
-_CODED = re.compile(r"[A-Z] ?(?P<number>[\dlIO]{1,2} ?\. ?[\dlIO]{1,2})(?![\w-]|\.\d)\*?(?=$| [^a-z])")
+_CODED = re.compile(r"[A-Z][ .]?(?P<number>[\dlIO]{1,2} ?\. ?[\dlIO]{1,2})(?![\w-]|\.\d)\*?(?=$| [^a-z])")
 _PLAIN = re.compile(r"(?P<number>\d{1,2}(?:\.\d{1,2})?)(?:[.)](?= |$)|(?<=\.\d)(?= [A-Z(])|(?= \(a\)))")
 _BRACKETED = re.compile(r"\((?P<number>\d{1,2})\)(?= \w)")
 _RUBRIC = re.compile(r"\W*(instructions?|rules|guidelines|notes?|directions)\b[^.]{0,30}$", re.IGNORECASE)

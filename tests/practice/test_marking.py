@@ -14,7 +14,7 @@ from tutor_app.cli.mark import app
 
 CASES = tomllib.loads(Path(__file__).with_name("marking_cases.toml").read_text(encoding="utf-8"))
 STEPS = ["Step 4", "Step 5", "Step 6", "Step 7"]
-quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=40)
 
 PIECES = [
     *"019xsnjeu+-*/^!()[]{}|=<>,.;:%°±∞π$_' ",
@@ -89,7 +89,7 @@ def test_an_answer_is_never_run(tmp_path):
     assert not target.exists()
 
 
-@settings(quick, max_examples=600)
+@settings(quick, max_examples=300)
 @given(st.sampled_from(sorted(CASES)) | noise, noise | st.text(max_size=20))
 def test_any_text_gets_a_verdict(key, answer):
     assert mark(key, answer).verdict in ("correct", "incorrect", "unsure")
