@@ -65,14 +65,14 @@ class Recording:
         self.calls: list[Reply] = []
         self._settings = Settings()
         self._live = build_model(self._settings)
-        self._records = bool(self._live) and os.environ.get("TUTOR_RECORD") == "1"
+        self.is_recording = bool(self._live) and os.environ.get("TUTOR_RECORD") == "1"
         # A reply quotes its course, and only the sample course is ours to publish.
-        if Path(course).resolve() != SAMPLE_COURSE.resolve() and (self._records or not self._live):
+        if Path(course).resolve() != SAMPLE_COURSE.resolve() and (self.is_recording or not self._live):
             raise NotRecordedError(
                 "Only the sample course is recorded. For another, set TUTOR_MODEL and leave TUTOR_RECORD unset."
             )
         self._tape = Tape()
-        if self.path.exists() and (self._records or not self._live):
+        if self.path.exists() and (self.is_recording or not self._live):
             self._tape = Tape.model_validate_json(self.path.read_bytes())
         if self._settings.model and self._settings.model != self._tape.model:
             self._tape = Tape(model=self._settings.model, frozen=self._tape.frozen)
@@ -88,7 +88,7 @@ class Recording:
         return self._tape.model
 
     def __str__(self) -> str:
-        if self.is_live and not self._records:
+        if self.is_live and not self.is_recording:
             return f"Running live against {self.model_name}."
         return f"Replaying replies recorded from {self.model_name}. Set TUTOR_MODEL to run live."
 
@@ -128,13 +128,13 @@ class Recording:
 
     def drop_unused(self) -> None:
         """Call it after a whole run. When recording, it removes what earlier prompts left behind."""
-        if self._records:
+        if self.is_recording:
             self._tape.frozen = {key: kept for key, kept in self._tape.frozen.items() if key in self._used}
             self._tape.replies = {key: kept for key, kept in self._tape.replies.items() if key in self._used}
             self._save()
 
     def _save(self) -> None:
-        if self._records:
+        if self.is_recording:
             partial = self.path.with_suffix(".partial")
             partial.write_text(self._tape.model_dump_json(indent=1, exclude_defaults=True) + "\n", "utf-8")
             partial.replace(self.path)

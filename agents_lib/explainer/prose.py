@@ -22,8 +22,10 @@ _NOT_PROSE = re.compile(
     re.IGNORECASE,
 )
 _MARKUP = re.compile(
-    r"^\s*([-*•>]|\d+\.|\**answer\W{1,3})\s+|\*\*|__|!?\[([^\]]*)\]\(https?:[^)]*\)", re.IGNORECASE
+    r"^\s*([-*•>]|\d+\.|\**(?:answer|reason|explanation):\**)\s+|\*\*|__|!?\[([^\]]*)\]\(https?:[^)]*\)",
+    re.IGNORECASE,
 )
+_YES_OR_NO = re.compile(r"^(yes|no)\s*[,.:;!—]", re.IGNORECASE)  # No passage can confirm it.
 _QUOTATION = re.compile(r'["“«]([^"“”«»]*)(["”»]|$)')
 _DONE = r"(booked|saved|sent|scheduled|e?mailed|cancell?ed|reserved|recorded|released|unlocked|confirmed|submitted)"
 _CLAIMS_AN_ACTION = re.compile(
@@ -38,9 +40,9 @@ def tidied(sentence: str, passages: str) -> str:
     """Empty if it should not be shown. What the `passages` themselves say is never taken for an addition."""
 
     def is_theirs(text: str) -> bool:
-        return text.strip(" ,.").casefold() in passages.casefold()
+        return bool(re.search(rf"(?<!\w){re.escape(text.strip(' ,.'))}(?!\w)", passages, re.IGNORECASE))
 
-    sentence = _MARKUP.sub(r"\2", sentence)
+    sentence = _YES_OR_NO.sub("", _MARKUP.sub(r"\2", sentence)).strip()
     sentence = _OWN_CITATION.sub(lambda found: found[0] * is_theirs(found[0]), sentence).strip()
     # Quotation marks are kept for the course's own words.
     sentence = _QUOTATION.sub(lambda found: found[0] if is_theirs(found[1]) else found[1], sentence)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from agents_lib.explainer.claims import units
 from agents_lib.explainer.excerpts import Excerpt
 from agents_lib.explainer.prose import tidied, whole_sentences
 from agents_lib.explainer.quoting import Explanation
@@ -45,6 +46,8 @@ class Draft:
         self._passages = " ".join(excerpt.plain for excerpt in evidence)
         self._shown = 0
         self._said: set[str] = set()
+        self._restated: set[str] = set()  # The course's sentences that have been given, in any words.
+        self._quoted: set[str] = set()
         self._place = ""
 
     @property
@@ -60,18 +63,28 @@ class Draft:
         if not word_count(sentence) or letters(sentence) in self._said or len(self.lines) == MAX_SENTENCES:
             return
         verdict = check(sentence, self._evidence)
-        sources = [verdict.source[start:end] for start, end in sentence_spans(verdict.source)]
-        if verdict.is_supported:
-            self._write(Line(sentence, "supported", verdict.citation))
-        elif verdict.citation is None:
+        self._said.add(letters(sentence))
+        if verdict.citation is None and self.lines:
             self._write(Line(sentence, "own"))
-        elif any(letters(each) not in self._said for each in sources):
-            self._write(Line(verdict.source, "replaced", verdict.citation))
-        self._said.update(map(letters, [sentence, *sources]))
+        elif verdict.citation is None:
+            # The first sentence is taken for the answer, so it is never left unconfirmed.
+            if not all(unit.is_plain for unit in units(sentence)):
+                self._quote(self._evidence[0].plain, self._evidence[0].citation)
+        elif not verdict.is_supported:
+            if not _sentences_of(verdict.source) <= self._restated:
+                self._quote(verdict.source, verdict.citation)
+        elif not _sentences_of(verdict.source) <= self._quoted:
+            self._restated |= _sentences_of(verdict.source)
+            self._write(Line(sentence, "supported", verdict.citation))
 
     def finish(self, read_on: str) -> None:
         note = OWN_WORDS_NOTE * any(line.standing == "own" for line in self.lines)
         self._append("\n\n".join([self._signature, *filter(None, [note, read_on])]))
+
+    def _quote(self, source: str, citation: Citation) -> None:
+        self._quoted |= _sentences_of(source)
+        self._restated |= self._quoted
+        self._write(Line(source, "replaced", citation))
 
     def _write(self, line: Line) -> None:
         """Sentences from one page make a paragraph, which ends by naming it."""
@@ -90,6 +103,10 @@ class Draft:
         if self.citations and len(self.text) > self._shown:
             self._show(self.text[self._shown :])
             self._shown = len(self.text)
+
+
+def _sentences_of(text: str) -> set[str]:
+    return {text[start:end] for start, end in sentence_spans(text)}
 
 
 def write_answer(

@@ -138,7 +138,7 @@ def test_figures_and_blank_pages_in_a_text_pdf_never_start_the_engine(monkeypatc
 
 def test_an_alphabet_that_the_engine_lacks_is_reported_and_not_misread():
     page = pymupdf.open().new_page(width=340, height=240)
-    russian = "Ледник медленно движется вниз под собственным весом. Он вырезает долину с плоским дном и крутыми склонами."
+    russian = "Ледник медленно движется вниз. Он вырезает долину с плоским дном и крутыми склонами."
     page.insert_htmlbox((30, 30, 310, 210), f"{russian} На конце остаётся морена.")
     document = pymupdf.open()
     add_scan(document, page)

@@ -1,0 +1,153 @@
+"""LangChain's four ways to answer from passages, against the tutor's quoted and written answers.
+
+Every method gets the same passages, so that they differ only in what they do with them.
+"""
+
+import random
+import tomllib
+import warnings
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+from langchain_classic.chains.question_answering import load_qa_chain, map_rerank_prompt
+from langchain_classic.output_parsers import RegexParser
+from langchain_core._api import LangChainDeprecationWarning
+from langchain_core.documents import Document
+from langchain_core.language_models import BaseChatModel
+from pydantic import BaseModel
+
+from agents_lib.explainer import build_explainer
+from agents_lib.explainer.excerpts import Excerpt
+from agents_lib.explainer.writing import evidence_for, write_answer
+from agents_lib.model import Model, ModelError
+from agents_lib.relevancer import build_relevancer
+from agents_lib.state import Request, Task
+from eval.questions import Question
+from eval.replay import Recording
+from rag_lib.library import Library
+
+CHAIN_TYPES = ("stuff", "map_reduce", "refine", "map_rerank")
+SYSTEMS = ("quoted", "written", *CHAIN_TYPES)
+LABELS = Path(__file__).with_name("chains_labels.toml")
+PASSAGES = 2
+BE_BRIEF = " (Answer in one short sentence.)"
+
+
+class Case(BaseModel):
+    """A question with its reference answer, what the explainer found for it, and which of that it quoted."""
+
+    id: str
+    question: str
+    reference: str
+    passages: list[Excerpt]
+    quoted: str
+    on_gold_page: bool
+
+
+def choose_cases(
+    recording: Recording, library: Library, questions: Sequence[Question], count: int
+) -> list[Case]:
+    """A seeded sample of the questions that the explainer has enough passages for, right ones or not."""
+    shuffled = random.Random(0).sample(list(questions), len(questions))
+    return recording.frozen(
+        f"{count} cases", list[Case], lambda: list(islice(_cases(library, shuffled), count))
+    )
+
+
+def _cases(library: Library, questions: Sequence[Question]) -> Iterator[Case]:
+    relevancer, explainer = build_relevancer(library), build_explainer(library)
+    for question in questions:
+        task = Task(request=Request(route="explain", text=question.question))
+        task.relevance = relevancer.invoke(task)["relevance"]
+        if not (task.relevance and task.relevance.in_scope):
+            continue
+        explanation = explainer.invoke(task)["explanation"]
+        passages = evidence_for(explanation)[:PASSAGES]
+        if len(passages) == PASSAGES:
+            yield Case(
+                id=question.id,
+                question=question.question,
+                reference=question.answer,
+                passages=passages,
+                quoted=" ".join(excerpt.plain for excerpt in explanation.shown[:PASSAGES]),
+                on_gold_page=any(question.is_answered_at(p.citation.path, p.citation.page) for p in passages),
+            )
+
+
+class _ScoreOrZero(RegexParser):
+    """The stock parser raises when a model leaves out its score, and so loses the whole answer."""
+
+    def parse(self, text: str) -> dict[str, str]:
+        parsed = super().parse(text)
+        return parsed | {"score": parsed["score"] or "0"}
+
+
+def run_chain(chain_type: str, chat: BaseChatModel, case: Case) -> str:
+    """With LangChain's own prompts."""
+    options = {}
+    if chain_type == "map_rerank":
+        parser = _ScoreOrZero(
+            regex=r"(?s)(.*?)\s*Score: *(\d+)", output_keys=["answer", "score"], default_output_key="answer"
+        )
+        options["prompt"] = map_rerank_prompt.PROMPT.model_copy(update={"output_parser": parser})
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", LangChainDeprecationWarning)
+        warnings.filterwarnings("ignore", "The apply_and_parse method is deprecated")
+        chain = load_qa_chain(chat, chain_type, **options)
+        documents = [Document(passage.plain) for passage in case.passages]
+        reply = chain.invoke({"input_documents": documents, "question": case.question + BE_BRIEF})
+    return reply["output_text"].strip()
+
+
+def run_written(model: Model, case: Case) -> str:
+    """What a student would read: the checked prose or, if none of it is supported, the quoted answer."""
+    try:
+        draft = write_answer(model, case.question, case.passages, brief=True)
+    except ModelError:
+        return case.quoted
+    return " ".join(line.text for line in draft.lines) if draft.citations else case.quoted
+
+
+def answer_all(
+    recording: Recording, cases: Sequence[Case], max_tokens: int, systems: Sequence[str] = SYSTEMS
+) -> pd.DataFrame:
+    """A row for each case and system, with the answer and what it cost."""
+    model, rows = recording.model(max_tokens), []
+    for case in cases:
+        for system in systems:
+            before = len(recording.calls)
+            if system in CHAIN_TYPES:
+                answer = run_chain(system, model.chat, case)
+            else:
+                answer = run_written(model, case) if system == "written" else case.quoted
+            calls = recording.calls[before:]
+            rows.append(
+                {
+                    "id": case.id,
+                    "system": system,
+                    "question": case.question,
+                    "reference": case.reference,
+                    "passages": [passage.plain for passage in case.passages],
+                    "answer": answer,
+                    "words": len(answer.split()),
+                    "calls": len(calls),
+                    "prompt tokens": sum(call.prompt_tokens for call in calls),
+                    "reply tokens": sum(call.completion_tokens for call in calls),
+                    "seconds": sum(call.seconds for call in calls),
+                    "cut short": any(call.finish_reason == "length" for call in calls),
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def labels(answers: pd.DataFrame) -> pd.Series:
+    """Whether each recorded answer is right, incomplete or wrong, model-labelled. Missing for any other."""
+    labelled = tomllib.loads(LABELS.read_text(encoding="utf-8"))
+    known = {
+        (key, text): label for key, groups in labelled.items() for label in groups for text in groups[label]
+    }
+    return pd.Series(
+        [known.get(pair) for pair in zip(answers.id, answers.answer, strict=True)], answers.index
+    )
