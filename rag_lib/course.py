@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -54,7 +54,9 @@ class Course:
     def original(self, path: str) -> bytes:
         return self._stored(self._key(path))
 
-    def page_image(self, path: str, page: int, quote: str | None = None, box: Box | None = None) -> bytes:
+    def page_image(
+        self, path: str, page: int, quote: str | Sequence[str] | None = None, box: Box | None = None
+    ) -> bytes:
         """A PNG of a PDF's page, or of `box` on it, with `quote` highlighted."""
         from rag_lib.pages import render_page
 

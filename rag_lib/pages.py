@@ -17,14 +17,19 @@ HIGHLIGHT = (1, 0.93, 0.5)
 
 
 def render_page(
-    pdf: bytes, number: int, quote: str | None = None, box: Box | None = None, scanned: Sequence[Word] = ()
+    pdf: bytes,
+    number: int,
+    quote: str | Sequence[str] | None = None,
+    box: Box | None = None,
+    scanned: Sequence[Word] = (),
 ) -> bytes:
-    """A PNG of the page, or of `box` on it."""
+    """A PNG of the page, or of `box` on it, with one quote or several highlighted."""
+    quotes = [quote] if isinstance(quote, str) else quote or []
     with MUPDF, pymupdf.open(stream=pdf, filetype="pdf") as document:
         if not 1 <= number <= document.page_count:
             raise NotFoundError(f"There is no page {number}: the file has pages 1 to {document.page_count}.")
         page = document[number - 1]
-        for line in quote_boxes(page, quote or "", scanned):
+        for line in {tuple(line) for each in quotes for line in quote_boxes(page, each, scanned)}:
             marker = page.add_rect_annot(line)
             marker.set_border(width=0)
             marker.update(fill_color=HIGHLIGHT, blend_mode=pymupdf.PDF_BM_Multiply, opacity=0.9)

@@ -1,5 +1,6 @@
 """A course's files, for its staff: import, correct, release, lock and delete."""
 
+from datetime import datetime
 from functools import partial
 from typing import Annotated
 
@@ -11,8 +12,8 @@ from rag_lib.documents import Category, Status
 from rag_lib.ingest.corrections import Correction
 from rag_lib.ingest.intake import MAX_FILE_MB
 from rag_lib.library import FileState
-from rag_lib.locks import matches
 from tutor_app.api.parameters import COUNTED, Moment, Name, TaughtCourse, Text, TheHome
+from tutor_app.home import Home
 from tutor_app.imports.runner import ImportStatus
 from tutor_app.imports.work import add_files, scan_folder
 
@@ -30,6 +31,7 @@ class File(BaseModel):
     numbers: list[int]
     is_solution: bool
     locked: bool
+    opens: datetime | None = Field(description="When a release that is still to come takes effect.")
     pages: int | None
 
     @classmethod
@@ -94,19 +96,14 @@ def latest_import(course: TaughtCourse, home: TheHome) -> ImportStatus:
 @router.patch("/files", status_code=204, dependencies=COUNTED)
 def correct(path: Name, body: FileCorrection, course: TaughtCourse, home: TheHome) -> None:
     """Correct what was guessed about one file."""
-    named = [state.entry.path for state in home.library.files(course) if matches(path, state.entry.path)]
-    if path not in named:
-        raise NotFoundError(f"The course has no file {path!r}. Give its whole path.")
-    if len(named) > 1:  # "hw1.pdf is no solution" must not open solutions/hw1.pdf.
-        raise UserError(f"{path} would also correct {', '.join(set(named) - {path})}. Rename one of them.")
+    _require_file(home, course, path)
     home.library.correct(Correction(match=path, **body.model_dump()), course)
 
 
 @router.delete("/files", dependencies=COUNTED)
 def delete(path: Name, course: TaughtCourse, home: TheHome) -> list[str]:
     """Take a file and its copies out of the index. The course folder is not touched."""
-    if path not in (state.entry.path for state in home.library.files(course)):
-        raise NotFoundError(f"The course has no file {path!r}. Give its whole path.")
+    _require_file(home, course, path)
     return home.library.remove(path, course)
 
 
@@ -119,3 +116,9 @@ def release(body: Release, course: TaughtCourse, home: TheHome) -> list[File]:
 @router.post("/files/lock", dependencies=COUNTED)
 def lock(body: Chosen, course: TaughtCourse, home: TheHome) -> list[File]:
     return [File.of(state) for each in body.patterns for state in home.library.lock(each, course)]
+
+
+def _require_file(home: Home, course: str, path: str) -> None:
+    """The library would take anything else for a pattern, and change every file that it matched."""
+    if path not in (state.entry.path for state in home.library.files(course)):
+        raise NotFoundError(f"The course has no file {path!r}. Give its whole path.")

@@ -9,9 +9,10 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from agents_lib.threads.locks import BusyError
-from core_lib.errors import ForbiddenError, NotFoundError, UserError
+from core_lib.errors import ForbiddenError, NotFoundError, OutageError, UserError
 from tutor_app.access.errors import OverloadedError, RateLimitError, SignInError, TryLaterError
 from tutor_app.imports.runner import ImportRunningError
+from tutor_app.outages import explain_outage
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +39,10 @@ def describe(error: Exception) -> tuple[int, str]:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
-    log.error("A request failed.", exc_info=error)
-    if isinstance(error, sa.exc.OperationalError | sa.exc.TimeoutError):
+    if outage := explain_outage(error):
+        log.error(outage)
         return 503, "The tutor cannot use its database just now. Try again in a minute."
+    log.error("A request failed.", exc_info=error)
     return 500, "Something went wrong in the tutor. Try again, and tell staff if it happens twice."
 
 
@@ -56,5 +58,5 @@ def explain_failures(app: FastAPI) -> None:
     async def handle(_: Request, error: Exception) -> JSONResponse:
         return respond(error)
 
-    for kind in (UserError, RequestValidationError, sa.exc.OperationalError, Exception):
+    for kind in (UserError, RequestValidationError, sa.exc.DBAPIError, OutageError, OSError, Exception):
         app.add_exception_handler(kind, handle)

@@ -1,5 +1,6 @@
 """A course as the caller may read it: its outline, search, and pages."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 from urllib.parse import quote as percent_encoded
 
@@ -30,6 +31,7 @@ PRIVATE = {
 }
 
 Count = Annotated[int, Query(ge=1, le=20)]
+Quotes = Annotated[Sequence[Text], Query(max_length=20, description="Give it once for each quote.")]
 Point = Annotated[float, Field(ge=-LARGEST_PAGE, le=LARGEST_PAGE)]
 
 
@@ -95,7 +97,7 @@ async def page_image(
     course: OwnCourse,
     caller: Member,
     gate: TheGate,
-    quote: Text = "",
+    quote: Quotes = (),
     reach: Annotated[Point | None, Query(gt=0, description="Only this many points around the quote.")] = None,
     box: Annotated[list[Point] | None, Query(min_length=4, max_length=4, description="A region.")] = None,
 ) -> Response:
@@ -112,7 +114,7 @@ async def page_image(
 
 @router.get("/excerpt")
 async def excerpt(
-    path: Name, course: OwnCourse, caller: Member, gate: TheGate, quote: Text = "", page: int | None = None
+    path: Name, course: OwnCourse, caller: Member, gate: TheGate, quote: Quotes = (), page: int | None = None
 ) -> Excerpt:
     """The text around a quote, which is how a file that is not a PDF shows it."""
 
@@ -120,11 +122,10 @@ async def excerpt(
         opened = gate.course(caller, course)
         blocks = [block for block in opened.blocks(path) if page in (None, block.page)]
         quoted = quoted_blocks(blocks, quote)
-        first, last = min(quoted, default=0) - BLOCKS_AROUND, max(quoted, default=0) + BLOCKS_AROUND
         paragraphs = [
             Paragraph(position=position, text=block.text, kind=block.kind, quoted=position in quoted)
             for position, block in enumerate(blocks)
-            if first <= position <= last
+            if any(abs(position - near) <= BLOCKS_AROUND for near in quoted or [0])
         ]
         document = opened.document(path)
         return Excerpt(title=document.title, pages=document.pages, paragraphs=paragraphs)

@@ -1,20 +1,33 @@
 """For staff: what students ask, what they escalate, pinned answers, and mail that is stuck."""
 
+from datetime import datetime
+
+import sqlalchemy as sa
 from fastapi import APIRouter
 from pydantic import BaseModel
 
 from agents_lib.escalation.notes import Escalation
 from agents_lib.escalation.pins import Pin
 from agents_lib.threads.questions import TopicCount, Unanswered, asked_by_topic, unanswered
+from agents_lib.threads.tables import turn_findings, turns
 from campus_lib.delivery.models import Delivery
 from tutor_app.api.parameters import COUNTED, Id, Staff, TaughtCourse, Text, TheHome
 
 router = APIRouter(tags=["staff"])
 
+TURNS_LISTED = 150
+
 
 class Questions(BaseModel):
     topics: list[TopicCount]
     unanswered: list[Unanswered]
+
+
+class PastTurn(BaseModel):
+    at: datetime
+    route: str
+    topic: str
+    trace_id: str
 
 
 class Answer(BaseModel):
@@ -29,6 +42,19 @@ class PinnedAnswer(Answer):
 def questions(course: TaughtCourse, home: TheHome) -> Questions:
     """What is asked, by topic, and what went unanswered. It names no student."""
     return Questions(topics=asked_by_topic(home.engine, course), unanswered=unanswered(home.engine, course))
+
+
+@router.get("/turns")
+def latest_turns(course: TaughtCourse, home: TheHome) -> list[PastTurn]:
+    """The way to the latest traces. It gives neither who asked nor their words."""
+    query = (
+        sa.select(turns.c.at, turns.c.trace_id, turn_findings.c.route, turn_findings.c.topic)
+        .join_from(turns, turn_findings)
+        .where(turns.c.course == course, turn_findings.c.position == 0)
+        .order_by(turns.c.id.desc())
+    )
+    with home.engine.connect() as connection:
+        return [PastTurn(**row._mapping) for row in connection.execute(query.limit(TURNS_LISTED))]
 
 
 @router.get("/escalations")

@@ -1,6 +1,5 @@
 """One worker: the API, the protocols and the way to the web app, behind one guard."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -9,7 +8,7 @@ from threading import Event, Thread
 
 from fastapi import FastAPI
 
-from core_lib.errors import UserError
+from core_lib.errors import OutageError, UserError
 from tutor_app.access.gate import Gate
 from tutor_app.api.guard import Guard
 from tutor_app.api.problems import explain_failures
@@ -25,12 +24,12 @@ MAX_BODY_BYTES = 2**20
 
 def create_app(gate: Gate, url: str, more: Sequence[Front] = ()) -> FastAPI:
     """`url` is the server's public address, with no slash at its end."""
+    _warm(gate.home)
     fronts = [*protocol_fronts(gate, url), *more]
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
-            await asyncio.to_thread(_warm, gate.home)
             stop = Event()
             Thread(target=gate.home.campus.outbox.keep_delivering, args=[stop], daemon=True).start()
             stack.callback(stop.set)
@@ -61,5 +60,5 @@ def _warm(home: Home) -> None:
     for name in home.library.course_names():
         try:
             home.library.course(name).search(name, k=1)
-        except UserError as error:
+        except (OutageError, UserError) as error:
             log.warning("%s cannot be searched yet: %s", name, error)

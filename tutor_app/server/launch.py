@@ -82,7 +82,6 @@ def _work(
     from tutor_app.server.app import create_app
     from tutor_app.server.web_proxy import web_front
 
-    _ = home.tutor  # A wrong setting is told in one line here, and by a traceback once uvicorn has begun.
     _run(create_app(Gate(home), url, [web_front(web_port)]), listener, ready)
 
 

@@ -32,7 +32,7 @@ def row(heading: str, detail: str = "") -> DeltaGenerator:
             st.markdown(heading)
             if detail:
                 st.caption(detail)
-        return st.container(horizontal=True, width="content")
+        return st.container(horizontal=True, width="content", gap="xsmall")
 
 
 def paged(items: Sequence[Json], key: str, each: int = 15) -> Sequence[Json]:
@@ -45,11 +45,11 @@ def paged(items: Sequence[Json], key: str, each: int = 15) -> Sequence[Json]:
 def bars(entries: Sequence[tuple[str, float, str, bool]]) -> None:
     """A bar chart of (label, share from 0 to 1, figure, needs attention), which stays legible on a phone."""
     drawn = (
-        f'<li><span>{html_escape(label)}</span><small>{html_escape(figure)}</small><div class="track">'
-        f'<div class="{"attention" if attention else "fine"}" style="width: {share:.0%}"></div></div></li>'
+        f'<div><span>{html_escape(label)}</span><small>{html_escape(figure)}</small><div class="track">'
+        f'<div class="{"attention" if attention else "fine"}" style="width: {share:.0%}"></div></div></div>'
         for label, share, figure, attention in entries
     )
-    st.html(f'<ul class="bars">{"".join(drawn)}</ul>')
+    st.html(f'<div class="bars">{"".join(drawn)}</div>')
 
 
 def picture(address: str, description: str, kind: str = "page") -> None:

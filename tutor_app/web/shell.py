@@ -76,7 +76,8 @@ def _menu(visit: Visit, pages: dict[str, StreamlitPage]) -> None:
         for title, page in pages.items():
             badge = f" :orange-badge[{waiting}]" if title == "Inbox" and waiting else ""
             label = "New conversation" if title == "Ask" else f"{title}{badge}"
-            st.page_link(page, label=label, width="stretch")
+            elsewhere = title == "Ask" and chat.THREAD in st.query_params
+            st.container(key="unmarked" if elsewhere else None).page_link(page, label=label, width="stretch")
 
 
 def _conversations(visit: Visit, page: StreamlitPage) -> None:

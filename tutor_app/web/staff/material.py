@@ -44,6 +44,9 @@ def show(visit: Visit) -> None:
     shown = [file for file in files if VIEWS[view](file) and _fits(file, words)]
     if not shown:
         st.markdown("No file fits." if words else "There are none.")
+    shown.sort(
+        key=lambda file: (get_args(Category).index(file["category"]), file["numbers"], file["is_solution"])
+    )
     if view == "Locked" and len(shown) > 1 and st.button(f"Release these {len(shown)}"):
         _release(visit, shown)
     listing = st.container(gap="xsmall")
@@ -64,7 +67,8 @@ def _file(visit: Visit, file: Json) -> None:
     with row(f"**{escape(file['title'] or path.rpartition('/')[2])}** {_badges(visit, file)}", detail):
         if indexed and file["locked"] and st.button("Release", key=f"release-{path}", size="small"):
             _release(visit, [file])
-        lock = indexed and not file["locked"] and st.button("Lock", key=f"lock-{path}", size="small")
+        lockable = indexed and (file["opens"] or not file["locked"])
+        lock = lockable and st.button("Lock", key=f"lock-{path}", size="small")
         if st.button("Correct", key=f"correct-{path}", size="small"):
             _correct(visit, file)
     if lock:
@@ -78,7 +82,8 @@ def _badges(visit: Visit, file: Json) -> str:
         return {"failed": ":red-badge[Not read]", "duplicate": ":gray-badge[Copy]"}.get(file["status"], "")
     kind = f"{file['category'].capitalize()} {', '.join(map(str, file['numbers']))}".strip()
     badges = [f":blue-badge[{kind}]", ":violet-badge[Solution]" * file["is_solution"]]
-    return " ".join([*badges, ":orange-badge[:material/lock: Locked]" * file["locked"]])
+    lock = f"Opens {visit.when(file['opens'])}" if file["opens"] else "Locked"
+    return " ".join([*badges, f":orange-badge[:material/lock: {lock}]" * file["locked"]])
 
 
 @st.dialog("Release to students")
@@ -104,6 +109,12 @@ def _release(visit: Visit, files: list[Json]) -> None:
 def _correct(visit: Visit, file: Json) -> None:
     path, categories = file["path"], get_args(Category)
     st.caption(escape(path))
+    if file["status"] == "indexed":
+        with st.expander("How it was read", type="compact"):
+            opening = visit.api.get("excerpt", path=path)["paragraphs"]
+            st.caption("  \n".join(escape(paragraph["text"]) for paragraph in opening))
+            if path.lower().endswith(".pdf"):
+                st.link_button("Open the PDF", visit.api.address("pdf", path=path), size="small")
     with st.form("correction", border=False):
         stated = {
             "title": st.text_input("Title", file["title"]).strip() or file["title"],
@@ -113,9 +124,12 @@ def _correct(visit: Visit, file: Json) -> None:
         numbers = st.text_input("Lecture, assignment or exam numbers", ", ".join(map(str, file["numbers"])))
         was_left_out = file["status"] == "skipped"
         left_out = st.checkbox("Leave it out, even after a re-scan", was_left_out)
-        with st.container(horizontal=True, horizontal_alignment="distribute"):
-            save = st.form_submit_button("Save", type="primary")
-            delete = st.form_submit_button("Delete from the tutor", type="tertiary", icon=":material/delete:")
+        save = st.form_submit_button("Save", type="primary")
+    with st.expander("Delete it from the tutor", type="compact"):
+        st.caption(
+            "Its copies go too. One from the course folder returns at the next re-scan; an upload does not."
+        )
+        delete = st.button("Delete", icon=":material/delete:")
     if save:
         with acting():
             stated["numbers"] = _numbers(numbers)

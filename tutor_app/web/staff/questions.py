@@ -29,13 +29,11 @@ def _by_topic(topics: list[Json]) -> None:
         return
     st.caption("How often each topic has come up. Orange ones had a question that went unanswered.")
     most = topics[0]["asked"]
-    figure = "{asked} · {}".format
-    bars(
-        [
-            (t["topic"], t["asked"] / most, figure(count(t["students"], "student"), **t), t["unanswered"])
-            for t in topics
-        ]
-    )
+    bars([(each["topic"], each["asked"] / most, _figure(each), each["unanswered"] > 0) for each in topics])
+
+
+def _figure(topic: Json) -> str:
+    return f"{count(topic['asked'], 'time')}, by {count(topic['students'], 'student')}"
 
 
 def _unanswered(visit: Visit, questions: list[Json]) -> None:

@@ -6,17 +6,27 @@ import streamlit as st
 
 from core_lib.markup import escape
 from tutor_app.web.client import Json
-from tutor_app.web.display import count, table
+from tutor_app.web.display import count, paged, row, table
 from tutor_app.web.visit import Visit
 
 
 def show(visit: Visit) -> None:
     st.title("Traces")
-    st.markdown(
-        "A trace shows how a reply was made. Each note and unanswered question has a button for its own."
-    )
-    if trace_id := st.text_input("Trace id", placeholder="The trace_id of a reply").strip():
+    st.caption("How the latest replies were made. This list shows neither who asked nor their words.")
+    find = "Open a trace by its id"
+    if trace_id := st.text_input(
+        find, placeholder=find, icon=":material/search:", label_visibility="collapsed"
+    ).strip():
         _show_trace(visit, trace_id)
+        return
+    turns = visit.api.get("turns")
+    if not turns:
+        st.markdown("Nobody has asked anything yet.")
+    listing = st.container(gap="xsmall")
+    for turn in paged(turns, "turns"):
+        about = f":blue-badge[{turn['route'].replace('_', ' ')}] {escape(turn['topic'])}"
+        with listing, row(about, visit.when(turn["at"])):
+            trace_button(visit, turn["trace_id"])
 
 
 def trace_button(visit: Visit, trace_id: str, key: str = "") -> None:

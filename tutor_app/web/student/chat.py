@@ -1,5 +1,6 @@
 """The conversation. Its id is in the address and its turns are in the API, so a refresh loses nothing."""
 
+from pathlib import Path
 from urllib.parse import quote
 from uuid import uuid4
 
@@ -15,6 +16,7 @@ from tutor_app.web.student.replies import show_reply
 from tutor_app.web.visit import Visit, show_failure
 
 PAGE, THREAD, QUOTED, THINKING, THOUGHT = "chat page", "thread", "only quote", "show thinking", "thought"
+SCROLL = Path(__file__).with_name("scroll.js")
 EXCHANGES_SHOWN = 20
 LONGEST_TOPIC = 45
 AFTER_STEP = {"triage": "Looking through the course", "relevancer": "Putting the answer together"}
@@ -48,6 +50,8 @@ def show(visit: Visit) -> None:
             controls = st.empty()
     if said:
         _take_turn(visit, said)
+    elif exchanges:
+        _scroll_to_latest(exchanges[-1]["reply"]["trace_id"])
     if exchanges:
         with controls.container(gap="xsmall"):
             show_controls(visit, [exchange["reply"] for exchange in exchanges])
@@ -97,6 +101,7 @@ def _take_turn(visit: Visit, said: Said) -> None:
     thread = st.query_params.get(THREAD) or uuid4().hex
     st.query_params[THREAD] = thread
     _student(said.text)
+    _scroll_to_latest(uuid4().hex)
     with _tutor():
         try:
             if said.approval:
@@ -142,6 +147,14 @@ def _show_thought(trace_id: str) -> None:
     """Only the latest is kept, and only in this tab: it is unchecked, and no part of the answer."""
     if thought := st.session_state.get(THOUGHT, {}).get(trace_id):
         st.expander("Thinking", type="compact").caption(lines(thought))
+
+
+def _scroll_to_latest(occasion: str) -> None:
+    """Once for each occasion, so that a long answer is read from its start, and a click moves nothing."""
+    script = SCROLL.read_text(encoding="utf-8")
+    st.container(key=f"script-{occasion}").html(
+        f"<script>// {occasion}\n{script}</script>", unsafe_allow_javascript=True
+    )
 
 
 def _student(message: str) -> None:

@@ -6,7 +6,6 @@ from string import ascii_uppercase
 
 import streamlit as st
 
-from core_lib.markup import escape
 from tutor_app.web.client import Json
 from tutor_app.web.visit import Visit
 
@@ -72,7 +71,8 @@ def _practice(finding: Json, cards: list[Json], key: str) -> None:
         offer([*_as_typed("Back", "Skip"), ("Hand in", "Finish")], key)
     else:
         _answer_field(cards, key)
-        offer(_as_typed("Hint", "Skip"), key)
+        tried = finding["route"] == "mark" and not finding["detail"].get("cards")
+        offer(_as_typed("Hint", *["Solution"] * tried, "Skip"), key)
 
 
 def _open_cards(replies: list[Json]) -> list[Json]:
@@ -84,8 +84,8 @@ def _open_cards(replies: list[Json]) -> list[Json]:
 def _answer_field(cards: list[Json], key: str) -> None:
     card = cards[0] if len(cards) == 1 else None
     if card and (options := card["problem"]["options"]):
-        letters = zip(ascii_uppercase, options, strict=False)
-        return offer([(f"**{letter}.** {escape(text)}", letter) for letter, text in letters], f"option-{key}")
+        letters = ascii_uppercase[: len(options)]
+        return offer([(f"Answer **{letter}**", letter) for letter in letters], f"option-{key}")
     field = f"answer-{key}"
 
     def submit() -> None:

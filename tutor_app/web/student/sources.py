@@ -10,9 +10,8 @@ from tutor_app.web.client import Api, Json
 from tutor_app.web.display import picture
 
 BUTTONS_SHOWN = 4
-MOST_CLOSE_UPS = 2
-FORMULA_REACH, DIALOG_REACH = 30, 130  # Points above and below the quote.
-QUOTE_CHARACTERS = 1000  # It travels in a URL.
+FORMULA_REACH, DIALOG_REACH = 25, 160  # Points below the quote.
+MOST_QUOTES, QUOTE_CHARACTERS = 8, 1200  # They travel in a URL.
 
 
 def show_sources(api: Api, citations: list[Json], key: str) -> None:
@@ -32,71 +31,66 @@ def show_sources(api: Api, citations: list[Json], key: str) -> None:
             st.dialog(escape(_title(cited[0])), width="medium")(_open)(api, cited)
 
 
-def show_close_ups(api: Api, citations: list[Json]) -> None:
-    """A formula that extraction has scrambled is shown from the page, without waiting for a click."""
-    illegible = {
-        (each["path"], each["page"]): each for each in citations if each["see_page"] and _is_pdf(each)
-    }
-    for citation in list(illegible.values())[:MOST_CLOSE_UPS]:
-        picture(_page_address(api, citation, FORMULA_REACH), f"{_label(citation)}, around the quote")
+def show_close_up(api: Api, citation: Json) -> None:
+    picture(_address(api, [citation], FORMULA_REACH), f"{_label(citation)}, at the quote", kind="cutting")
+
+
+def needs_close_up(citation: Json) -> bool:
+    """Extraction has scrambled a formula, which is then shown from the page without waiting for a click."""
+    return citation["see_page"] and _is_pdf(citation)
 
 
 def _open(api: Api, cited: list[Json]) -> None:
     first = cited[0]
-    excerpt = api.get("excerpt", path=first["path"], page=first["page"], quote=_quote(first))
+    excerpt = api.get("excerpt", path=first["path"], page=first["page"], quote=_quotes(cited))
     if _is_pdf(first):
         _show_page(api, cited, excerpt["pages"])
-        return
-    st.caption(escape(first["path"]) + f", slide {first['page']}" * bool(first["page"]))
-    others = (
-        api.get("excerpt", path=each["path"], page=each["page"], quote=_quote(each)) for each in cited[1:]
-    )
-    _show_text([excerpt, *others])
+    else:
+        st.caption(escape(first["path"]) + f", slide {first['page']}" * bool(first["page"]))
+        _show_text(excerpt["paragraphs"])
 
 
 def _show_page(api: Api, cited: list[Json], pages: int) -> None:
-    first = cited[0]
+    path, own_page = cited[0]["path"], cited[0]["page"]
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        views = [f"Quote on p. {first['page']}", "Whole pages"]
+        views = [f"Quote on p. {own_page}", "Whole pages"]
         view = st.segmented_control(
             "View", views, default=views[0], required=True, label_visibility="collapsed"
         )
-        pdf = f"{api.address('pdf', path=first['path'])}#page={first['page']}"
+        pdf = f"{api.address('pdf', path=path)}#page={own_page}"
         st.link_button("PDF", pdf, icon=":material/open_in_new:", type="tertiary")
     if view == views[0]:
-        reach = DIALOG_REACH if len(cited) == 1 else FORMULA_REACH
-        for citation in cited:
-            picture(_page_address(api, citation, reach), f"{_label(citation)}: {citation['quote']}")
+        picture(_address(api, cited, DIALOG_REACH), f"Highlighted: {' '.join(_quotes(cited))}")
         return
-    page = st.pagination(pages, default=first["page"], key="page", max_visible_pages=5)
-    shown = first if page == first["page"] else first | {"page": page, "quote": ""}
-    picture(_page_address(api, shown), _label(shown))
+    page = st.pagination(pages, default=own_page, key="page", max_visible_pages=5)
+    picture(
+        _address(api, cited) if page == own_page else api.address("page", path=path, page=page),
+        f"Page {page}",
+    )
 
 
-def _show_text(excerpts: list[Json]) -> None:
-    """Excerpts that overlap are shown as one."""
-    paragraphs: dict[int, Json] = {}
-    for paragraph in (paragraph for excerpt in excerpts for paragraph in excerpt["paragraphs"]):
-        if paragraph["quoted"] or paragraph["position"] not in paragraphs:
-            paragraphs[paragraph["position"]] = paragraph
-    for position, paragraph in sorted(paragraphs.items()):
-        if position - 1 not in paragraphs and position != min(paragraphs):
+def _show_text(paragraphs: list[Json]) -> None:
+    previous = None
+    for paragraph in paragraphs:
+        position = paragraph["position"]
+        if previous not in (None, position - 1):
             st.divider()
-        place = st.container(key=f"quoted-{position}") if paragraph["quoted"] else st.container()
+        place, previous = st.container(key=f"quoted-{position}" if paragraph["quoted"] else None), position
         if paragraph["kind"] == "code":
             place.code(paragraph["text"], language=None)
         else:
             place.markdown("#### " * (paragraph["kind"] == "heading") + escape(paragraph["text"]))
 
 
-def _page_address(api: Api, citation: Json, reach: int | None = None) -> str:
+def _address(api: Api, cited: list[Json], reach: int | None = None) -> str:
     return api.address(
-        "page", path=citation["path"], page=citation["page"], quote=_quote(citation), reach=reach
+        "page", path=cited[0]["path"], page=cited[0]["page"], quote=_quotes(cited), reach=reach
     )
 
 
-def _quote(citation: Json) -> str:
-    return citation["quote"][:QUOTE_CHARACTERS]
+def _quotes(cited: list[Json]) -> list[str]:
+    cited = cited[:MOST_QUOTES]
+    return [citation["quote"][: QUOTE_CHARACTERS // len(cited)] for citation in cited]
 
 
 def _is_pdf(citation: Json) -> bool:
