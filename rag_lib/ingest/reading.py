@@ -9,6 +9,7 @@ from os import cpu_count
 from rag_lib import readers
 from rag_lib.catalogue import pack_blocks
 from rag_lib.documents import GENERATED_MARK
+from rag_lib.ingest.confinement import confined
 from rag_lib.ingest.duplicates import signature
 from rag_lib.ingest.metadata import describe
 from rag_lib.manifest import Reading, Source
@@ -57,7 +58,7 @@ def read_all(files: Iterable[tuple[Source, bytes]]) -> Iterator[Read]:
 def _submit(source: Source, data: bytes) -> Future[Read]:
     from loky import get_reusable_executor
 
-    return get_reusable_executor(WORKERS, timeout=5).submit(read_source, source, data)
+    return get_reusable_executor(WORKERS, timeout=5, **confined()).submit(read_source, source, data)
 
 
 def _outcome(source: Source, data: bytes, job: Future[Read]) -> Read:
@@ -68,7 +69,7 @@ def _outcome(source: Source, data: bytes, job: Future[Read]) -> Read:
     except (BrokenProcessPool, TimeoutError, MemoryError):
         pass
     # A dying worker takes its neighbours' jobs with it, so only a run alone shows which file is at fault.
-    alone = ProcessPoolExecutor(1)
+    alone = ProcessPoolExecutor(1, **confined())
     try:
         job = alone.submit(read_source, source, data)
         return job.result(timeout=SECONDS_PER_FILE + readers.ocr_seconds(source.path, data))

@@ -59,6 +59,8 @@ def read(path: str, data: bytes) -> Content:
         return reader(data)
     except UnreadableError:
         raise
+    except MemoryError as error:
+        raise UnreadableError("reading it takes too much memory: split it") from error
     except UnicodeDecodeError as error:
         raise UnreadableError("it is not UTF-8 text: save it as UTF-8") from error
     except Exception as error:  # Parsers raise anything on a damaged file, which must cost only itself.

@@ -11,6 +11,7 @@ from rag_lib.documents import Block, Content
 from rag_lib.readers import UnreadableError, has_ocr
 from rag_lib.readers.ocr import read_scans
 from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
+from rag_lib.readers.pdf_limits import check_unpacked_size
 from rag_lib.readers.pdf_rows import Page, Row, lay_out
 from rag_lib.text import letters
 
@@ -55,6 +56,7 @@ def _check(pdf: pymupdf.Document, data: bytes) -> None:
         raise UnreadableError("it is cut short, or is not a PDF: copy it again")
     if pdf.page_count > MAX_PAGES:
         raise UnreadableError(f"it has more than {MAX_PAGES} pages: split it")
+    check_unpacked_size(pdf)
 
 
 def _typography(rows: list[Row], *, scanned: bool = False) -> Typography:
