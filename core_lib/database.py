@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -11,9 +12,17 @@ from zlib import crc32
 import sqlalchemy as sa
 from filelock import FileLock
 
-from core_lib.errors import UserError
+from core_lib.errors import MissingExtraError, UserError
 
 SQLITE_WAIT_SECONDS = 30
+# Left alone, libpq waits for minutes or hours on a host that has gone silent.
+POSTGRES_DEFAULTS = {
+    "connect_timeout": "10",
+    "keepalives_idle": "30",
+    "tcp_user_timeout": "30000",
+    "client_encoding": "utf8",
+}
+NOT_A_DATABASE = "TUTOR_DATABASE_URL is not of the form postgresql://USER:PASSWORD@HOST/NAME. Correct it."
 
 
 class UtcDateTime(sa.TypeDecorator[datetime]):
@@ -32,15 +41,51 @@ class UtcDateTime(sa.TypeDecorator[datetime]):
 
 
 def open_database(url: str | sa.URL) -> sa.Engine:
-    address = sa.make_url(url)
-    if address.get_backend_name() != "sqlite":
-        return sa.create_engine(address.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
+    """Nothing connects until the engine is used."""
+    try:
+        address = sa.make_url(url)
+    except (sa.exc.ArgumentError, ValueError):
+        raise UserError(NOT_A_DATABASE) from None  # The cause would show the password.
+    if address.get_backend_name() in ("postgresql", "postgres"):
+        return _open_postgres(address)
+    if address.get_backend_name() == "sqlite" and address.database not in (None, "", ":memory:"):
+        return _open_sqlite(address)
+    raise UserError(NOT_A_DATABASE)
+
+
+def _open_postgres(address: sa.URL) -> sa.Engine:
+    if not find_spec("psycopg"):
+        raise MissingExtraError("PostgreSQL", "postgres")
+    # In the URL, so that every pool that is made from it has them too.
+    address = address.set(drivername="postgresql+psycopg", query={**POSTGRES_DEFAULTS, **address.query})
+    engine = sa.create_engine(address, pool_pre_ping=True)
+    replace_nuls(engine)
+    return engine
+
+
+def replace_nuls(engine: sa.Engine) -> None:
+    """PostgreSQL refuses NUL in text, even to compare it. It gets U+FFFD, as it does in CommonMark."""
+
+    def storable(values: Any) -> Any:
+        if not isinstance(values, dict):
+            return [storable(row) for row in values]
+        return {k: v.replace("\0", "\ufffd") if isinstance(v, str) else v for k, v in values.items()}
+
+    @sa.event.listens_for(engine, "before_cursor_execute", retval=True, named=True)
+    def replace(statement: str, parameters: Any, **_: Any) -> tuple[str, Any]:
+        return statement, parameters and storable(parameters)
+
+
+def _open_sqlite(address: sa.URL) -> sa.Engine:
     engine = sa.create_engine(address, connect_args={"timeout": SQLITE_WAIT_SECONDS}, max_overflow=-1)
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
         connection.isolation_level = None  # The driver would begin late, and never before DDL.
-        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON;")
+        connection.execute("PRAGMA foreign_keys=ON")
+        if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+            with exclusive(engine, "journal mode"):  # SQLite fails a second switcher, and does not wait.
+                connection.execute("PRAGMA journal_mode=WAL").fetchone()
 
     @sa.event.listens_for(engine, "begin")
     def begin(connection: sa.Connection) -> None:
@@ -66,7 +111,7 @@ def migrate(engine: sa.Engine, package: str) -> None:
     """Apply `<package>/migrations/NNNN_name.py`, Alembic revisions whose ids are their numbers."""
     folder = Path(str(files(package))) / "migrations"
     newest = max(script.name[:4] for script in folder.glob("[0-9]*.py"))
-    version_table = f"{package.replace('.', '_')}_version"
+    version_table = version_table_of(package)
     stored = _stored_revision(engine, version_table)
     if stored == newest:
         return
@@ -81,6 +126,10 @@ def migrate(engine: sa.Engine, package: str) -> None:
         settings.set_main_option("path_separator", "newline")
         settings.set_main_option("version_locations", str(folder).replace("%", "%%"))
         command.upgrade(settings, "head")
+
+
+def version_table_of(package: str) -> str:
+    return f"{package.replace('.', '_')}_version"
 
 
 def _stored_revision(engine: sa.Engine, version_table: str) -> str:

@@ -98,6 +98,10 @@ class Library:
             states.append(FileState(entry, locked, document.id if document else None, solutions, opens))
         return states
 
+    def is_indexed(self, course: str | None = None) -> bool:
+        """False if opening the course would first rebuild its index."""
+        return self._indexer.is_usable(self._current(course))
+
     def folder(self, course: str | None = None) -> Path | None:
         """Where the course was last ingested from."""
         folder = self._current(course).folder
@@ -206,9 +210,13 @@ class Library:
         from rag_lib.index import Index
 
         index = self._indexes.get(name)
-        if index and index.version.version == version:
+        if (
+            index
+            and index.version.version == version
+            and index.version.vectors not in self._indexer.vectors.lost
+        ):
             return index
-        if not self._indexer.is_usable(self._current(name)):
+        if not self.is_indexed(name):
             self._indexer.revise(name, changes.nothing, self.progress)
         with self._opening:
             current = self._current(name)

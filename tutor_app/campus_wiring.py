@@ -30,7 +30,7 @@ def build_campus(
 ) -> Campus:
     settings = settings or load_settings()
     policy = _policy(settings)
-    calendar, mailer = _calendar(settings, home_path, policy), _mailer(settings, home_path)
+    calendar, mailer = build_calendar(settings, home_path, policy), build_mailer(settings, home_path)
     return Campus(engine, home_path, clock, policy=policy, calendar=calendar, mailer=mailer)
 
 
@@ -65,7 +65,7 @@ def _policy(settings: CampusSettings) -> Policy:
     )
 
 
-def _calendar(settings: CampusSettings, home_path: Path, policy: Policy) -> Calendar | None:
+def build_calendar(settings: CampusSettings, home_path: Path, policy: Policy) -> Calendar | None:
     if settings.calendar == "google":
         account = _google_account(settings, home_path)
         from campus_lib.backends.google_calendar import GoogleCalendar
@@ -84,7 +84,7 @@ def _calendar(settings: CampusSettings, home_path: Path, policy: Policy) -> Cale
     return CalDavCalendar(url.geturl(), settings.caldav_username, password, policy.zone, settings.ca_file)
 
 
-def _mailer(settings: CampusSettings, home_path: Path) -> Mailer | None:
+def build_mailer(settings: CampusSettings, home_path: Path) -> Mailer | None:
     if settings.mail == "mailbox":
         return None
     if settings.mail_from == Policy.sender:

@@ -16,12 +16,15 @@ from rag_lib.progress import Progress, no_progress
 from tutor_app.settings import Settings
 
 if TYPE_CHECKING:
+    from langgraph.checkpoint.base import BaseCheckpointSaver
+
     from agents_lib.model import Model
     from agents_lib.progress import ProgressStore
     from agents_lib.tutor import Tutor
     from campus_lib.campus import Campus
     from rag_lib.embeddings import Embedder
     from rag_lib.library import Library
+    from rag_lib.vectors import VectorStore
     from tutor_app.access.credentials import Credentials
     from tutor_app.imports.runner import Imports
 
@@ -72,13 +75,31 @@ class Home:
         return build_model(self.settings)
 
     @cached_property
-    def library(self) -> Library:
-        from rag_lib.library import Library
+    def vectors(self) -> VectorStore:
         from rag_lib.vectors import EmbeddedVectors, ServerVectors
 
         url = self.settings.chroma_url
-        vectors = ServerVectors(url) if url else EmbeddedVectors(self.path / "vectors")
-        return Library(self.engine, vectors, self.embedder, clock=self.clock, progress=self.show_progress)
+        return ServerVectors(url) if url else EmbeddedVectors(self.path / "vectors")
+
+    @cached_property
+    def library(self) -> Library:
+        from rag_lib.library import Library
+
+        return Library(
+            self.engine, self.vectors, self.embedder, clock=self.clock, progress=self.show_progress
+        )
+
+    @property
+    def checkpoints_file(self) -> Path:
+        return self.path / "checkpoints.db"
+
+    @cached_property
+    def checkpointer(self) -> BaseCheckpointSaver[str]:
+        from agents_lib.threads.checkpoints import postgres_checkpointer, sqlite_checkpointer
+
+        if self.engine.dialect.name == "postgresql":
+            return postgres_checkpointer(self.engine.url)
+        return sqlite_checkpointer(self.checkpoints_file)
 
     @cached_property
     def campus(self) -> Campus:
@@ -109,3 +130,9 @@ class Home:
         from tutor_app.imports.runner import Imports
 
         return Imports(self.engine, self.clock)
+
+    def close(self) -> None:
+        """Let go of the databases, in a process that goes on without this home."""
+        if saver := vars(self).get("checkpointer"):
+            saver.conn.close()
+        self.engine.dispose()

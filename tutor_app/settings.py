@@ -20,7 +20,7 @@ class Settings(BaseSettings):
 
     home: Path = user_data_path("course-tutor")
     database_url: str | None = None
-    chroma_url: str | None = None
+    chroma_url: Url | None = None
 
     # Only `model` turns written mode on. OpenAI's own variables then say where it is served.
     model: str | None = None

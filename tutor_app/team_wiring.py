@@ -14,7 +14,6 @@ from agents_lib.relevancer import build_relevancer
 from agents_lib.routing.router import Router
 from agents_lib.state import NO_COURSE, Route, Task
 from agents_lib.supervisor.graph import ROUTES, Specialist, build_supervisor
-from agents_lib.threads.checkpoints import postgres_checkpointer, sqlite_checkpointer
 from agents_lib.threads.locks import DatabaseLocks, FileLocks, Locks
 from agents_lib.threads.store import ThreadStore
 from agents_lib.tracing.store import TraceStore
@@ -26,14 +25,8 @@ from tutor_app.home import Home
 
 def build_tutor(home: Home, replacing: Mapping[Route, Specialist] | None = None) -> Tutor:
     """`replacing` swaps specialists for others, such as remote agents."""
-    locks: Locks
-    if home.engine.dialect.name == "postgresql":
-        checkpointer, locks = postgres_checkpointer(home.engine.url), DatabaseLocks(home.engine.url)
-    else:
-        checkpointer, locks = (
-            sqlite_checkpointer(home.path / "checkpoints.db"),
-            FileLocks(home.path / "turns"),
-        )
+    on_postgres = home.engine.dialect.name == "postgresql"
+    locks: Locks = DatabaseLocks(home.engine.url) if on_postgres else FileLocks(home.path / "turns")
     admit = partial(admitted_course, home)
     desk, pins = Desk(home.engine, home.clock, admit), Pins(home.engine, home.clock, admit)
     specialists = {route: _when_needed(partial(build_specialist, route, home, desk)) for route in ROUTES}
@@ -44,11 +37,11 @@ def build_tutor(home: Home, replacing: Mapping[Route, Specialist] | None = None)
         aware_of_plans(build_relevancer(home.library, home.model)),
         specialists | dict(replacing or {}),
         pins.find,
-        checkpointer,
+        home.checkpointer,
     )
     return Tutor(
         graph=graph,
-        checkpointer=checkpointer,
+        checkpointer=home.checkpointer,
         store=ThreadStore(home.engine, home.clock),
         traces=TraceStore(home.engine, home.clock, home.settings.trace_days),
         desk=desk,

@@ -83,6 +83,8 @@ def postgres_checkpointer(url: sa.URL) -> BaseCheckpointSaver[str]:
         min_size=1,
         max_size=4,
         check=ConnectionPool.check_connection,
+        timeout=10,
+        reconnect_timeout=5,  # Its pauses double, and would outlast a restart of the database by minutes.
         open=True,
     )
     saver = PostgresSaver(pool, serde=PlainJson())

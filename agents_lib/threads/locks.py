@@ -66,7 +66,8 @@ class DatabaseLocks:
             try:
                 yield
             finally:
-                connection.execute(sa.select(sa.func.pg_advisory_unlock(key)))
+                with suppress(sa.exc.OperationalError):  # A lost connection has freed it already.
+                    connection.execute(sa.select(sa.func.pg_advisory_unlock(key)))
 
 
 def _digest(name: str) -> bytes:

@@ -1,6 +1,7 @@
 import smtplib
 import ssl
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from email.message import EmailMessage
 from pathlib import Path
@@ -25,10 +26,16 @@ class SmtpMailer:
     is_local: bool = field(default=False, init=False)
 
     def send(self, message: EmailMessage) -> None:
+        with self.session() as server:
+            _hand_over(server, message)
+
+    @contextmanager
+    def session(self) -> Iterator[smtplib.SMTP]:
+        """Connected and signed in."""
         try:
             with closing(self._connect()) as server:
                 self._sign_in(server)
-                _hand_over(server, message)
+                yield server
                 with suppress(OSError):  # The message is accepted, whatever becomes of the goodbye.
                     server.quit()
         except smtplib.SMTPResponseException as error:

@@ -31,3 +31,9 @@ def main() -> None:
         sys.exit(error.exit_code)
     except typer.Abort:
         sys.exit("Stopped.")
+    except Exception as error:
+        from tutor_app.outages import explain_outage
+
+        if outage := explain_outage(error):
+            sys.exit(outage)
+        raise

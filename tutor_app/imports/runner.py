@@ -13,6 +13,7 @@ from core_lib.clock import Clock
 from core_lib.database import UtcDateTime, migrate, writing
 from core_lib.errors import UserError
 from rag_lib.progress import Progress
+from tutor_app.outages import explain_outage
 
 log = logging.getLogger(__name__)
 
@@ -96,6 +97,7 @@ def _run(work: Work, status: ImportStatus) -> None:
         status.problems, status.state = work(progress), "done"
     except UserError as error:
         status.problems, status.state = [str(error)], "failed"
-    except Exception:
+    except Exception as error:
         log.exception("An import failed.")
-        status.problems, status.state = ["The import failed. The server's log says why."], "failed"
+        cause = explain_outage(error) or "The import failed. The server's log says why."
+        status.problems, status.state = [cause], "failed"
