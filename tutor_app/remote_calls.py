@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
@@ -39,7 +40,11 @@ class Remote:
         """Work that is not `repeatable` is tried again only if it never reached the server."""
         token = self.credentials.issue(caller, ANSWER_WITHIN, self.kind)
         try:
-            return self._persist(lambda: asyncio.run(_connected(token, work)), repeatable)
+            with ThreadPoolExecutor(1) as apart:  # The calling thread may have a loop already, as in Jupyter.
+                calling = apart.submit(
+                    self._persist, lambda: asyncio.run(_connected(token, work)), repeatable
+                )
+            return calling.result()
         finally:
             self.credentials.revoke(token)
 

@@ -146,6 +146,7 @@ async def test_a_claim_with_no_tool_behind_it_is_not_shown(desk):
         ("You’re all booked for Monday, anything else?", True),
         ("Your session has been successfully cancelled.", True),
         ("I went ahead and moved it.", True),
+        ("I already got it booked.", True),
         ("Which time would you like booked?", False),
         ("Should it be sent to Dr. Okafor?", False),
         ("Nothing is free on Monday.", False),

@@ -43,7 +43,8 @@ def nobody_listens(monkeypatch):
         yield f"http://127.0.0.1:{unused.getsockname()[1]}"
 
 
-def test_remote_tools_give_what_local_ones_give(served):
+@pytest.mark.anyio
+async def test_remote_tools_give_what_local_ones_give_even_inside_an_event_loop(served):
     home = served.home
     here, there = Tools(home.campus, home.library, S1), remote_tools(home, f"{served.url}/mcp")(S1)
     credentials = home.credentials.current()
@@ -51,7 +52,7 @@ def test_remote_tools_give_what_local_ones_give(served):
     assert there.get_schedule("Tuesday") == here.get_schedule("Tuesday") != []
     assert there.get_student_grades() == here.get_student_grades()
     assert there.get_rag_context("aliasing", k=2) == here.get_rag_context("aliasing", k=2)
-    with pytest.raises(UserError, match="^No teacher of your courses is called"):
+    with pytest.raises(UserError, match=r"^No teacher of your courses is called"):
         there.get_teacher_schedule("Nobody")
     assert home.credentials.current() == credentials
 

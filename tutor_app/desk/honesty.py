@@ -15,8 +15,8 @@ NOTHING_DONE = (
 )
 
 _DEED = re.compile(
-    r"(?<!\bbe )(?<!\blike )(?<!\bit )(?<!\balready )(?<!\bnot )"
-    r"\b(booked|reserved|(re)?scheduled|cancell?ed|moved|sent|e-?mailed|confirmed)\b",
+    r"(?<!\bbe )(?<!\blike )(?<!\blike it )(?<!\bnot )"
+    r"\b(booked|reserved|(re)?scheduled|cancell?ed|moved|sent|e-?mailed|confirmed)\b(?! by someone)",
     re.IGNORECASE,
 )
 

@@ -7,8 +7,8 @@ import httpx
 from a2a.client import ClientConfig, ClientFactory
 from a2a.types import Part
 from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
-from google.adk.a2a.agent import RemoteA2aAgent
 from google.adk.agents import LlmAgent
+from google.adk.agents.remote_a2a_agent import RemoteA2aAgent
 from google.adk.integrations.openai import OpenAILlm
 from google.adk.tools.mcp_tool import McpToolset, StreamableHTTPConnectionParams
 from google.genai import types

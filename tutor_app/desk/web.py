@@ -17,7 +17,7 @@ def web_app(home: Home, port: int) -> FastAPI:
     app = get_fast_api_app(
         agents_dir=str(Path(__file__).parent),
         session_service_uri=async_url(home.engine).render_as_string(hide_password=False),
-        use_local_storage=False,
+        artifact_service_uri="memory://",  # The desk makes none, and the default writes beside this file.
         web=True,
         host=HOST,
         bind_host=HOST,

@@ -25,5 +25,5 @@ async def user_agrees(context: Context, pending: Pending) -> bool | InputRequire
 
 
 def _shows_forms(context: Context) -> bool:
-    declared = context.client_capabilities and context.client_capabilities.elicitation
+    declared = context.client_capabilities.elicitation if context.client_capabilities else None
     return declared is not None and (declared.form is not None or declared.url is None)

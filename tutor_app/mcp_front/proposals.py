@@ -57,8 +57,8 @@ class Proposals:
 
     def add(self, caller: Caller, kind: Kind, summary: str, action: BaseModel) -> Proposal:
         proposal = Proposal(proposal_id=uuid4(), summary=summary, expires_at=self._clock() + LIFETIME)
-        row = {"id": str(proposal.proposal_id), "owner": caller.key, "kind": kind, "summary": summary}
-        row |= {"action": action.model_dump(mode="json"), "expires_at": proposal.expires_at, "done": False}
+        row = proposal.model_dump(exclude={"proposal_id"}) | {"id": str(proposal.proposal_id), "done": False}
+        row |= {"owner": caller.key, "kind": kind, "action": action.model_dump(mode="json")}
         with writing(self._engine, "proposals") as connection:
             connection.execute(proposals.delete().where(proposals.c.expires_at < self._clock() - KEPT))
             own = sa.select(sa.func.count()).where(proposals.c.owner == caller.key)
