@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from langchain_classic.chains.question_answering import load_qa_chain, map_rerank_prompt
@@ -86,7 +87,7 @@ class _ScoreOrZero(RegexParser):
 
 def run_chain(chain_type: str, chat: BaseChatModel, case: Case) -> str:
     """With LangChain's own prompts."""
-    options = {}
+    options: dict[str, Any] = {}
     if chain_type == "map_rerank":
         parser = _ScoreOrZero(
             regex=r"(?s)(.*?)\s*Score: *(\d+)", output_keys=["answer", "score"], default_output_key="answer"

@@ -86,7 +86,7 @@ def run_experiment(client: langsmith.Client, home: Home, dataset: str) -> pd.Dat
     return pd.DataFrame(rows)
 
 
-def _score(outputs: dict[str, Any], reference_outputs: dict[str, Any]) -> list[dict[str, Any]]:
+def _score(outputs: dict[str, Any], reference_outputs: dict[str, Any]) -> dict[str, Any]:
     """A turn that raised has no outputs, and scores 0."""
     question = Question.model_validate(reference_outputs)
     citations = [Citation(**citation) for citation in outputs.get("citations", [])]
@@ -95,7 +95,7 @@ def _score(outputs: dict[str, Any], reference_outputs: dict[str, Any]) -> list[d
     if question.gold:
         scores["first_citation"] = hit_at(1, question, citations)
         scores["citation_accuracy"] = citation_accuracy(question, citations)
-    return [{"key": key, "score": float(score)} for key, score in scores.items()]
+    return {"results": [{"key": key, "score": float(score)} for key, score in scores.items()]}
 
 
 def main(

@@ -113,6 +113,20 @@ def takes_anothers_place(c: Comparison) -> bool:
     return False
 
 
+def fills_anothers_slot(c: Comparison) -> bool:
+    """A term stands between the very words that another has in the source, and beside neither of them there."""
+    said, found = ([None, *text, None] for text in (c.claim, c.source))
+    source = [unit and unit.key for unit in found]
+    pairs = set(pairwise(source))
+    slots = {(source[at - 1], source[at + 1]) for at, unit in enumerate(found) if unit and unit.is_term}
+    for at, unit in enumerate(said):
+        if unit and unit.is_term:
+            left, right = (each and each.key for each in (said[at - 1], said[at + 1]))
+            if (left, right) in slots and not pairs & {(left or "", unit.key), (unit.key, right or "")}:
+                return True
+    return False
+
+
 def swaps_a_modifier(c: Comparison) -> bool:
     """Says "pure strategies" for "mixed strategies", or "linear search" where the source's other search is meant."""
     modifiers = {
@@ -190,6 +204,7 @@ CHANGES: dict[str, Callable[[Comparison], bool]] = {
     "the passage denies it": affirms_a_denial,
     "it has a term that the passage lacks": has_new_terms,
     "a term takes another's place": takes_anothers_place,
+    "a term fills another's slot": fills_anothers_slot,
     "a modifier differs": swaps_a_modifier,
     "it mixes two statements": mixes_two_statements,
     "two terms change places": exchanges_roles,

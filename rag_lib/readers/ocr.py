@@ -92,8 +92,8 @@ def _looks_like_prose(page: pymupdf.Page) -> bool:
     for strip in np.array_split(ink, 10, axis=1):
         broken = np.count_nonzero(strip[:, 1:] != strip[:, :-1], axis=1) >= 8
         heights = np.diff(np.flatnonzero(np.diff(broken, prepend=False, append=False)))[::2]
-        strips_of_lines += np.count_nonzero((heights >= 3) & (heights <= 24)) >= PROSE_LINES
-    return bool(strips_of_lines >= 4)
+        strips_of_lines += int(np.count_nonzero((heights >= 3) & (heights <= 24)) >= PROSE_LINES)
+    return strips_of_lines >= 4
 
 
 @cache

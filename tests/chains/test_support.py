@@ -26,6 +26,12 @@ def test_a_sentence_of_the_course_supports_itself_among_other_passages():
             assert (verdict.objection, verdict.citation.quote) == ("", excerpt.plain[start:end])
 
 
+def test_a_term_from_the_next_sentence_cannot_stand_in_for_one_that_is_said_twice():
+    sentence = "Large dams hold back silt, and dams that fill with silt store less water."
+    evidence = [as_excerpt(f"{sentence} Levees are different.")]
+    assert not check(sentence.replace("Large dams", "Large levees"), evidence).is_supported
+
+
 def test_the_quote_is_the_pages_own_text_of_the_supporting_sentence():
     page = "Power is energy per second. A sinusoid has average power A2/2."
     excerpt = Excerpt(text=page.replace("A2", "A²"), citation=Citation(path="a.pdf", page=2, quote=page))
