@@ -4,8 +4,10 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import networkx as nx
+import pandas as pd
 from cycler import cycler
 from langgraph.graph import END, START
+from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -31,6 +33,17 @@ def use_style() -> None:
             "legend.frameon": False,
         }
     )
+
+
+def draw_intervals(axes: Axes, comparison: pd.DataFrame, title: str, highlight: str = "") -> None:
+    """The paired gains of `eval.metrics.compare`, a row for each system."""
+    for row, (system, each) in enumerate(comparison.iterrows()):
+        colour = ORANGE if system == highlight else BLUE
+        axes.plot([each["gain low"], each["gain high"]], [-row, -row], color=colour)
+        axes.plot(each["gain"], -row, "o", color=colour)
+    axes.axvline(0, color=GREY, linewidth=1)
+    axes.set_yticks(range(0, -len(comparison), -1), comparison.index)
+    axes.set(title=title, xlabel="paired gain, with its 95% interval")
 
 
 def graph_shape(graph: Any) -> set[tuple[str, str, bool]]:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from eval.questions import Place, Question
+from rag_lib.keywords import terms
 
 RESAMPLES = 2000
 
@@ -56,8 +57,14 @@ def ndcg(question: Question, found: Sequence[Located], k: int = 10) -> float:
 
 def recall_within(characters: int, question: Question, found: Sequence[Found]) -> float:
     """The share of gold places reached by the passages that fit whole in a context of this size."""
-    fitting = int(np.searchsorted(np.cumsum([len(each.text) for each in found]), characters, side="right"))
-    return len(_first_ranks(question, found[:fitting])) / len(set(question.gold))
+    return len(_first_ranks(question, _fitting(characters, found))) / len(set(question.gold))
+
+
+def answer_words_within(characters: int, question: Question, found: Sequence[Found]) -> float:
+    """The share of the reference answer's terms in those passages. A scrap of the right page earns little."""
+    wanted = set(terms(question.answer))
+    context = terms(" ".join(each.text for each in _fitting(characters, found))) if wanted else []
+    return len(wanted.intersection(context)) / len(wanted) if wanted else float("nan")
 
 
 def citation_accuracy(question: Question, citations: Sequence[Located]) -> float:
@@ -94,6 +101,10 @@ def compare(scores: pd.DataFrame, metric: str, baseline: str) -> pd.DataFrame:
     }
     columns = [metric, "low", "high", "gain", "gain low", "gain high"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
+
+
+def _fitting(characters: int, found: Sequence[Found]) -> Sequence[Found]:
+    return found[: np.searchsorted(np.cumsum([len(each.text) for each in found]), characters, side="right")]
 
 
 def _first_ranks(question: Question, found: Sequence[Located]) -> dict[Place, int]:

@@ -12,6 +12,7 @@ from langchain_core.embeddings import Embeddings
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 from eval.homes import ROOT
+from eval.retrieval import Search, as_found
 
 CHARACTERS, OVERLAP = 1500, 250
 _BATCH = 2000  # Chroma limits the size of one write.
@@ -21,6 +22,11 @@ def plain_recipe(folder: str | Path, embedder: Embeddings, paths: Collection[str
     """Give the `paths` that a student may see, or the baseline also searches what the tutor keeps locked."""
     splitter = RecursiveCharacterTextSplitter(chunk_size=CHARACTERS, chunk_overlap=OVERLAP)
     return vector_store(splitter.split_documents(load_pages(folder, paths)), embedder)
+
+
+def plain_search(folder: str | Path, embedder: Embeddings, paths: Collection[str] | None = None) -> Search:
+    store = plain_recipe(folder, embedder, paths)
+    return lambda text: as_found(store.similarity_search(text, 10))
 
 
 def load_pages(folder: str | Path, paths: Collection[str] | None = None) -> list[Document]:

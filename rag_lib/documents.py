@@ -133,12 +133,16 @@ class Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Hit:
-    """`score` ranks hits of one search. `similarity` is the cosine between the query and the chunk."""
+    """`score` ranks hits of one search. `similarity` is the cosine between the query and the chunk.
+
+    `signals` are what the ranker weighed, by name.
+    """
 
     document: Document
     chunk: Chunk
     score: float
     similarity: float
+    signals: dict[str, float] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)

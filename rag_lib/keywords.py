@@ -15,7 +15,7 @@ from rag_lib.documents import Chunk, Document
 from rag_lib.stopwords import STOPWORDS
 from rag_lib.text import tokens
 
-__all__ = ["STOPWORDS", "KeywordIndex", "Mask", "Scores", "Words", "phrases", "stem", "terms"]
+__all__ = ["STOPWORDS", "KeywordIndex", "Mask", "Scores", "Words", "language_of", "phrases", "stem", "terms"]
 
 Scores = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -28,14 +28,14 @@ _BREAKS = (_END_OF_CHUNK, "\n", ".", "?", "!")
 _NOWHERE: Positions = np.array([], dtype=np.intp)
 
 
-def is_cyrillic(word: str) -> bool:
-    return "а" <= word[0] <= "ё"
+def language_of(word: str) -> str:
+    """By its script alone."""
+    return "ru" if "а" <= word[0] <= "ё" else "en"
 
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
-    language = "russian" if is_cyrillic(word) else "english"
-    return Stemmer.Stemmer(language, 0).stemWord(word)  # One each: they hold state.
+    return Stemmer.Stemmer(language_of(word), 0).stemWord(word)  # One each: they hold state.
 
 
 def terms(text: str) -> list[str]:
@@ -77,6 +77,7 @@ class KeywordIndex:
         self.sentence_lengths = np.bincount(self.sentence_at, is_term)
         self.document_lengths = np.bincount(owner[self.chunk_at[is_term]], minlength=len(documents))
 
+        self._holders: dict[tuple[str, ...], Mask] = {}
         self._stressed = defaultdict(list)
         for number, chunk in enumerate(chunks):
             for term in set(terms(chunk.stressed)):
@@ -104,6 +105,15 @@ class KeywordIndex:
             return left[self._term_at[left + 1] == self._ids[keys[1]]]
         return right[self._term_at[right - 1] == self._ids[keys[0]]] - 1
 
+    def holders(self, wanted: tuple[str, ...]) -> Mask:
+        """Whether each of these terms is in each document. The answer is kept, so ask for few lists."""
+        if wanted not in self._holders:
+            held = np.zeros((len(wanted), len(self._paths)), dtype=bool)
+            for row, term in zip(held, wanted, strict=True):
+                row[self.owner[self.chunk_at[self.positions(term)]]] = True
+            self._holders[wanted] = held
+        return self._holders[wanted]
+
     def chunks_stressing(self, term: str) -> list[int]:
         return self._stressed.get(term, [])
 
@@ -130,6 +140,12 @@ class Words:
     def find_phrase(self, first: str, second: str) -> Positions:
         """`first` and `second` are words, not stems."""
         return self._visible(self.index.phrase_positions(first, second))
+
+    def share_of(self, wanted: tuple[str, ...]) -> float:
+        return float(self.index.holders(wanted)[:, self.allowed].any(axis=1).mean())
+
+    def stresses(self, term: str) -> bool:
+        return bool(self._chunks[self.index.chunks_stressing(term)].any())
 
     def _visible(self, positions: Positions) -> Positions:
         return positions[self._chunks[self.index.chunk_at[positions]]]

@@ -53,6 +53,7 @@ class Ranker:
                 passages.chunks[candidates[i]],
                 float(scores[i]),
                 float(signals[0, i]),
+                dict(zip(SIGNALS, signals[:, i].tolist(), strict=True)),
             )
             for i in sorted(best, key=lambda i: (-odds[i], i))
         ]

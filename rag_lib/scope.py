@@ -1,24 +1,83 @@
-"""Whether a course covers a question."""
+"""Whether a course covers a question: a logistic model over signals that compare the two."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from math import exp, hypot, log1p, log10, sqrt
+from statistics import fmean
+from typing import NamedTuple
 
 from langchain_core.structured_query import FilterDirective
 
 from rag_lib.course import Course
 from rag_lib.documents import Hit
-from rag_lib.filters import matching
-from rag_lib.keywords import terms
+from rag_lib.filters import holds, matching
+from rag_lib.keywords import STOPWORDS, Words, language_of, phrases, stem, terms
+from rag_lib.ordinary_words import commonness, ordinary_terms
+from rag_lib.spelling import corrected
+from rag_lib.text import tokens
 
 EVIDENCE = 30
+BEST = 5  # The hits whose words are weighed.
 TEACHING = matching(category=["lecture", "other"], is_solution=False)
+NARROWEST = 0.25  # The least breadth among the courses that the model was fitted on.
+WORDS_PER_TERM = 1.8  # The rest are stop words.
+RARE = 3.3  # On the Zipf scale: about twice in a million words.
+_ASKS_WHY = re.compile(r"why\b|how (?:does|do|is|are|can) (?!i )", re.IGNORECASE)
+
+
+class Evidence(NamedTuple):
+    closest: float
+    """The highest cosine among the hits."""
+    first: float
+    """The first hit's cosine."""
+    passage: float
+    """The best hits' highest score for holding the question's rare words."""
+    phrases: float
+    """Likewise for its pairs of words."""
+    stressed: float
+    """The share of the question that the course sets in bold somewhere."""
+    pairs_found: float
+    """The logarithm of how often its pairs of terms, such as "demand curve", occur."""
+    pairs_missing: float
+    """The share of those pairs that never do."""
+    absent: float
+    """The surprise of its words that the course lacks: "photosynthesis" counts far more than "thing"."""
+    keyness: float
+    """How much more often the course uses its words than the language at large does."""
+    commonness: float
+    """How ordinary its words are in the language at large."""
+    asks_why: float
+    """1 if it asks for a reason or a mechanism, as errands never do."""
+    breadth: float
+    """The share of ordinary words that the course uses. A broad course has something near to any question."""
+
+
+# `python -m eval.tune` refits these.
+WEIGHTS = Evidence(
+    closest=6.28,
+    first=5.61,
+    passage=0.54,
+    phrases=1.33,
+    stressed=2.72,
+    pairs_found=0.33,
+    pairs_missing=-0.71,
+    absent=-0.145,
+    keyness=0.65,
+    commonness=-0.84,
+    asks_why=1.36,
+    breadth=-7.5,
+)
+BIAS = 2.01
 
 
 @dataclass(frozen=True)
 class Coverage:
-    """`hits` are the evidence, best first. `confidence` runs from 0 to 1."""
+    """`hits` were found for `question`, which has its typos mended. `confidence` runs from 0 to 1."""
 
     confidence: float
     hits: list[Hit]
+    question: str
+    evidence: Evidence | None = None
 
     @property
     def covered(self) -> bool:
@@ -27,22 +86,78 @@ class Coverage:
 
 def coverage(course: Course, question: str, where: FilterDirective | None = None) -> Coverage:
     """Without a filter the lectures are asked first, and then all that the reader may see."""
-    if where is not None:
-        return _assess(course, question, where)
-    taught = _assess(course, question, TEACHING)
-    return (
-        taught if taught.covered else max(taught, _assess(course, question, None), key=lambda c: c.confidence)
-    )
+    question = as_the_course_spells(course, question)
+    found = _assess(course, question, where or TEACHING)
+    if where or found.covered or course.documents(where=TEACHING) == course.documents():
+        return found
+    anywhere = _assess(course, question, None)
+    if not anywhere.covered:
+        return found if found.hits else anywhere
+    # The lectures were asked and do not cover it, so they must not be named as teaching it.
+    beyond = [hit for hit in anywhere.hits if not holds(TEACHING, hit.document.fields())]
+    return replace(anywhere, hits=beyond) if anywhere.hits[0] in beyond else anywhere
+
+
+def as_the_course_spells(course: Course, text: str) -> str:
+    return corrected(text, course.keywords.among(course.documents()))
 
 
 def _assess(course: Course, question: str, where: FilterDirective | None) -> Coverage:
     hits = course.search(question, EVIDENCE, where)
-    weights = {term: course.keywords.rarity(term) for term in terms(question)}
-    if not hits or not weights:
-        return Coverage(0.0, hits)
-    found = (set(terms(f"{hit.chunk.heading} {hit.chunk.text}")) for hit in hits[:5])
-    matched = max(sum(weights[term] for term in weights.keys() & each) for each in found) / sum(
-        weights.values()
+    named = {stem(word): word for word in tokens(question) if word not in STOPWORDS and not word.isdigit()}
+    if not hits or not named:
+        return Coverage(0.0, hits, question)
+    zipf = {term: max(1.0, commonness(word)) for term, word in named.items()}
+    words = course.keywords.among(course.documents(where=where))
+    evidence = _evidence(question, zipf, hits, words, course.embedder.background)
+    odds = BIAS + sum(weight * signal for weight, signal in zip(WEIGHTS, evidence, strict=True))
+    confidence = 1 / (1 + exp(min(-odds, 50)))
+    if confidence < 0.5 and any(_names(hit, question, zipf) for hit in hits[:BEST]):
+        confidence = 0.5
+    return Coverage(confidence, hits, question, evidence)
+
+
+def _evidence(
+    question: str, zipf: dict[str, float], hits: list[Hit], words: Words, background: float
+) -> Evidence:
+    cosines = [(hit.similarity - background) / (1 - background) for hit in hits]
+    pairs = [len(words.find_phrase(*pair)) for pair in phrases(question) if STOPWORDS.isdisjoint(pair)]
+    uses = {term: len(words.find(term)) for term in zipf}
+    expected = {term: 10 ** (zipf[term] - 9) * WORDS_PER_TERM * words.length for term in zipf}
+    return Evidence(
+        closest=max(cosines),
+        first=cosines[0],
+        passage=max(hit.signals["passage"] for hit in hits[:BEST]),
+        phrases=max(hit.signals["phrases"] for hit in hits[:BEST]),
+        stressed=_share(zipf, {term for term in zipf if words.stresses(term)}),
+        pairs_found=log1p(sum(pairs)),
+        pairs_missing=pairs.count(0) / max(1, len(pairs)),
+        absent=hypot(*(_surprise(zipf[term]) for term in zipf if not uses[term])),
+        keyness=sum(log10((uses[term] + 0.5) / (expected[term] + 0.5)) for term in zipf) / sqrt(len(zipf)),
+        commonness=fmean(zipf.values()),
+        asks_why=float(bool(_ASKS_WHY.match(question))),
+        breadth=max(NARROWEST, words.share_of(ordinary_terms(language_of(max(zipf, key=len))))),
     )
-    closest = max(hit.similarity for hit in hits)
-    return Coverage(min(1.0, max(0.0, 0.8 * closest + 0.4 * matched - 0.02)), hits)
+
+
+def _names(hit: Hit, question: str, zipf: dict[str, float]) -> bool:
+    """Whether the passage has the very phrase that was asked about, or a rare word that is most of the question.
+
+    One such mention, in a solution or the syllabus perhaps, barely moves a chunk's embedding.
+    """
+    text = f"{hit.chunk.heading} {hit.chunk.text}"
+    if len(zipf) > 1 and f" {' '.join(tokens(question))} " in f" {' '.join(tokens(text))} ":
+        return True
+    held = zipf.keys() & terms(text)
+    return any(zipf[term] < RARE for term in held) and _share(zipf, held) >= 2 / 3
+
+
+def _surprise(zipf: float) -> float:
+    """How many powers of ten rarer a word is than the commonest ones."""
+    return max(0.1, 7.3 - zipf)
+
+
+def _share(zipf: dict[str, float], some: set[str]) -> float:
+    return sum(_surprise(zipf[term]) ** 2 for term in some) / sum(
+        _surprise(each) ** 2 for each in zipf.values()
+    )

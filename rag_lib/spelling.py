@@ -1,9 +1,9 @@
 """Typos mended with the course's own words."""
 
 import re
-from functools import lru_cache
 
-from rag_lib.keywords import STOPWORDS, Words, is_cyrillic, stem
+from rag_lib.keywords import STOPWORDS, Words, stem
+from rag_lib.ordinary_words import commonness
 
 # On the Zipf scale, where 3 is once in a million words and each step is tenfold.
 NO_WORD = 1.6  # Rarer than this, a spelling that the course lacks is taken for a slip.
@@ -11,14 +11,6 @@ SURELY_A_WORD = 3.0  # Between the two it must be a well-known misspelling: far 
 FAR_RARER = 1.5
 MAX_MENDS = 8
 _LONG_WORD = re.compile(r"(?<!\w)[^\W\d_]{4,30}(?!\w)")
-
-
-@lru_cache(maxsize=50_000)
-def commonness(word: str) -> float:
-    """How common a word is in ordinary English or Russian, on the Zipf scale: 0 if unknown, 7 for "the"."""
-    from wordfreq import zipf_frequency  # Slow to import, and a search for the course's words never asks.
-
-    return zipf_frequency(word, "ru" if is_cyrillic(word) else "en")
 
 
 def corrected(text: str, words: Words) -> str:

@@ -15,7 +15,7 @@ from rag_lib.course import Course
 from rag_lib.filters import from_json, to_json
 from rag_lib.library import Library
 from rag_lib.retriever import filter_miss, unsure_note
-from rag_lib.scope import coverage
+from rag_lib.scope import as_the_course_spells, coverage
 from rag_lib.self_query import understand
 from rag_lib.topics import nearest_topics, teaching_lectures
 
@@ -82,7 +82,12 @@ def look_up(library: Library, state: Task) -> Update:
     found = coverage(course, relevance.question, from_json(relevance.filter))
     update: Update = {"in_scope": found.covered}
     if found.covered:
-        update["lectures"] = teaching_lectures(course, relevance.topic, found.hits)
+        topic = as_the_course_spells(course, relevance.topic)
+        update |= {
+            "topic": topic,
+            "question": found.question,
+            "lectures": teaching_lectures(course, topic, found.hits),
+        }
     elif relevance.filter and (anywhere := coverage(course, relevance.question)).covered:
         elsewhere = teaching_lectures(course, relevance.topic, anywhere.hits)
         pointer = f" Try lecture {elsewhere[0]}, {course.lectures[elsewhere[0]]}." if elsewhere else ""

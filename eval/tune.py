@@ -1,0 +1,124 @@
+"""Fit the ranker's and the scope model's weights on tuning questions: `python -m eval.tune EVALSETS`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import typer
+from langchain_core.structured_query import FilterDirective
+from scipy.optimize import minimize
+from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
+
+from agents_lib.relevancer.reading import read_request
+from eval.homes import open_home
+from eval.outside import Book, read_books, read_everyday, sample_book, scope_messages
+from eval.questions import Question
+from eval.scope import rates
+from eval.scope_messages import Message
+from rag_lib.course import Course
+from rag_lib.filters import matching
+from rag_lib.ranking import SIGNALS, Ranker
+from rag_lib.scope import TEACHING, Evidence, coverage
+from rag_lib.word_scores import Floats
+
+CANDIDATES = 60
+LONG_BOOK_FILES = 100
+# Refusing a fair question costs a student more than a poor answer to a foreign one does.
+COSTS = {"own": 2.5, "everyday": 0.7, "other subject": 1.0}
+
+
+def candidates(course: Course, questions: Sequence[Question]) -> tuple[Floats, Floats]:
+    """The signals of each question's likeliest chunks, and which of those are gold."""
+    passages, allowed = course._index.passages, course._allowed(None)
+    visible = np.flatnonzero(allowed[passages.owner])
+    signals, gold = [], []
+    for question in questions:
+        every = Ranker().signals(passages, course.embedder, question.question, allowed).T
+        best = visible[np.argsort(-every[visible] @ Ranker().weights)[:CANDIDATES]]
+        places = ((passages.documents[passages.owner[i]].path, passages.chunks[i].page) for i in best)
+        if any(right := [question.is_answered_at(*place) for place in places]):
+            signals.append(every[best])
+            gold.append(right)
+    return np.array(signals), np.array(gold, dtype=float)
+
+
+def fit_ranker(sets: Sequence[tuple[float, Floats, Floats]]) -> dict[str, float]:
+    """The weights under which a softmax over the candidates gives most to the gold ones.
+
+    Each set is its share of the loss, then what `candidates` returns.
+    """
+
+    def loss(weights: Floats) -> float:
+        return -sum(
+            share * np.log((softmax(signals @ weights, axis=1) * gold).sum(axis=1)).mean()
+            for share, signals, gold in sets
+        )
+
+    fitted = minimize(loss, np.ones(len(SIGNALS)), bounds=[(0, None)] * len(SIGNALS)).x
+    return dict(zip(SIGNALS, fitted.round(2).tolist(), strict=True))
+
+
+def evidence_table(
+    course: Course, messages: Sequence[Message], where: FilterDirective | None
+) -> pd.DataFrame:
+    rows = []
+    for message in messages:
+        reading = read_request(message.text, message.route)
+        if reading.topic and (evidence := coverage(course, reading.question, where).evidence):
+            rows.append({"origin": message.origin, **evidence._asdict()})
+    return pd.DataFrame(rows)
+
+
+def scope_evidence(
+    course: Course, book: Book, books: Sequence[Book], everyday: list[Question]
+) -> pd.DataFrame:
+    """A long book also serves as a short course, a fifth of its files, so that breadth has an effect to fit."""
+    tables = {"whole": evidence_table(course, scope_messages(book, books, everyday, "tuning"), TEACHING)}
+    paths = sorted(document.path for document in course.documents())
+    if len(paths) >= LONG_BOOK_FILES:
+        part = paths[len(paths) // 5 : 2 * len(paths) // 5]
+        asked = scope_messages(book.within(part), books, everyday, "tuning", limit=150)
+        tables["part"] = evidence_table(course, asked, matching(path=part))
+    return pd.concat(table.assign(course=book.name, extent=extent) for extent, table in tables.items())
+
+
+def fit_scope(table: pd.DataFrame) -> LogisticRegression:
+    """Every course counts equally, however many questions it has."""
+    weights = table["origin"].map(COSTS) / table.groupby(["course", "extent", "origin"])["origin"].transform(
+        "size"
+    )
+    model = LogisticRegression(C=10_000, solver="newton-cholesky")
+    return model.fit(table[list(Evidence._fields)], table["origin"] == "own", weights / weights.sum())
+
+
+def left_out(table: pd.DataFrame) -> pd.DataFrame:
+    """Each course as judged by weights that were fitted on the other courses."""
+    verdicts = [
+        rows.assign(kept=fit_scope(table.drop(rows.index)).predict(rows[list(Evidence._fields)]))
+        for _, rows in table.groupby("course")
+    ]
+    return rates(pd.concat(verdicts), by=["course", "extent", "origin"])
+
+
+def main(evalsets: Path) -> None:
+    """Print the weights for rag_lib/ranking.py and rag_lib/scope.py. No test question is read."""
+    books: list[Book] = [*read_books(evalsets), sample_book()]
+    everyday, sets, tables = read_everyday(evalsets), [], []
+    for book in books:
+        course, tuning = open_home(book.folder).library.course(), book.only("tuning")
+        questions = [question for question in tuning.questions if not question.filters]
+        sets.append((min(1, len(questions) / 200), *candidates(course, questions)))
+        if tuning.glossary:
+            sets.append((0.15, *candidates(course, tuning.glossary)))
+        tables.append(scope_evidence(course, book, books, everyday))
+    print("Ranker:", fit_ranker(sets))
+    table = pd.concat(tables, ignore_index=True)
+    model = fit_scope(table)
+    print("Scope:", Evidence(*model.coef_[0].round(2).tolist()), "bias", model.intercept_[0].round(2))
+    print(left_out(table).round(3))
+
+
+if __name__ == "__main__":
+    typer.run(main)
