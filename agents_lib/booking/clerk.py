@@ -93,6 +93,8 @@ class Clerk:
             if slot_id is None:
                 return self.offer(errand, f"That list had only {len(listed)}.")
             return self._propose(errand, slot_id, freed)
+        if len(listed) == 1 and not (pointer or wish.later or wish.intent == "browse"):  # "That will do."
+            return self._propose(errand, listed[0], freed)
         if not pointer and not (wish.later and listed):
             return self.offer(errand)
         found = self._matching(wish, listed, errand)
@@ -181,7 +183,8 @@ class Clerk:
     def _described(self, booking: Booking) -> str:
         topic = f", on {escape(booking.topic)}" if booking.topic else ""
         link = f" Link: <{booking.meeting_link}>" if booking.meeting_link else ""
-        return f"{self._when(booking.slot)}{topic}.{link}"
+        who = "" if self.student.role == "student" else f", for {escape(booking.student)}"
+        return f"{self._when(booking.slot)}{who}{topic}.{link}"
 
     def _when(self, slot: Slot) -> str:
         return escape(when(slot, self.now.tzinfo))

@@ -56,7 +56,7 @@ class BookingDesk:
     model: Model | None = None
 
     def propose(self, state: BookingState) -> Update:
-        access.require_student(state.caller)
+        access.require_member(state.caller)
         outcomes: list[Outcome] = []
         if zone := home_zone(state.request.text):
             self.campus.registry.set_time_zone(state.caller, zone.key)

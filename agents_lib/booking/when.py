@@ -12,10 +12,12 @@ from datetime import date, datetime, timedelta
 from rapidfuzz.distance import OSA
 
 from campus_lib.times import WEEKDAYS
+from core_lib.errors import UserError
 
 Test = Callable[[datetime], bool]
 Found = re.Match[str]
 
+MAX_CHARACTERS = 1000
 GAP = " \u2063 "  # Stands where a phrase was taken out, so that its neighbours do not join up.
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
@@ -65,8 +67,16 @@ class When:
         return list(dict.fromkeys(moment.weekday() for moment in firsts if moment))
 
 
+def check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(
+            f"That is too long to read as a request. Put it in {MAX_CHARACTERS} characters or fewer."
+        )
+
+
 def read_when(text: str, now: datetime) -> tuple[When, str]:
     """The days and times in the text, and the text without them. `now` is on the student's clock."""
+    check_length(text)
     when, text = When(), re.sub(r"\b[A-Za-z]{5,10}\b", _mend_slip, re.sub(r"(?<=-\d\d)T(?=\d)", " ", text))
     for kind, pattern, make_test in _phrases(now.date()):
         while found := re.search(rf"(?<![\w:./-])(?:{pattern})(?![\w:/]|\.\d)", text, re.IGNORECASE):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from agents_lib.booking.when import GAP, NUMBERS, When, read_when
+from agents_lib.booking.when import GAP, NUMBERS, When, check_length, read_when
 from campus_lib.fields import MAX_LINE, folded
 from campus_lib.records.models import Teacher
 from campus_lib.records.names import TITLES
@@ -43,9 +43,7 @@ _LIST = _pattern(
 _BROWSE = _pattern(
     r"\b(?:free|availab\w+|open(?:ings)?|slots|times|when (?:can|could|is|are)|anything|what else)\b"
 )
-_LEAVE = _pattern(
-    r"^\W*no[.!]*$|\b(?:never ?mind|forget it|none|neither|no thanks|not now|leave it|keep it)\b"
-)
+_LEAVE = _pattern(r"^\W*no[.!]*$|\b(?:never ?mind|forget it|no thanks|not now|leave it|keep it)\b")
 _NOTE = _pattern(
     r"\b(?:(?:tell|let) (?:the |my )?\w+(?: know)?(?: that)?(?<! me)|note(?: that| saying|:)"
     r"|because|reason:)[ :]+(?P<note>.+)"
@@ -124,6 +122,7 @@ def adds_a_note(text: str) -> bool:
 def read_wishes(text: str, now: datetime, teachers: list[Teacher], *, choosing: bool = False) -> list[Wish]:
     """While the student is `choosing` a time, "I can't do Monday" rules a day out and cancels nothing."""
     text = " ".join(text.replace("’", "'").split())
+    check_length(text)
     mail = False if _NO_MAIL.search(text) else True if _MAIL.search(text) else None
     text = _MAIL.sub(GAP, _NO_MAIL.sub(GAP, text))
     if not choosing:
@@ -198,7 +197,9 @@ def _wish(intent: Intent | None, clause: str, now: datetime, teachers: list[Teac
         source=source,
         topic=_topic(rest) if intent in ("book", "browse", None) else "",
         every=bool(re.search(r"\b(?:all|both|every\w*)\b", rest, re.IGNORECASE)),
-        later=bool(re.search(r"\b(?:later|more|others?|another|else|different)\b", rest, re.IGNORECASE)),
+        later=bool(
+            re.search(r"\b(?:later|more|others?|another|else|different|none|neither)\b", rest, re.IGNORECASE)
+        ),
     )
 
 

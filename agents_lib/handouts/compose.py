@@ -132,11 +132,13 @@ def _points(course: Course, title: str, files: list[Document], said: set[str]) -
 def _picture(course: Course, seed: Statement) -> Picture | None:
     """The paragraph and its formulas as they stand on the page."""
     page, path = seed.block.page, seed.document.path
-    after = seed.blocks[seed.index + 1 : seed.index + 12]
+    after, introduced = seed.blocks[seed.index + 1 : seed.index + 12], seed.block.text.endswith(":")
 
     def is_formula(block: Block) -> bool:
         sparse = block.kind != "heading" and word_count(block.text) < 3
-        return block.page == page and (sparse or block.kind == "formula" or block in seed.sequel[:1])
+        return block.page == page and (
+            sparse or block.kind == "formula" or (introduced and block is after[0])
+        )
 
     formulas = takewhile(is_formula, after)
     boxes = [block.box for block in (seed.block, *formulas) if block.box]

@@ -203,7 +203,7 @@ def _other_calls(question: _Question, topics: set[str], who: dict[str, str]) -> 
         return [Call(name="get_disciplines", args=who)]
     if "profile" in topics or who:
         return [Call(name="get_student", args=who)]
-    if re.search(r"\b(i|we) (have|got)\b|\bs on\b|\bis on\b", question.plain) or question.disciplines:
+    if re.search(r"\b(i|we) (have|got|teach)\b|\bs on\b|\bis on\b", question.plain) or question.disciplines:
         return [Call(name="get_schedule", args=who)]
     return []
 

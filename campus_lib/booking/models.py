@@ -1,8 +1,8 @@
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 from uuid import uuid4
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from campus_lib.delivery.models import State
 
@@ -64,6 +64,12 @@ class Action(BaseModel):
     plan: str = ""
     note: str = ""
     mail: bool = False
+
+    @model_validator(mode="after")
+    def _does_what_its_kind_says(self) -> Self:
+        if (bool(self.take), bool(self.give_up)) != (self.kind != "cancel", self.kind != "book"):
+            raise ValueError("To book takes a slot, to cancel gives one up, and to move does both.")
+        return self
 
 
 class Receipt(BaseModel):

@@ -107,7 +107,7 @@ def letter_to_student(booking: Booking, zone: ZoneInfo) -> tuple[str, str]:
     body = [f"Hello {booking.student},", f"Your {TITLE} has been {news}:\n{when(booking.slot, zone)}"]
     if booking.status == "booked":
         body += [details(booking), "To move or cancel it, ask in the course tutor's chat."]
-    return f"{TITLE} {news}: {show_span(booking.slot.start, booking.slot.end, zone)}", "\n\n".join(body)
+    return f"{TITLE} {news}: {booking.slot.start.astimezone(zone):%a %d %b %Y, %H:%M}", "\n\n".join(body)
 
 
 def letter_to_tutor(

@@ -6,7 +6,10 @@ from typing import Any
 
 from core_lib.markup import MATHS
 
-_MARKUP = r"\\(?P<escaped>[!-/:-@\[-`{-~])|(?P<heading>^#{1,6} +)|\*\*(?P<bold>[^\s*][^*\n]*)\*\*"
+_MARKUP = (
+    r"\\(?P<escaped>[!-/:-@\[-`{-~])|(?P<layout>^#{1,6} +|^\|[-:| ]+\|\n)"
+    r"|(?<![\w*])\*{1,2}(?P<stressed>[^\s*][^*\n]*)\*{1,2}(?![\w*])"
+)
 _PIECE = re.compile(f"{MATHS.pattern}|{_MARKUP}", MATHS.flags | re.MULTILINE)
 
 
@@ -24,9 +27,9 @@ def _rewrite(piece: re.Match[str]) -> str:
     match piece.lastgroup:
         case "escaped":
             return text
-        case "heading":
+        case "layout":
             return ""
-        case "bold":
+        case "stressed":
             return plain_text(text)
     converter = _converter()
     context = converter.latex_context

@@ -94,6 +94,6 @@ def mark(text: str) -> str:
     """A number in its shortest form with a decimal point; a letter in capitals; other words as typed."""
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         raise UserError(f"The mark {text} can be read two ways. Write it with a decimal point, or no comma.")
-    if number := re.fullmatch(r"([+-]?\d*[.,]?\d+) ?(%?)", text):
+    if number := re.fullmatch(r"([+-]?\d*[.,]?\d+(?:[eE][+-]?\d\d?)?) ?(%?)", text):
         return f"{float(number[1].replace(',', '.')):.12g}{number[2]}"
     return text.upper() if re.fullmatch(r"[a-f][+*-]?", text) else text

@@ -133,7 +133,7 @@ def _kind_of(sheet: Sheet, present: set[str]) -> Kind:
     title = next((kind for kind, words in _TITLES.items() if re.search(words, folded(sheet.title))), None)
     has_student = bool(present & {"student_id", "student"})
     has_name = bool(present & {"name", "last_name", "first_name"}) or {"student_id", "student"} <= present
-    if "day" in present and present & {"start", "time"}:
+    if len(present & {"day", "start", "end", "time", "room"}) > 1 and not has_student:
         return "timetable"
     if "grade" in present and (present & (_SUBJECT | {"assessment"}) or "email" not in present):
         return "grades"

@@ -104,7 +104,7 @@ def _layouts(path: Path, kind: Kind | None, encoding: str | None, notes: list[st
 
 def _write(writer: RowWriter, layout: Layout, day_first: bool | None, notes: list[str]) -> Iterator[str]:
     """Write each row, and yield the problem with each that has one."""
-    body = layout.sheet.rows[layout.header_row :]
+    body, ungraded = layout.sheet.rows[layout.header_row :], 0
     if day_first is None and (index := layout.columns.get("date")) is not None:
         day_first = cells.day_comes_first(row[index] for row in body if index < len(row))
     for number, row in enumerate(body, layout.header_row + 1):
@@ -122,8 +122,11 @@ def _write(writer: RowWriter, layout: Layout, day_first: bool | None, notes: lis
                 )
             typed, marks = _values(row, layout.columns), _values(row, layout.assessments)
             getattr(writer, layout.kind)(Row(place, typed, marks, day_first))
+            ungraded += layout.kind == "grades" and not (marks or "grade" in typed)
         except UserError as error:
             yield f"{place}: {error}"
+    if ungraded:
+        notes.append(f"{layout.sheet.label}: {ungraded} row(s) have no grade, and change none on record.")
 
 
 def _values(row: list[str], columns: dict[str, int]) -> dict[str, str]:
@@ -133,6 +136,8 @@ def _values(row: list[str], columns: dict[str, int]) -> dict[str, str]:
         text = (
             re.sub(r'^="(.*)"$|^\'(\d+)$', r"\1\2", " ".join(row[index].split())) if index < len(row) else ""
         )
+        if name.endswith("id"):
+            text = re.sub(r"^(\d+)\.0$", r"\1", text)  # An id that has been through a column of floats.
         if text == UNCALCULATED:
             raise UserError(
                 f"The formula under {name} has no saved value. Open the workbook and save it again."

@@ -42,6 +42,7 @@ class RowWriter:
         self.course: str | None = None
         self._ids: dict[sa.Table, dict[str, str]] = {}
         self._aliases: dict[sa.Table, dict[str, set[str]]] = {}
+        self._assessments: dict[tuple[str, str], str] = {}
         self._given: dict[tuple[Any, ...], tuple[Any, str]] = {}
 
     def teachers(self, row: Row) -> None:
@@ -115,10 +116,18 @@ class RowWriter:
                 row,
                 tables.grades,
                 **keys,
-                assessment=fields.line(assessment, "assessment"),
+                assessment=self._assessment(keys, assessment),
                 date=date,
                 **marks,
             )
+
+    def _assessment(self, keys: dict[str, str], typed: str) -> str:
+        """As it was first written, so that "MIDTERM" corrects "Midterm" and is not a second one."""
+        if not self._assessments:
+            stored = self._ledger.rows(tables.grades)
+            self._assessments = {(code, name.casefold()): name for _, code, name in stored}
+        name = fields.line(typed, "assessment")
+        return self._assessments.setdefault((keys["discipline_id"], name.casefold()), name)
 
     def _person(self, row: Row, table: sa.Table, role: str, **more: str | None) -> str:
         typed = row.need(f"{role}'s id", f"{role}_id", "id")

@@ -47,9 +47,12 @@ def read_sheets(
         raise UserError(
             f"{path.name} is an old or password-protected workbook. Save it as plain XLSX or CSV."
         )
-    text = UnicodeDammit(
-        content, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"]
-    ).unicode_markup
+    decoded = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
+    text = decoded.unicode_markup
+    if content and decoded.contains_replacement_characters:
+        raise UserError(
+            f"{path.name} is not text in a known encoding. Save it as CSV UTF-8, or give --encoding."
+        )
     try:
         return [Sheet(path.name, path.stem, _delimited(text or "", header_score))]
     except csv.Error as error:

@@ -1,9 +1,10 @@
+import shutil
 import socket
 
 import pytest
 
 from campus_lib.campus import Campus
-from core_lib.database import open_database
+from core_lib.database import migrate, open_database
 from tests.campus.world import Clock, populate
 
 
@@ -26,8 +27,18 @@ def clock():
     return Clock()
 
 
+@pytest.fixture(scope="session")
+def migrated_database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("campus") / "campus.db"
+    engine = open_database(f"sqlite:///{path}")
+    migrate(engine, "campus_lib")
+    engine.dispose()
+    return path
+
+
 @pytest.fixture
-def database_url(tmp_path):
+def database_url(migrated_database, tmp_path):
+    shutil.copy(migrated_database, tmp_path)
     return f"sqlite:///{tmp_path}/campus.db"
 
 

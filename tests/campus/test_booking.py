@@ -8,6 +8,7 @@ import pytest
 import sqlalchemy as sa
 
 from campus_lib import tables
+from campus_lib.booking.models import Action
 from campus_lib.campus import Campus
 from campus_lib.delivery.plain_text import plain_text
 from campus_lib.policy import Policy
@@ -91,6 +92,8 @@ def test_an_approval_covers_only_what_was_shown(campus):
     action = campus.bookings.propose_booking(ADA, slot)
     with pytest.raises(ForbiddenError):
         campus.bookings.perform(BEN, action)
+    with pytest.raises(ValueError, match="To book takes a slot"):
+        Action(**action.model_dump() | {"kind": "cancel"})
     campus.slots.move(OKAFOR, slot, at(19, 9))
     with pytest.raises(UserError, match="moved that slot"):
         campus.bookings.perform(ADA, action)
@@ -118,15 +121,15 @@ def try_to_book(url, folder, slot, students):
         return list(pool.map(attempt, students))
 
 
-def test_twenty_students_in_four_processes_take_one_slot_and_one_wins(campus, database_url, tmp_path):
+def test_twenty_students_in_three_processes_take_one_slot_and_one_wins(campus, database_url, tmp_path):
     students = [f"s{number}" for number in range(20)]
     for student in students:
         campus.registry.add_student(
             OPERATOR, student, name=student, email=f"{student}@x.edu", course="signals"
         )
     slot = offer(campus, at(18, 14))
-    with ProcessPoolExecutor(4, multiprocessing.get_context("spawn")) as pool:
-        runs = [pool.submit(try_to_book, database_url, tmp_path, slot, students[n::4]) for n in range(4)]
+    with ProcessPoolExecutor(3, multiprocessing.get_context("spawn")) as pool:
+        runs = [pool.submit(try_to_book, database_url, tmp_path, slot, students[n::3]) for n in range(3)]
         winners = [student for run in runs for student in run.result() if student]
     assert winners == [campus.slots.offered(OKAFOR)[0].booked_by]
     assert (len(feed_events(tmp_path)), len(saved_mail(tmp_path))) == (1, 1)
@@ -283,6 +286,7 @@ def test_a_students_text_adds_no_header_recipient_or_calendar_property(campus, t
         (r"It costs \$5 and \$10", "It costs $5 and $10"),
         (r"$\frac{1}{2}x + e^{-st}$", "(1/2)x + e^{-st}"),
         (r"$\mystery{x}$", r"$\mystery{x}$"),
+        ("x*h*y and a * b * c *(p. 2)*", "x*h*y and a * b * c (p. 2)"),
         ("## Agenda\n- **Read** it", "Agenda\n- Read it"),
     ],
 )

@@ -145,10 +145,20 @@ def test_a_gradebook_has_a_column_for_each_assessment(empty, load):
     assert found == {"HW 1": ("0", "20"), "Final grade": ("B+", None)}
 
 
+def test_an_id_that_became_a_float_and_a_blank_grade(empty, load):
+    marks = "Student ID,Grade\n1001.0,A\n1002.0,\n"
+    report = load({"c.csv": "Student ID,Name\n1001,Ada\n1002,Ben\n", "a.csv": marks}, course="signals")
+    assert [grade.grade for grade in empty.records.grades(OPERATOR, "1001")] == ["A"]
+    assert report.notes == ["a.csv: 1 row(s) have no grade, and change none on record."]
+
+
 def test_a_later_file_corrects_a_grade_and_moves_a_lesson(empty, load):
     load(FILES)
     report = load(
-        {"a.csv": FILES["a.csv"].replace("17.5", "18"), "b.csv": FILES["b.csv"].replace("Monday", "Tue/Thu")}
+        {
+            "a.csv": FILES["a.csv"].replace("Midterm,17.5", "MIDTERM,1.8E+01"),
+            "b.csv": FILES["b.csv"].replace("Monday", "Tue/Thu"),
+        }
     )
     assert (report.counts["grades"], report.counts["lessons"]) == ({"changed": 1}, {"added": 2, "removed": 1})
     assert [lesson.weekday for lesson in empty.records.schedule(ZOE)] == ["Tuesday", "Thursday"]
@@ -205,6 +215,7 @@ def test_a_column_or_an_option_settles_the_order_of_a_date(empty, load, other, d
         (b"007,Zoe,zoe@example.edu\n", "no header row"),
         (b"ID,Name,Email\n1,A,a@example.edu\n", "Give --kind"),
         (b"Student ID,Name,Email,E-mail\n", "mean the same"),
+        (b"Group,Discipline,Start,End\nG1,signals,9:00,10:00\n", "row 2: The day is empty"),
         (b"PK\x03\x04 truncated", "damaged"),
         (b"\xd0\xcf\x11\xe0", "old or password-protected"),
         (workbook(List=[["Student ID", "Name"], [1, "=B1"]]), "has no saved value"),

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from agents_lib.booking.when import read_when
 from agents_lib.booking.wishes import home_zone, read_wishes
 from campus_lib.records.models import Teacher
+from core_lib.errors import UserError
 from tests.campus.world import NOW, at
 
 TEACHERS = [Teacher(id="okafor", name="Miriam Okafor"), Teacher(id="nair", name="Priya Nair")]
@@ -134,6 +135,11 @@ def test_the_days_in_a_note_choose_nothing(message):
 )
 def test_a_home_time_zone(message, zone):
     assert getattr(home_zone(message), "key", None) == zone
+
+
+def test_a_message_past_the_limit_is_refused():
+    with pytest.raises(UserError, match="1000 characters"):
+        read_wishes("no " * 400, NOW, TEACHERS)
 
 
 WORDS = """book cancel move to and not no the second one slot 99999999999 #0 Monday at 25:99 13pm in 99 weeks

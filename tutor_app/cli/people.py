@@ -29,7 +29,7 @@ def chosen_course(home: Home, course: str | None) -> str | None:
     """The course named, else the only one; None if the home has none yet."""
     if course is None and not home.library.course_names():
         return None
-    return home.library.course(course).name
+    return home.library.resolve(course)
 
 
 @students.command("add")

@@ -102,7 +102,7 @@ def tie(
     from core_lib.identity import OPERATOR
 
     home = open_home()
-    course = home.library.course(course).name
+    course = home.library.resolve(course)
     print(f"{home.campus.registry.tie(OPERATOR, discipline, course)} is tied to {course}.")
 
 

@@ -52,7 +52,7 @@ def add(
         weeks=weeks,
         zone=time_zone,
         teacher_id=teacher,
-        course=course and home.library.course(course).name,
+        course=course and home.library.resolve(course),
         meeting_link=meeting_link,
     )
     _print_slots(added, as_json)
