@@ -8,13 +8,14 @@ from queue import SimpleQueue
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 from langsmith import tracing_context
 
 from agents_lib.escalation.desk import Desk
 from agents_lib.escalation.pins import Pins
+from agents_lib.routing.consent import read_consent
 from agents_lib.state import NO_COURSE, new_id
 from agents_lib.supervisor.record import Button, Record, Turn
 from agents_lib.threads.locks import Locks
@@ -131,7 +132,9 @@ class Tutor:
     def _take(self, turn: Turn, listener: Listener | None = None) -> Reply:
         caller, course, tracer = turn.caller, turn.course or NO_COURSE, Tracer(turn.trace_id)
         with self.locks.hold(turn.thread_id):
-            paused = self._enter(turn, course)
+            saved = self._enter(turn, course)
+            if saved and (unsent := self._recover(saved, turn)):
+                return unsent
             answered = self.desk.unseen_answers(caller, course, turn.thread_id)
             turn.news = [note.as_news() for note in answered]
             turn.preferences = self.store.preferences(caller)
@@ -139,28 +142,44 @@ class Tutor:
                 turn.news += [] if turn.quoted else [BUDGET_SPENT]
                 turn.quoted = True
             try:
-                record = self._run(turn, paused, tracer, listener)
+                record = self._run(turn, _is_paused(saved), tracer, listener)
             finally:
                 self.traces.save(turn.trace_id, caller, course, tracer.spans)
             reply = _reply(record, tracer)
-            self.store.log(caller, course, turn.message, reply)
-            chosen = {k: v for k, v in record.preferences.items() if v != turn.preferences.get(k)}
-            self.store.prefer(caller, chosen)
+            self._log(record, reply)
             self.desk.mark_seen(answered)
             self.checkpointer.prune([turn.thread_id])
         return reply
 
-    def _enter(self, turn: Turn, course: str) -> bool:
-        """Claim the thread if it is new. Returns whether it is paused at an approval."""
+    def _enter(self, turn: Turn, course: str) -> CheckpointTuple | None:
+        """Claim the thread if it is new. Returns where it stopped."""
         if not (thread := self.store.find(turn.thread_id, turn.caller)):
             self.store.claim(turn.thread_id, turn.caller, course, turn.message)
-            return False
+            return None
         if thread.course not in (course, NO_COURSE):
             raise ForbiddenError(f"That thread is about {thread.course}. Start a new one for {course}.")
-        saved = self.checkpointer.get_tuple({"configurable": {"thread_id": turn.thread_id}})
-        # After a turn that was cut off, a plain input makes LangGraph discard the unfinished work.
-        writes = {channel for _, channel, _ in saved.pending_writes or ()} if saved else set()
-        return writes == {"__interrupt__"}
+        return self.checkpointer.get_tuple({"configurable": {"thread_id": turn.thread_id}})
+
+    def _recover(self, saved: CheckpointTuple, turn: Turn) -> Reply | None:
+        """Log a turn that did its work and died before its reply. That reply answers a repeat of it."""
+        last = saved.checkpoint["channel_values"].get("turn")
+        if not last or self.store.has_logged(turn.thread_id, last["trace_id"]):
+            return None
+        state = self.graph.get_state(saved.config)
+        if any(task.name != "approval" for task in state.tasks):
+            return None
+        record = Record(**state.values)
+        reply = _reply(record, Tracer(record.turn.trace_id))
+        self._log(record, reply)
+        # A yes cannot be meant for a question that was never shown.
+        blind = reply.pending_approval and read_consent(turn.message).verdict
+        return reply if blind or turn.message.casefold() == record.turn.message.casefold() else None
+
+    def _log(self, record: Record, reply: Reply) -> None:
+        turn = record.turn
+        chosen = {k: v for k, v in record.preferences.items() if v != turn.preferences.get(k)}
+        self.store.prefer(turn.caller, chosen)
+        self.store.log(turn.caller, turn.course or NO_COURSE, turn.message, reply)
 
     def _run(self, turn: Turn, paused: bool, tracer: Tracer, listener: Listener | None) -> Record:
         arrival: Any = Command(resume=turn.model_dump(mode="json")) if paused else {"turn": turn}
@@ -181,6 +200,11 @@ class Tutor:
                 for event in _events(bool(namespace), mode, data):
                     listener(event)
             return Record(**state)
+
+
+def _is_paused(saved: CheckpointTuple | None) -> bool:
+    """At an approval. After a turn that was cut off, a plain input makes LangGraph discard its work."""
+    return bool(saved and {channel for _, channel, _ in saved.pending_writes or ()} == {"__interrupt__"})
 
 
 def _events(nested: bool, mode: str, data: dict[str, Any]) -> Iterator[Event]:

@@ -68,6 +68,11 @@ class ThreadStore:
                 facts = finding.model_dump(include={"route", "topic", "answered"})
                 connection.execute(turn_findings.insert(), facts | {"turn_id": turn_id, "position": position})
 
+    def has_logged(self, thread_id: str, trace_id: str) -> bool:
+        query = sa.select(turns.c.id).filter_by(thread_id=thread_id, trace_id=trace_id)
+        with self.engine.connect() as connection:
+            return connection.scalar(query) is not None
+
     def tokens_today(self, caller: Caller) -> int:
         """Model tokens spent on this caller since midnight UTC."""
         midnight = datetime.combine(self.clock().astimezone(UTC), time(), UTC)
