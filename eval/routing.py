@@ -9,6 +9,7 @@ import json
 import random
 import re
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -50,26 +51,30 @@ class Case(NamedTuple):
     message: str
 
 
-def cases_in(name: str = "test.tsv") -> list[Case]:
-    with (DATA / name).open(encoding="utf-8", newline="") as rows:
+def held_out_cases() -> list[Case]:
+    with (DATA / "test.tsv").open(encoding="utf-8", newline="") as rows:
         return [Case(**row) for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)]
 
 
-def training_set(seed: int = 0) -> dict[str, str]:
+def training_set() -> dict[str, str]:
     """Each pattern with its slots filled and typed carelessly, by message. No test message is among them."""
-    chance = random.Random(seed)
     slots = json.loads((DATA / "slots.json").read_text(encoding="utf-8"))
     slots["topic"] = re.split(r", |\n", (DATA / "topics.txt").read_text(encoding="utf-8").strip())
-    held_out = {tuple(tokens(case.message)) for file in DATA.glob("*.tsv") for case in cases_in(file.name)}
+    held_out = {tuple(tokens(case.message)) for case in held_out_cases()}
     examples = {}
     for file in sorted((DATA / "train").glob("*.txt")):
         for pattern in file.read_text(encoding="utf-8").splitlines():
             if tuple(tokens(pattern)) in held_out:
                 continue
+            chance = random.Random(pattern)  # So that a new line changes no other line's messages.
             for variant in range(VARIANTS if "{" in pattern else VARIANTS // 2):
-                message = re.sub(r"\{(\w+)\}", lambda slot: chance.choice(slots[slot[1]]), pattern)
+                message = re.sub(r"\{(\w+)\}", partial(_filled, slots, chance), pattern)
                 examples[_careless(message, chance) if variant else message] = file.stem
     return {message: label for message, label in examples.items() if tuple(tokens(message)) not in held_out}
+
+
+def _filled(slots: dict[str, list[str]], chance: random.Random, slot: re.Match[str]) -> str:
+    return chance.choice(slots[slot[1]])
 
 
 def _careless(message: str, chance: random.Random) -> str:
@@ -98,7 +103,9 @@ def fit_classifier(examples: dict[str, str], embedder: Embedder) -> Classifier:
         {k: v for k, v in row.items() if counts[k] >= MIN_FEATURE_COUNT} for row in rows
     )
     inputs = sparse.hstack([words, embedder.encode(list(examples))], format="csr")
-    fitted = LogisticRegression(C=REGULARISATION, max_iter=500).fit(inputs, list(examples.values()))
+    fitted = LogisticRegression(C=REGULARISATION, class_weight="balanced", max_iter=500).fit(
+        inputs, list(examples.values())
+    )
     word_weights, vector_weights = np.split(fitted.coef_.T, [words.shape[1]])
     labels, vocabulary = fitted.classes_.tolist(), columns.feature_names_
     return Classifier(embedder, labels, vocabulary, word_weights, vector_weights, fitted.intercept_)
@@ -128,13 +135,12 @@ def measure(
     expect: Annotated[
         str, typer.Option(help="The route that all of those messages should take.")
     ] = "explain",
-    tuning: Annotated[bool, typer.Option(help="Use the tuning set in place of the test set.")] = False,
     course: str | None = None,
 ) -> None:
     """Route the test set, or MESSAGES, beside a course of the home. Prints each mistake, then the score."""
     from tutor_app.home import Home
 
-    cases = cases_in("tuning.tsv" if tuning else "test.tsv")
+    cases = held_out_cases()
     if messages:
         lines = map(json.loads, messages.read_text(encoding="utf-8").splitlines())
         cases = [Case(expect, "", line.get("text") or line["question"]) for line in lines]

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from agents_lib.course_info.syllabus import Passage, in_markdown, look_up
 from agents_lib.courses import course_of
+from agents_lib.escalation.comfort import comfort
 from agents_lib.escalation.desk import Desk
 from agents_lib.escalation.notes import Escalation, Kind, Note
 from agents_lib.model import Model, ModelError
@@ -44,24 +45,10 @@ POLICY: dict[Kind, str] = {
     "extension": "How do I get an extension?",
 }
 STATUS = re.compile(
-    r"\b(has|have|did)\b.*\b(staff|professor|prof|instructor|teacher|ta|they|"
-    r"anyone)\b.*\b(answer|repl|respon|g[eo]t back)|"
+    r"^\W*(has|have|did) (the |my )?(course )?\w+ (answer|repl|respon|g[eo]t back)|"
     r"\bany (news|answer|reply|response|update)|\bstatus of\b",
     re.IGNORECASE,
 )
-COMFORT = (
-    "I am really sorry that you are going through this, and I am glad you said so. You matter more than any "
-    "course or exam, and you deserve help from a person, which I am not.\n\n"
-    "- **If you or someone else may be in danger, call your local emergency number now** (112, 911 or 999).\n"
-    "- To talk to someone at any hour, call or text **988** in the US "
-    "and Canada, or call **116 123** in the UK "
-    "and Ireland. findahelpline.com lists free lines in other countries.\n"
-    "- {support}\n"
-    "- If you can, tell someone you trust how you feel, and stay near them today.\n\n"
-    "I have left a note for the course staff so that they can check on you. They may not see it at once, so "
-    "please do not wait for them. The studying can wait."
-)
-ANY_CAMPUS = "Your university's counselling or health service is there for exactly this."
 
 
 class EscalationReport(Report):
@@ -108,9 +95,7 @@ def build_escalation(
         alert(state.caller, filed)
         finding = Finding(
             route="escalate",
-            text=COMFORT.format(support=escape(support) or ANY_CAMPUS)
-            if state.request.distress
-            else _receipt(state, filed),
+            text=comfort(support, state.caller) if state.request.distress else _receipt(state, filed),
             citations=[passage.citation for passage in state.policy],
             model_failed=state.model_failed,
             detail=filed.model_dump(mode="json", include={"id", "note"}),
@@ -135,7 +120,7 @@ def build_escalation(
     graph.add_sequence([write_note, file_note])
     for node in (report_status, offer, withdraw):
         graph.add_node(node)
-    graph.add_conditional_edges(START, _first_step, ["write_note", "report_status", "offer", "withdraw"])
+    graph.add_conditional_edges(START, first_step, ["write_note", "report_status", "offer", "withdraw"])
     for last in ("file_note", "report_status", "offer", "withdraw"):
         graph.add_edge(last, END)
     return graph.compile(checkpointer=False, name="escalation")
@@ -155,7 +140,7 @@ def _asked(task: Task) -> str:
     return task.decision.approval.action["question"] if task.decision else task.request.text
 
 
-def _first_step(task: EscalationState) -> str:
+def first_step(task: EscalationState) -> str:
     if task.decision:
         return "write_note" if task.decision.verdict == "approve" else "withdraw"
     if task.request.distress or task.request.unsettled:

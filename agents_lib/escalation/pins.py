@@ -16,59 +16,17 @@ from core_lib.database import migrate, writing
 from core_lib.errors import NotFoundError, UserError
 from core_lib.identity import Caller
 from core_lib.markup import escape
+from rag_lib.text import tokens
 
 # Politeness and grammar. "Why", "when", "not" and numbers change the question, so they are kept.
 FILLER = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "is",
-        "are",
-        "was",
-        "be",
-        "do",
-        "does",
-        "did",
-        "can",
-        "could",
-        "would",
-        "you",
-        "u",
-        "me",
-        "i",
-        "we",
-        "my",
-        "our",
-        "to",
-        "of",
-        "for",
-        "in",
-        "on",
-        "at",
-        "s",
-        "it",
-        "that",
-        "this",
-        "what",
-        "whats",
-        "wat",
-        "please",
-        "pls",
-        "tell",
-        "explain",
-        "define",
-        "mean",
-        "means",
-        "meant",
-        "by",
-        "about",
-        "exactly",
-        "again",
-        "there",
-        "so",
-    ]
+    tokens(
+        "a an the is are was be do does did can could would you u me i we my our to of for in on at s it "
+        "that this what whats wat please pls tell explain define mean means meant by about exactly again "
+        "there so"
+    )
 )
+_HOMEWORK = re.compile(r"\b(?:hw|assignment|p-?set|problem set)(?=\s*\d)")
 
 
 class Pin(BaseModel):
@@ -124,7 +82,9 @@ class Pins:
 
 
 def gist(question: str) -> frozenset[str]:
-    words = re.findall(r"[^\W\d_]+|\d+|[-+*/^=<>](?![^\W\d_]{2})", question.casefold())
+    words = re.findall(
+        r"[^\W\d_]+|\d+|[-+*/^=<>](?![^\W\d_]{2})", _HOMEWORK.sub("homework ", question.casefold())
+    )
     return frozenset(Stemmer.Stemmer("english").stemWords([word for word in words if word not in FILLER]))
 
 

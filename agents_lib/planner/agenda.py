@@ -32,7 +32,7 @@ def units_that_fit(brief: Brief) -> list[Unit]:
 def build_agenda(brief: Brief) -> list[AgendaBlock]:
     units, total = units_that_fit(brief), length_of(brief)
     recap = 0 if total < 30 else STEP if total < 90 else 2 * STEP
-    breaks = (total - 30) // (WORK_BEFORE_A_BREAK + BREAK_MINUTES) if brief.breaks else 0
+    breaks = max(0, total - 30) // (WORK_BEFORE_A_BREAK + BREAK_MINUTES) if brief.breaks else 0
     breaks = min(breaks, len(units) * (2 if len(units) <= MOST_IN_DETAIL else 1) - 1)
     weights = [WEAK_WEIGHT if unit.weak else 1.0 for unit in units]
     work: list[tuple[int, Activity, Unit | None]] = []

@@ -1,6 +1,7 @@
 """A plan's objectives, concepts and readings, all drawn from the course's own pages."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import TypeVar
@@ -8,6 +9,7 @@ from typing import TypeVar
 from agents_lib.exerciser.definitions import Definition, definitions
 from agents_lib.planner.agenda import build_agenda, length_of, units_that_fit
 from agents_lib.planner.plan import Brief, Concept, Reading, StudyPlan, Unit
+from agents_lib.planner.scope import MOST_FOR_A_TOPIC
 from agents_lib.state import Citation
 from rag_lib.course import Course
 from rag_lib.documents import Block
@@ -19,6 +21,8 @@ Item = TypeVar("Item")
 
 MOST_OBJECTIVES = 5
 MOST_CONCEPTS = 6
+ENOUGH_CONCEPTS = 3
+ROUTINE = 4
 MOST_READINGS = 30
 _AIMS = re.compile(r"objectives|outcomes|(?:will|should) be able to", re.IGNORECASE)
 
@@ -34,12 +38,19 @@ def draft_plan(course: Course, brief: Brief) -> StudyPlan:
     concepts = {
         c.term.lower(): c for c in _in_turn(_concepts(course, unit, defined, brief.topic) for unit in units)
     }
-    objectives = dict.fromkeys(_in_turn(_objectives(course, unit, brief.topic) for unit in units))
+    if len(units) <= MOST_FOR_A_TOPIC:
+        objectives = _in_turn(_objectives(course, unit, brief.topic) for unit in units)
+    else:
+        objectives = [
+            f"Explain the main ideas of {_listed([unit.title for unit in units])}",
+            "Define each key concept without your notes",
+            "Solve one problem from each lecture without a hint",
+        ]
     return StudyPlan(
         topic=brief.topic,
         minutes=length_of(brief),
         lectures=[unit.lecture for unit in units if unit.lecture is not None],
-        objectives=list(objectives)[:MOST_OBJECTIVES],
+        objectives=list(dict.fromkeys(objectives))[:MOST_OBJECTIVES],
         concepts=list(concepts.values())[:MOST_CONCEPTS],
         readings=[_reading(course, unit) for unit in {u.path: u for u in units[:MOST_READINGS]}.values()],
         agenda=build_agenda(brief),
@@ -56,14 +67,8 @@ def _objectives(course: Course, unit: Unit, topic: str) -> list[str]:
             if stated:
                 return _topic_first(stated, topic)
     headings = _topic_first(_headings(course, unit), topic)[: MOST_OBJECTIVES - 1] or [unit.title]
-    aims = [
-        f"Answer: {each}" if each.endswith("?") else f"Explain {_in_a_sentence(each)}" for each in headings
-    ]
-    return [*aims, f"Solve a problem on {_in_a_sentence(unit.title)} without your notes"]
-
-
-def _in_a_sentence(title: str) -> str:
-    return f"the {title[4:]}" if title.startswith("The ") else f"“{title}”"
+    aims = [f"Answer: {each}" if each.endswith("?") else f"Explain “{each}”" for each in headings]
+    return [*aims, f"Solve a problem on “{unit.title}” without your notes"]
 
 
 def _leading_items(blocks: list[Block]) -> Iterator[Block]:
@@ -74,20 +79,30 @@ def _leading_items(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _headings(course: Course, unit: Unit) -> list[str]:
-    own = [entry.topic for entry in course.outline if entry.source == "heading" and entry.path == unit.path]
+    """Without those that many lectures have, such as "Suggested reading"."""
+    headings = [entry for entry in course.outline if entry.source == "heading"]
+    uses = Counter(entry.topic.lower() for entry in headings)
+    own = [
+        entry.topic for entry in headings if entry.path == unit.path and uses[entry.topic.lower()] < ROUTINE
+    ]
     return [heading for heading in own if heading.lower() != unit.title.lower()]
 
 
 def _concepts(course: Course, unit: Unit, defined: list[Definition], topic: str) -> list[Concept]:
-    """The terms that the lecture defines, with the sentence that does so. Failing that, its headings."""
+    """The terms that the lecture defines, with the sentence that does so. If those are few, its headings."""
     own = [
         each
         for each in defined
         if each.source.path == unit.path or (unit.lecture and each.lecture == unit.lecture)
     ]
     found = {each.term: Concept(term=each.term, meaning=each.sentence, citation=each.source) for each in own}
-    found = found or {heading: Concept(term=heading) for heading in _headings(course, unit) or [unit.title]}
-    return [found[term] for term in _topic_first(list(found), topic)]
+    named = [set(terms(term)) for term in found]
+    headings = [
+        each for each in _headings(course, unit) if not any(term <= set(terms(each)) for term in named)
+    ]
+    others = [Concept(term=each) for each in _topic_first(headings, topic) if not each.endswith("?")]
+    concepts = [found[term] for term in _topic_first(list(found), topic)]
+    return concepts + others[: max(0, ENOUGH_CONCEPTS - len(found))] or [Concept(term=unit.title)]
 
 
 def _reading(course: Course, unit: Unit) -> Reading:

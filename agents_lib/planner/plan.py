@@ -112,12 +112,13 @@ def _clock(minutes: int) -> str:
 def _concept(concept: Concept) -> str:
     if not concept.citation:
         return f"**{escape(concept.term)}**"
-    return f"**{escape(concept.term)}**: {escape(concept.meaning)} {reference(concept.citation)}"
+    return f"**{escape(concept.term)}**: {escape(concept.meaning)} *({reference(concept.citation)})*"
 
 
 def _reading(reading: Reading) -> str:
     reads_on = reading.last_page and reading.last_page != reading.citation.page
-    return reference(reading.citation) + (f", to page {reading.last_page}" if reads_on else "")
+    first = f"p. {reading.citation.page}"
+    return reference(reading.citation).replace(first, f"{first}–{reading.last_page}" if reads_on else first)
 
 
 def _activity(block: AgendaBlock) -> str:

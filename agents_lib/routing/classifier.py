@@ -3,34 +3,38 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
 
+from agents_lib.routing.cues import cues_in
 from rag_lib.embeddings import Embedder, OnnxEmbedder, Vectors
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 PROBE = "A sentence whose vector tells which embedding model made it."
 WORD_WEIGHT = 1.5
 SPELLING_WEIGHT = 1.0
+CUE_PAIR_WEIGHT = 0.3
 
 Scores = dict[str, float]
 
 
 def features(text: str) -> dict[str, float]:
-    """Words and pairs carry the act ("quiz me"), whatever the subject. Letter triples survive typos."""
+    """Words and cues carry the act ("quiz me"), whatever the subject. Letter triples survive typos."""
     plain = re.sub(r"_{2,}", " _ ", re.sub(r"\d+", "0", re.sub(r"['’]", "", text.casefold())))
     words = re.findall(r"\w+|[=^$]", plain)
     phrases = {*words, *map(" ".join, pairwise(["<", *words, ">"])), f"#{len(words).bit_length()}"}
     triples = {
         f"~{padded[i : i + 3]}" for padded in map("<{}>".format, words) for i in range(len(padded) - 2)
     }
-    return {
-        name: weight / len(group) ** 0.5
-        for group, weight in ((phrases, WORD_WEIGHT), (triples, SPELLING_WEIGHT))
-        for name in group
-    }
+    cues = cues_in(text)
+    return (
+        dict.fromkeys(phrases, WORD_WEIGHT / len(phrases) ** 0.5)
+        | dict.fromkeys(triples, SPELLING_WEIGHT / max(1, len(triples)) ** 0.5)
+        | {f"@{cue}": 1.0 for cue in cues}
+        | {f"@{one}+{other}": CUE_PAIR_WEIGHT for one, other in combinations(cues, 2)}
+    )
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,10 @@
 import re
 from typing import Literal, NamedTuple
 
-YES = r"y|ye+s+|yeah?|ye[pa]|yup|approved?|i approve|confirm(?:ed)?|i confirm|accept(?:ed)?|i accept|go ahead"
+YES = (
+    r"y[.!]?$|ye+s+|yeah?|ye[pa]|yup|approved?|i approve|confirm(?:ed)?|"
+    r"i confirm|accept(?:ed)?|i accept|go ahead"
+)
 # These also open a change of subject, as in "ok, what is a pole?", so they count only on their own.
 MILD_YES = (
     r"ok(?:ay)?|k|sure|fine|alright|all right|great|perfect|good|absolutely|definitely|of course|agreed?|"
@@ -13,7 +16,8 @@ MILD_YES = (
     r"oui|s[ií]|ja|sim|نعم"
 )
 NO = (
-    r"n|no+|nope|nah|decline|i decline|reject|never ?mind|nvm|not now|not yet|no need|forget (?:it|that)|"
+    r"n[.!]?$|no+|nope|nah|decline|i decline|reject|never ?mind|nvm|"
+    r"not now|not yet|no need|forget (?:it|that)|"
     r"(?:i )?(?:don'?t|do not)(?: (?:do|want|book|send|save|cancel|move|ask) (?:it|that|this|them))?(?!\s\w)|"
     r"leave it|scrap (?:it|that)|stop|abort|maybe later|i changed my mind|non|nein|não|لا"
 )

@@ -42,6 +42,8 @@ def in_context(reading: Reading, situation: Situation) -> Triage | None:
         )
     if awaited and (is_yes_or_no or _is_answer(reading, awaited)):
         return only(awaited, text, steers=True)
+    if is_yes_or_no and last == "booking" and "cancel" in text.lower():
+        return only("booking", text)
     if is_yes_or_no:
         return only("smalltalk" if last else "out_of_scope", text)
     return None
@@ -70,7 +72,8 @@ def _steers_practice(reading: Reading, situation: Situation) -> bool:
         situation.awaited == "mark" and (situation.last_route != "explain" or reading.label != "explain")
     )
     other_request = (
-        reading.label not in ("exercise", "smalltalk", "out_of_scope") and reading.confidence > PLAINLY
+        reading.label not in ("exercise", "smalltalk", "out_of_scope", "distress")
+        and reading.confidence > PLAINLY
     )
     return (
         practising and names_no_topic(reading.text) and not (other_request and len(reading.text.split()) > 3)

@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from agents_lib.routing import wording
 from agents_lib.routing.classifier import Classifier, ranked
+from agents_lib.routing.cues import is_anguished
 from agents_lib.routing.evidence import Evidence
 from agents_lib.state import Request, Route
 from rag_lib.course import Course
@@ -15,7 +16,7 @@ SURE = 0.6  # Below this a model is asked, and a clause is no request of its own
 CERTAIN = 0.97
 PRACTICE = {"exercise", "mark", "mock_exam"}
 
-# What is added to a label's logit. The values were chosen on data/routing/tuning.tsv.
+# What is added to a label's logit.
 EXPECTED = 2.0
 TAUGHT = 16.0
 MOST_AGAINST_A_REQUEST = 1.5  # "Quiz me on X" is near the course's text too, and is no question about X.
@@ -50,15 +51,15 @@ class Reader:
     def classifier(self) -> Classifier:
         return Classifier.load(self.embedder)
 
-    def read(self, text: str, course: Course | None, awaited: Route | None = None) -> Reading:
+    def read(self, text: str, course: Course | None, expected: Route | None = None) -> Reading:
         if wording.is_in_another_script(text):
             return Reading(text, [("explain", 1.0)])
         logits = self.classifier.logits(text)
-        if not wording.is_personal(text):
+        if not wording.is_personal(text) or (len(text.split()) <= TERM_WORDS and not is_anguished(text)):
             logits["distress"] -= EXPECTED
-        if awaited:
-            logits[awaited] += EXPECTED
-        if awaited not in PRACTICE:
+        if expected and not (expected == "mark" and wording.is_request(text)):
+            logits[expected] += EXPECTED
+        if expected not in PRACTICE:
             logits["mark"] -= EXPECTED / 2
         if course:
             logits["explain"] += self._as_subject_matter(Reading(text, ranked(logits)), course)
@@ -70,7 +71,9 @@ class Reader:
             return 0.0
         is_a_term = len(first.text.split()) <= TERM_WORDS and not wording.is_request(first.text)
         if first.label == "out_of_scope" or (is_a_term and not wording.names_an_act(first.text)):
-            return TAUGHT * self.evidence.taught(course, first.text)
+            # To the classifier, any lone word that it does not know looks like a greeting.
+            weight = 2 * TAUGHT if first.label == "smalltalk" else TAUGHT
+            return weight * self.evidence.taught(course, first.text)
         if first.confidence < CERTAIN:
             return min(MOST_AGAINST_A_REQUEST, TAUGHT * self.evidence.taught(course, first.text))
         return 0.0

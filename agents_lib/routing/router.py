@@ -5,8 +5,9 @@ from agents_lib.exerciser.wishes import names_no_topic
 from agents_lib.model import Model, ModelError
 from agents_lib.routing import wording
 from agents_lib.routing.context import in_context, is_note_for_tutor, only
+from agents_lib.routing.cues import is_anguished
 from agents_lib.routing.evidence import is_pasted_problem
-from agents_lib.routing.reading import CERTAIN, SURE, Reader, Reading
+from agents_lib.routing.reading import CERTAIN, PRACTICE, SURE, Reader, Reading
 from agents_lib.routing.triage import Situation, Triage
 from agents_lib.smalltalk.names import name_in
 from agents_lib.state import Request, Route
@@ -33,9 +34,13 @@ class Router:
         if not any(character.isalnum() for character in message) and not situation.awaited:
             return Triage(requests=[Request(route="smalltalk", text=message)])
         course = course_of(self.library, situation.course)
-        whole = self.reader.read(wording.without_pleasantries(message), course, situation.awaited)
+        whole = self.reader.read(wording.without_pleasantries(message), course, situation.expected)
         if whole.label == "distress":
-            return _classified(whole)
+            # With a problem open, "I give up" is about the problem.
+            gives_up = (
+                situation.awaited in PRACTICE and names_no_topic(whole.text) and not is_anguished(whole.text)
+            )
+            return (in_context(whole, situation) if gives_up else None) or _classified(whole)
         # An answer may well repeat its problem's words.
         answering = situation.awaited in ("mark", "mock_exam") and whole.label == "mark"
         if course and not answering and is_pasted_problem(course, whole.text):
@@ -62,7 +67,7 @@ class Router:
         parts: dict[str, Reading] = {}
         lead_in, label = "", None
         for clause in clauses:
-            reading = self.reader.read(clause, course, situation.awaited)
+            reading = self.reader.read(clause, course, situation.expected)
             if _stands_alone(reading):
                 label = reading.label
             if label is None:

@@ -13,6 +13,11 @@ class Situation(BaseModel):
     last_route: Route | None = None
     quoted: bool = False
 
+    @property
+    def expected(self) -> Route | None:
+        """Straight after a booking, "can I change it?" is about that booking."""
+        return self.awaited or (self.last_route if self.last_route == "booking" else None)
+
 
 class Triage(BaseModel):
     """The requests in a message, at most one for each route, and how they were found."""

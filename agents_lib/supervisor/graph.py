@@ -60,7 +60,8 @@ def read_topics(relevancer: Specialist, record: Record) -> Update:
             continue
         reading = dict(relevancer.invoke(record.task(job).model_copy(update={"topic": topic})))
         if reading.get("finding"):
-            refusals.append(Report(finding=reading["finding"]))
+            wanted = reading["relevance"].topic if reading.get("relevance") else ""
+            refusals.append(Report(finding=reading["finding"].model_copy(update={"topic": wanted})))
         else:
             jobs.append(job.model_copy(update={"relevance": reading["relevance"]}))
             topic = reading["relevance"].topic or topic

@@ -1,0 +1,57 @@
+import pytest
+
+from agents_lib.course_info.graph import build_course_info
+from agents_lib.course_info.syllabus import look_up
+from core_lib.identity import OPERATOR
+from tests.endpoint import Endpoint
+from tests.team.people import talk, task
+from tests.team.syllabi import SAMPLE, TERSE, TERSE_SYLLABUS
+
+
+def mistakes(course, expected):
+    said = {question: " ".join(each.shown for each in look_up(course, question)) for question in expected}
+    return {q: said[q] for q, words in expected.items() if (words not in said[q] if words else said[q])}
+
+
+def test_a_syllabus_in_prose(sample_library):
+    assert mistakes(sample_library.course(), SAMPLE) == {}
+
+
+def test_a_syllabus_of_tables_and_lists(make_library):
+    assert mistakes(make_library({"syllabus.md": TERSE_SYLLABUS}).course(), TERSE) == {}
+
+
+def test_a_deadline_that_is_only_on_the_sheet(make_library):
+    sheets = {f"hw{n}.md": f"# Homework {n}\n\nDue: March {n + 10}\n\n1. Name {n} rocks." for n in (1, 2)}
+    [passage] = look_up(make_library(sheets).course(), "when is homework 2 due?")
+    assert (passage.citation.path, passage.citation.quote) == ("hw2.md", "Due: March 12")
+
+
+def test_it_runs_alone_and_answers_each_question(sample_library):
+    asked = task("course_info", "When is the midterm and how much is it worth?")
+    output = build_course_info(sample_library, None).invoke(asked)
+    assert output.keys() <= {"answers", "finding", "notes", "prefer"}
+    assert "March 9" in output["finding"].text and "worth 30%" in output["finding"].text
+    assert {citation.page for citation in output["finding"].citations} == {1, 2}
+
+
+def test_a_follow_up_asks_the_same_of_something_else(tutor):
+    assert "May 6" in talk(tutor, "When is the midterm?", "and the final?").answer
+
+
+@pytest.mark.parametrize(
+    ("answer", "notes"), [("yes", ["Is there a lab fee?"]), ("no", []), ("what is a pole", [])]
+)
+def test_what_the_syllabus_does_not_say_is_offered_to_staff(tutor, answer, notes):
+    reply = talk(tutor, "Is there a lab fee?")
+    assert reply.answer.startswith("The syllabus does not say.") and not reply.citations
+    assert talk(tutor, answer).pending_approval is None
+    assert [held.note.happened for held in tutor.desk.inbox(OPERATOR)] == notes
+
+
+@pytest.mark.parametrize(("number", "answered"), [(1, True), (0, False), (99, False)])
+def test_a_model_may_only_pick_a_sentence(sample_library, number, answered):
+    with Endpoint(f'{{"sentence": {number}}}') as endpoint:
+        graph = build_course_info(sample_library, endpoint.model())
+        finding = graph.invoke(task("course_info", "will a scanned paper copy be fine?"))["finding"]
+    assert (len(endpoint.requests), finding.answered, bool(finding.citations)) == (1, answered, answered)

@@ -1,0 +1,108 @@
+import pytest
+
+from agents_lib.escalation.desk import MAX_OPEN_NOTES
+from agents_lib.escalation.graph import build_escalation
+from agents_lib.state import Message, Request, Task
+from core_lib.errors import ForbiddenError, NotFoundError
+from core_lib.identity import OPERATOR, Caller
+from tests.endpoint import Endpoint
+from tests.team.people import ANA, BEN, talk, task
+
+
+@pytest.mark.parametrize(
+    ("message", "kind", "checked"),
+    [
+        ("Please regrade my midterm", "regrade", "within seven days"),
+        ("Can I have an extension on homework 2?", "extension", "before the due date"),
+        ("You marked me wrong, and I am right", "disagreement", "The tutor said: Not yet."),
+        ("Can I have the TA look at my answer?", "person", "The student said: 42"),
+    ],
+)
+def test_it_runs_alone_and_writes_a_structured_note(home, message, kind, checked):
+    history = [Message(role="student", text="42"), Message(role="tutor", text="Not yet.")]
+    output = build_escalation(home.library, None, home.tutor.desk).invoke(
+        task("escalate", message, history=history)
+    )
+    note = output["escalation"].note
+    assert output.keys() <= {"escalation", "finding", "notes", "prefer"}
+    assert (note.kind, note.happened) == (kind, message) and note.needed
+    assert checked in " ".join(note.checked)
+    assert home.tutor.desk.inbox(OPERATOR) == [output["escalation"]]
+
+
+def test_a_doubtful_request_is_only_offered_to_staff(home):
+    doubtful = Task(request=Request(route="escalate", text="it is broken", doubtful=True))
+    output = build_escalation(home.library, None, home.tutor.desk).invoke(doubtful)
+    assert output["finding"].approvals and home.tutor.desk.inbox(OPERATOR) == []
+
+
+def test_a_model_adds_a_summary_but_never_answers_distress(school):
+    school.settings.support_contact = "Call the campus nurse on 4321."
+    with Endpoint("Asks for a regrade.") as endpoint:
+        school.model = endpoint.model()
+        school.tutor.ask("Please regrade my midterm", ANA)
+        reply = school.tutor.ask("I want to end my life", ANA)
+    assert reply.model_calls == 0
+    assert all(words in reply.answer for words in ("emergency number", "988", "campus nurse on 4321"))
+    notes = [held.note for held in school.tutor.desk.inbox(OPERATOR)]
+    assert [(note.kind, note.summary) for note in notes] == [
+        ("distress", ""),
+        ("regrade", "Asks for a regrade."),
+    ]
+    mail = [file.read_text() for file in (school.path / "mailbox").rglob("*") if file.is_file()]
+    assert any("Urgent" in each for each in mail) and not any("my life" in each for each in mail)
+
+
+def test_the_student_sees_the_answer_once_in_any_thread(school):
+    tutor = school.tutor
+    talk(tutor, "Please regrade my midterm", "Please regrade my midterm", caller=ANA)
+    [held] = tutor.desk.inbox(OPERATOR)
+    assert "still waiting" in talk(tutor, "any answer from staff?", caller=ANA).answer
+    tutor.desk.answer(OPERATOR, held.id, "Two more marks. [x](http://a.example)")
+    assert "Two more marks" not in tutor.ask("hello", BEN).answer
+    assert r"> Two more marks. [x]\(" in tutor.ask("hello", ANA).answer
+    assert "Two more marks" not in tutor.ask("hello", ANA).answer
+    assert tutor.desk.inbox(OPERATOR) == []
+
+
+def test_one_guest_does_not_see_anothers_answer(tutor):
+    talk(tutor, "I want to talk to a human")
+    tutor.desk.answer(OPERATOR, 1, "Come to Room 4.")
+    assert "Room 4" not in tutor.ask("hello").answer
+    assert "Room 4" in talk(tutor, "hello").answer
+
+
+def test_only_the_courses_staff_read_answer_and_pin(school):
+    tutor = school.tutor
+    tutor.ask("Please regrade my midterm", ANA)
+    staff = [Caller(role="staff", id=each.id) for each in school.campus.records.teachers(OPERATOR)]
+    outsider = next(each for each in staff if not tutor.course_for(each))
+    for caller in (BEN, outsider):
+        for attempt in (
+            tutor.desk.inbox,
+            lambda who: tutor.desk.answer(who, 1, "No."),
+            lambda who: tutor.pins.pin(who, None, "What is a pole?", "A stick."),
+        ):
+            with pytest.raises(ForbiddenError):
+                attempt(caller)
+    assert len(tutor.desk.inbox(next(filter(tutor.course_for, staff)))) == 1
+    with pytest.raises(NotFoundError):
+        tutor.desk.answer(OPERATOR, 10**30, "No.")
+
+
+def test_notes_are_limited_but_distress_always_gets_through(tutor):
+    reply = talk(tutor, *(f"Please regrade question {n} of my midterm" for n in range(MAX_OPEN_NOTES + 1)))
+    assert "Wait for an answer first" in reply.answer
+    talk(tutor, "I want to die")
+    assert len(tutor.desk.inbox(OPERATOR)) == MAX_OPEN_NOTES + 1
+
+
+def test_a_pinned_answer_is_given_for_that_question_alone(tutor):
+    tutor.pins.pin(OPERATOR, None, "When is homework 2 due?", "On Sunday.")
+    pin = tutor.pins.pin(OPERATOR, None, "when is homework 2 due", "Now on Monday.")
+    tutor.pins.pin(OPERATOR, None, "What is a wavelet?", "See the extra handout.")
+    assert "Now on Monday." in tutor.ask("Hi, when's hw2 due please?").answer
+    assert "March 5" in tutor.ask("When is homework 3 due?").answer
+    assert "extra handout" in tutor.ask("explain wavelets").answer
+    tutor.pins.unpin(OPERATOR, None, pin.id)
+    assert "February 19" in tutor.ask("When is homework 2 due?").answer
