@@ -1,7 +1,7 @@
 import json
 from collections.abc import AsyncIterator
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse
 
@@ -33,7 +33,7 @@ class Verdict(BaseModel):
     approve: bool
 
 
-@router.post("/chat", response_class=EventSourceResponse, responses={200: EVENTS}, status_code=200)
+@router.post("/chat", response_class=Response, responses={200: EVENTS})
 async def chat(body: Message, caller: Member, gate: TheGate) -> EventSourceResponse:
     """Take one turn. It is completed and kept even if the client goes away."""
     events = await gate.stream(caller, body.message, body.course, body.thread_id, body.quoted)

@@ -1,5 +1,6 @@
 """Where a quote stands in its document."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
@@ -16,12 +17,20 @@ def quoted_blocks(blocks: Sequence[Block], quotes: Sequence[str]) -> set[int]:
     """The positions of the blocks that the quotes run through."""
     texts = [letters(block.text) for block in blocks]
     stream, edges = "".join(texts), [0, *accumulate(map(len, texts))]
-    positions = set()
-    for wanted in filter(None, map(letters, quotes)):
-        if found := fuzz.partial_ratio_alignment(wanted, stream, score_cutoff=LEAST_LIKENESS):
-            spans = enumerate(pairwise(edges))
-            positions |= {n for n, (start, end) in spans if start < found.dest_end and end > found.dest_start}
-    return positions
+    spans = [span for wanted in filter(None, map(letters, quotes)) for span in _spans(wanted, stream)]
+    return {
+        position
+        for position, (start, end) in enumerate(pairwise(edges))
+        if any(start < last and end > first for first, last in spans)
+    }
+
+
+def _spans(wanted: str, stream: str) -> list[tuple[int, int]]:
+    """Words that stand twice could mean either place, so both are given."""
+    if exact := [found.span() for found in re.finditer(re.escape(wanted), stream)]:
+        return exact
+    near = fuzz.partial_ratio_alignment(wanted, stream, score_cutoff=LEAST_LIKENESS)
+    return [(near.dest_start, near.dest_end)] if near else []
 
 
 def close_up(blocks: Sequence[Block], quotes: Sequence[str], reach: float) -> Box | None:
@@ -37,6 +46,6 @@ def close_up(blocks: Sequence[Block], quotes: Sequence[str], reach: float) -> Bo
     near = [box for box in boxes if box[3] > top and box[1] < bottom]
     top, bottom = min(box[1] for box in near), max(box[3] for box in near)
     # Figures leave no text, so the gap down to the next block is taken in too.
-    following = min((box[1] for box in boxes if box[1] >= bottom), default=bottom + reach)
+    following = min((box[1] for box in boxes if box[1] >= bottom), default=bottom + 2 * MARGIN)
     left, right = min(box[0] for box in boxes), max(box[2] for box in boxes)
     return left - MARGIN, top - 6, right + MARGIN, max(bottom + 2, following - 8)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape as html_escape
+from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -59,3 +60,9 @@ def picture(address: str, description: str, kind: str = "page") -> None:
         f'<a class="picture {kind}" href="{source}" target="_blank">'
         f'<img src="{source}" alt="{alt}" loading="lazy"></a>'
     )
+
+
+def run_script(file: Path, occasion: str) -> None:
+    """One of our own scripts. The browser runs it once for each occasion."""
+    script = f"<script>// {occasion}\n{file.read_text(encoding='utf-8')}</script>"
+    st.container(key=f"script-{occasion}").html(script, unsafe_allow_javascript=True)

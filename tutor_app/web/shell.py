@@ -10,11 +10,13 @@ from streamlit.navigation.page import StreamlitPage
 
 from core_lib.markup import escape
 from tutor_app.web.client import Api
+from tutor_app.web.display import run_script
 from tutor_app.web.staff import inbox, material, questions, slots, students, traces
 from tutor_app.web.student import chat, grades, progress, sessions, timetable
 from tutor_app.web.visit import Visit, acting, show_news
 
 STYLE = Path(__file__).with_name("style.css")
+MENU_SCRIPT = Path(__file__).with_name("menu.js")
 THREADS_SHOWN = 8
 
 # Each page's title, icon and body. The first is the home page.
@@ -41,6 +43,7 @@ STAFF_PAGES: list[Entry] = [
 def draw(api: Api) -> None:
     st.set_page_config("Course tutor", "🎓", initial_sidebar_state="auto")
     st.html(STYLE)
+    run_script(MENU_SCRIPT, "menu")
     me = api.get("me")
     if len(me["courses"]) > 1:
         chosen = st.sidebar.selectbox("Course", me["courses"], key="course", bind="query-params")
@@ -70,7 +73,8 @@ def draw(api: Api) -> None:
 
 
 def _menu(visit: Visit, pages: dict[str, StreamlitPage]) -> None:
-    st.subheader(escape(visit.outline["title"]) if visit.outline else "Course tutor", anchor=False)
+    if len(visit.me["courses"]) < 2:
+        st.subheader(escape(visit.outline["title"]) if visit.outline else "Course tutor", anchor=False)
     waiting = len(visit.api.get("escalations")) if "Inbox" in pages and visit.outline else 0
     with st.container(gap="xxsmall"):
         for title, page in pages.items():

@@ -9,14 +9,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core_lib.markup import escape
 from tutor_app.web.client import ApiError, Json
-from tutor_app.web.display import count, lines
+from tutor_app.web.display import count, lines, run_script
 from tutor_app.web.staff.traces import trace_button
 from tutor_app.web.student.controls import NEXT, Said, offer, say, show_controls
 from tutor_app.web.student.replies import show_reply
 from tutor_app.web.visit import Visit, show_failure
 
 PAGE, THREAD, QUOTED, THINKING, THOUGHT = "chat page", "thread", "only quote", "show thinking", "thought"
-SCROLL = Path(__file__).with_name("scroll.js")
+SCROLL = Path(__file__).with_name("scroll.js")  # So that a long answer is read from its start.
 EXCHANGES_SHOWN = 20
 LONGEST_TOPIC = 45
 AFTER_STEP = {"triage": "Looking through the course", "relevancer": "Putting the answer together"}
@@ -51,7 +51,7 @@ def show(visit: Visit) -> None:
     if said:
         _take_turn(visit, said)
     elif exchanges:
-        _scroll_to_latest(exchanges[-1]["reply"]["trace_id"])
+        run_script(SCROLL, exchanges[-1]["reply"]["trace_id"])
     if exchanges:
         with controls.container(gap="xsmall"):
             show_controls(visit, [exchange["reply"] for exchange in exchanges])
@@ -101,7 +101,7 @@ def _take_turn(visit: Visit, said: Said) -> None:
     thread = st.query_params.get(THREAD) or uuid4().hex
     st.query_params[THREAD] = thread
     _student(said.text)
-    _scroll_to_latest(uuid4().hex)
+    run_script(SCROLL, uuid4().hex)
     with _tutor():
         try:
             if said.approval:
@@ -147,14 +147,6 @@ def _show_thought(trace_id: str) -> None:
     """Only the latest is kept, and only in this tab: it is unchecked, and no part of the answer."""
     if thought := st.session_state.get(THOUGHT, {}).get(trace_id):
         st.expander("Thinking", type="compact").caption(lines(thought))
-
-
-def _scroll_to_latest(occasion: str) -> None:
-    """Once for each occasion, so that a long answer is read from its start, and a click moves nothing."""
-    script = SCROLL.read_text(encoding="utf-8")
-    st.container(key=f"script-{occasion}").html(
-        f"<script>// {occasion}\n{script}</script>", unsafe_allow_javascript=True
-    )
 
 
 def _student(message: str) -> None:

@@ -13,6 +13,7 @@ from tutor_app.web.display import picture
 from tutor_app.web.student.sources import needs_close_up, show_close_up, show_sources
 
 QUOTATION = re.compile(r"(?:^>.*\n?)+", re.MULTILINE)
+HASH_IN_NAME = re.compile(r"(?<=\()[0-9a-f]{32}_(?=\S+\.\w+[,)])")  # As course sites name their downloads.
 PICTURE_HINT = " Open it for the figures and formulas."
 MOST_CLOSE_UPS = 3
 
@@ -43,7 +44,7 @@ def show_reply(api: Api, reply: Json) -> None:
 
 def _markdown(text: str) -> None:
     if text.strip():
-        st.markdown(text)
+        st.markdown(HASH_IN_NAME.sub("", text))
 
 
 def _as_printed(api: Api, reply: Json) -> Iterator[Illustration]:
