@@ -116,11 +116,11 @@ def _row(block: int, spans: list[Span]) -> Row:
         row.text += words
         _mark(row, Mark("bold", start, len(row.text)) if span.bold else None)
         _mark(row, _script(span, previous, main, start, len(row.text)))
-        bold_characters += len(words) * span.bold
+        bold_characters += len(words.replace(" ", "")) * span.bold
         row.text += " " * span.text[-1].isspace()
         previous = span
     row.text = row.text.rstrip()
-    row.bold = bold_characters >= 0.85 * len(row.text)
+    row.bold = bold_characters >= 0.85 * len(row.text.replace(" ", ""))
     return row
 
 

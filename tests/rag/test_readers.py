@@ -12,7 +12,7 @@ from rag_lib.documents import Block
 from rag_lib.pages import render_page
 from rag_lib.readers import UnreadableError, read
 from rag_lib.sentences import sentence_spans, sentences
-from rag_lib.text import letters
+from rag_lib.text import clean, letters
 from tests.rag.files import GLACIERS, TIDES, docx, pdf, pptx, typeset
 
 LIGATURES = (
@@ -47,6 +47,10 @@ def test_ligatures_and_line_end_hyphens_are_found_and_highlighted(source, make_l
     assert "reconstruction stage" in text
     highlight, ink = highlight_and_ink(data, text)
     assert highlight[ink].mean() > 0.95
+
+
+def test_the_ff_of_tex_fonts_is_restored():
+    assert clean("noise a↵ects the cuto↵ of ↵ and 2↵") == "noise affects the cutoff of ↵ and 2↵"
 
 
 def test_a_hyphen_that_belongs_to_the_word_stays():
