@@ -1,6 +1,7 @@
 """Draws up a paper: a mark a minute, spread over the topics, from the best sources first."""
 
 from collections import Counter
+from itertools import product
 from zlib import crc32
 
 from agents_lib.exerciser.problem import Origin, Problem
@@ -25,8 +26,8 @@ def draw_up(turn: Turn, scope: Scope, minutes: int, count: int | None) -> list[P
     seen = turn.progress.problems_set()
     families, seed = {problem.partition("?")[0] for problem in seen}, f"{turn.progress.learner}/{len(seen)}"
     offered = turn.catalogue.offered(scope, seen, seed)
-    # A problem of a later lecture that only mentions the topic may need what has not been revised.
-    pool = [problem for problem in offered if problem.lecture in scope.lectures] or offered
+    # Another lecture's problem that mentions the topic may need what has not been revised, so it comes last.
+    own = [problem for problem in offered if problem.lecture in scope.lectures]
     paper: list[Problem] = []
 
     def order(problem: Problem) -> tuple[int, ...]:
@@ -42,7 +43,7 @@ def draw_up(turn: Turn, scope: Scope, minutes: int, count: int | None) -> list[P
     def size(problems: list[Problem]) -> float:
         return len(problems) / count if count else sum(each.marks for each in problems) / (OVERRUN * minutes)
 
-    for origin, share in _SOURCES:
+    for pool, (origin, share) in product((own, offered), _SOURCES):
         while len(paper) < MAX_QUESTIONS and size(paper) < 1 / (1 if count else OVERRUN):
             fitting = [
                 each
@@ -52,5 +53,5 @@ def draw_up(turn: Turn, scope: Scope, minutes: int, count: int | None) -> list[P
             if not fitting:
                 break
             paper.append(min(fitting, key=order))
-    paper = paper or sorted(pool, key=lambda problem: problem.marks)[:1]
+    paper = paper or sorted(offered, key=lambda problem: problem.marks)[:1]
     return sorted(paper, key=lambda problem: (problem.lecture or 0, problem.difficulty))
