@@ -45,7 +45,12 @@ def cite(document: Document, blocks: Sequence[Block], scanned: bool) -> Citation
     if not found:
         return None
     quote = next((each for each in found if word_count(each.text) > 2 and not each.garbled), found[0])
-    see_page = scanned or any(_is_garbled(block) or _FIGURE.search(block.text) for block in blocks)
+    ends_in_a_figure = blocks[-1].text.endswith(":")
+    see_page = (
+        scanned
+        or ends_in_a_figure
+        or any(_is_garbled(block) or _FIGURE.search(block.text) for block in blocks)
+    )
     return Citation(
         path=document.path, page=blocks[0].page, quote=quote.text, title=document.title, see_page=see_page
     )
