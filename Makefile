@@ -24,7 +24,7 @@ notebooks: .venv/has-dev ## Run the notebooks and save their outputs.
 	$(BIN)/python -m eval.refresh
 
 pins: $(BIN)/uv ## Bring constraints.txt into line with pyproject.toml.
-	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file constraints.txt
 
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/uv

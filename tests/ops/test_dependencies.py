@@ -86,6 +86,6 @@ def test_nothing_is_declared_without_a_use():
     assert declared(*EXTRAS) - used - {"course-tutor"} == NOT_IMPORTED.keys()
 
 
-def test_each_is_pinned():
+def test_each_that_the_tests_install_is_pinned():
     pinned = set(re.findall(r"^([\w.-]+)==", (ROOT / "constraints.txt").read_text(), re.M))
-    assert declared(*EXTRAS) - pinned == {"course-tutor"}
+    assert declared(*EXTRAS.keys() - {"multilingual"}) - pinned == {"course-tutor"}
