@@ -129,7 +129,7 @@ class TorchEmbedder(Embedder):
             from sentence_transformers import SentenceTransformer
         except ImportError as error:
             raise UserError(
-                f"{self.name} needs an extra. Install it: pip install 'course-tutor[multilingual]'."
+                f"{self.name} needs an extra. In the project's folder: pip install '.[multilingual]'"
             ) from error
         # The cache is asked first, so that nothing leaves the machine after the one download.
         with suppress(OSError):

@@ -24,7 +24,7 @@ def language_notice(course: Course) -> str | None:
         return None
     return (
         "Much of this course is not in English, the only language that the default embedding model reads, "
-        "so search and refusals will be unreliable. Run `pip install 'course-tutor[multilingual]'`, "
+        "so search and refusals will be unreliable. Install the `multilingual` extra, "
         "set TUTOR_EMBEDDING_MODEL=multilingual, and ingest again."
     )
 

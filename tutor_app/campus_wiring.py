@@ -49,7 +49,7 @@ def google_token_file(settings: CampusSettings, home_path: Path) -> Path:
 def google_scopes(settings: CampusSettings) -> list[str]:
     """Those of the services that are chosen, and no more."""
     if not (find_spec("googleapiclient") and find_spec("google_auth_oauthlib")):
-        raise UserError("Google's client library is not installed. Install course-tutor[google].")
+        raise UserError("Google needs an extra. In the project's folder: pip install '.[google]'")
     from campus_lib.backends.google_account import CALENDAR_SCOPE, GMAIL_SCOPE
 
     return [CALENDAR_SCOPE] * (settings.calendar == "google") + [GMAIL_SCOPE] * (settings.mail == "gmail")

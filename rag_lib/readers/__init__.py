@@ -38,7 +38,7 @@ def has_ocr() -> bool:
 
 def ocr_advice() -> str:
     """What to add to the reason for a page without text."""
-    return "; OCR found no print to read" if has_ocr() else "; to read scans, install course-tutor[ocr]"
+    return "; OCR found no print to read" if has_ocr() else "; to read scans, install the `ocr` extra"
 
 
 def ocr_seconds(path: str, data: bytes) -> float:

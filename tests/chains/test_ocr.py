@@ -154,5 +154,5 @@ def test_without_the_extra_the_reason_names_it_and_the_fingerprint_differs(monke
         monkeypatch.setattr(module, "has_ocr", lambda: False)
 
     source, _ = read_source(Source("scan.pdf"), scanned())
-    assert "course-tutor[ocr]" in source.trouble[1]
+    assert "`ocr` extra" in source.trouble[1]
     assert readers.version() != with_extra

@@ -32,7 +32,7 @@ def desk(
     It needs TUTOR_TOKEN, and a TUTOR_MODEL that calls tools. TUTOR_SERVER_URL says where the server is.
     """
     if not (find_spec("google") and find_spec("google.adk")):
-        raise UserError("The desk is an extra. Install it with: pip install 'course-tutor[adk]'")
+        raise UserError("The desk is an extra. In the project's folder: pip install '.[adk]'")
     import asyncio
 
     warnings.filterwarnings("ignore", r"\[EXPERIMENTAL\]")
