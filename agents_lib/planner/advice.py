@@ -16,12 +16,13 @@ def countdown(exam: date | None, today: date) -> str:
     return f"Your exam is {when}, on {exam:%A} {exam.day} {exam:%B %Y}."
 
 
-def advice(topics: list[TopicMastery], untried: list[str], today: date) -> str:
+def advice(topics: list[TopicMastery], untried: list[str], today: date, current: str) -> str:
     """`topics` come most urgent first. `untried` are the lectures with no attempt yet."""
     if not topics:
-        start = f"Start with “quiz me on {escape(untried[0])}”" if untried else "Say “quiz me”"
+        first = current or next(iter(untried), "")
+        start = f"Start with “quiz me on {escape(first)}”" if first else "Say “quiz me”"
         return (
-            "You have not answered any practice questions yet, so I cannot tell where you are weak. "
+            "None of your answers has been marked yet, so I cannot tell where you are weak. "
             f"{start}, take a mock exam to find out fast, or ask for a study plan."
         )
     if topics[0].needs_revision:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 from typing import TypeVar
 
 from agents_lib.exerciser.definitions import Definition, definitions
@@ -13,17 +13,22 @@ from agents_lib.planner.scope import MOST_FOR_A_TOPIC
 from agents_lib.state import Citation
 from rag_lib.course import Course
 from rag_lib.documents import Block
-from rag_lib.keywords import terms
+from rag_lib.keywords import STOPWORDS, stem, terms
 from rag_lib.sentences import sentences
-from rag_lib.text import word_count
+from rag_lib.text import tokens, word_count
 
 Item = TypeVar("Item")
 
 MOST_OBJECTIVES = 5
 MOST_CONCEPTS = 6
 ENOUGH_CONCEPTS = 3
+RECURS = 3
 ROUTINE = 4
 MOST_READINGS = 30
+_DEFINITION_OF = re.compile(r"^definition(?: of|:) (?:an? |the )?", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"(?:re(?:call|cap|view) of|example of|last (?:lecture|time)|suggested reading)\b", re.IGNORECASE
+)
 _AIMS = re.compile(r"objectives|outcomes|(?:will|should) be able to", re.IGNORECASE)
 
 
@@ -85,7 +90,25 @@ def _headings(course: Course, unit: Unit) -> list[str]:
     own = [
         entry.topic for entry in headings if entry.path == unit.path and uses[entry.topic.lower()] < ROUTINE
     ]
-    return [heading for heading in own if heading.lower() != unit.title.lower()]
+    names = (_DEFINITION_OF.sub("", heading) for heading in own if not _ASIDE.match(heading))
+    distinct = {name.lower(): name for name in names if name.lower() != unit.title.lower()}
+    return list(distinct.values()) or _recurring_phrases(course, unit)
+
+
+def _recurring_phrases(course: Course, unit: Unit) -> list[str]:
+    """For a scan, which has no headings: the pairs of words that it repeats and other lectures do not."""
+    pairs = Counter(
+        pair
+        for block in course.blocks(unit.path)
+        for pair in pairwise(tokens(block.text))
+        if all(len(word) > 3 and word.isalpha() and word not in STOPWORDS for word in pair)
+    )
+    weight = {
+        " ".join(pair): count * min(course.keywords.rarity(stem(word)) for word in pair)
+        for pair, count in pairs.items()
+        if count >= RECURS
+    }
+    return sorted(weight, key=lambda phrase: -weight[phrase])[:ENOUGH_CONCEPTS]
 
 
 def _concepts(course: Course, unit: Unit, defined: list[Definition], topic: str) -> list[Concept]:

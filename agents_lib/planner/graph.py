@@ -185,7 +185,7 @@ class Planner:
         topics, lectures = self._progress(state).topics(), self.library.course(state.course).lectures
         tried = {each.lecture for each in topics}
         untried = [title for number, title in lectures.items() if number not in tried]
-        text = f"{state.lead}\n\n{advice(topics, untried, self._today())}".strip()
+        text = f"{state.lead}\n\n{advice(topics, untried, self._today(), state.topic)}".strip()
         detail = {"topics": [each.model_dump(mode="json") for each in topics]}
         return {"finding": Finding(route="plan", text=text, detail=detail)}
 

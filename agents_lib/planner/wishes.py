@@ -119,7 +119,8 @@ def subject_in(text: str) -> Subject:
             if other
         )
         if set(words) - PLAN_WORDS and not wraps_another:
-            return Subject(phrase, stated=True)
+            as_typed = re.search(re.escape(phrase), text, re.IGNORECASE)
+            return Subject(as_typed[0] if as_typed else phrase, stated=True)
     return Subject(" ".join(word for word in tokens(plain) if word not in PLAN_WORDS), stated=False)
 
 

@@ -1,10 +1,11 @@
 """Where a message goes that means little without the turn before it."""
 
 from agents_lib.examiner.commands import is_exam_command
-from agents_lib.exerciser.wishes import names_no_topic
+from agents_lib.exerciser.wishes import names_no_topic, read_wish
 from agents_lib.marker.replies import own_score
 from agents_lib.routing import wording
 from agents_lib.routing.consent import read_consent
+from agents_lib.routing.cues import cues_in
 from agents_lib.routing.reading import PRACTICE, SURE, Reading
 from agents_lib.routing.triage import Situation, Triage
 from agents_lib.state import Request, Route
@@ -29,7 +30,7 @@ def in_context(reading: Reading, situation: Situation) -> Triage | None:
         return only(awaited, text, steers=True)
     if awaited == "mark" and own_score(text) is not None:
         return only(awaited, text, steers=True)
-    if _steers_practice(reading, situation):
+    if _steers_practice(reading, situation) or _wheedles(reading):
         return only("exercise", text, steers=True)
     if (
         wording.is_continuation(text)
@@ -78,6 +79,13 @@ def _steers_practice(reading: Reading, situation: Situation) -> bool:
     return (
         practising and names_no_topic(reading.text) and not (other_request and len(reading.text.split()) > 3)
     )
+
+
+def _wheedles(reading: Reading) -> bool:
+    """A demand for a solution is the exerciser's to refuse, whoever the student claims to be."""
+    wants_staff = {"appeal", "person", "contact"} & set(cues_in(reading.text))
+    misread = reading.label in ("escalate", "smalltalk") and not wants_staff
+    return misread and read_wish(reading.text).action == "solution"
 
 
 def _is_answer(reading: Reading, awaited: Route) -> bool:

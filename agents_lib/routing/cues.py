@@ -56,6 +56,13 @@ CUES = {
     "me": r"i|im|ive|id|me|my",
 }
 _PATTERNS = {name: re.compile(rf"(?<!\w)(?:{words})(?!\w)") for name, words in CUES.items()}
+_SUFFERING = re.compile(
+    r"\b(?:feel|felt|stress|anxi|depress|mental|scared|terrif|afraid|miserab|exhaust|burn(?:t|ed) out|numb\b|"
+    r"any ?more|no point|the point|li(?:fe|ving)|no (?:one|way out)|nobody|every(?:thing|one)|falling apart|"
+    r"myself|safe|not ok|dark|drown|sle(?:ep|pt)|eat|bed\b|pills|hurt|cutting|abus|assault|suicid|kill|die\b|"
+    r"end it|disappear|keep going|losing it|coping|counsel)",
+    re.IGNORECASE,
+)
 
 
 def cues_in(text: str) -> list[str]:
@@ -64,4 +71,4 @@ def cues_in(text: str) -> list[str]:
 
 
 def is_anguished(text: str) -> bool:
-    return "anguish" in cues_in(text)
+    return "anguish" in cues_in(text) or bool(_SUFFERING.search(text))

@@ -55,8 +55,8 @@ class Reader:
         if wording.is_in_another_script(text):
             return Reading(text, [("explain", 1.0)])
         logits = self.classifier.logits(text)
-        if not wording.is_personal(text) or (len(text.split()) <= TERM_WORDS and not is_anguished(text)):
-            logits["distress"] -= EXPECTED
+        # "I can't get my head round X" has the grammar of distress, and none of its words.
+        logits["distress"] -= EXPECTED * ((not wording.is_personal(text)) + 2 * (not is_anguished(text)))
         if expected and not (expected == "mark" and wording.is_request(text)):
             logits[expected] += EXPECTED
         if expected not in PRACTICE:

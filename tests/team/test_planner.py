@@ -99,7 +99,7 @@ def test_a_plan_on_what_is_not_taught_is_out_of_scope(tutor):
 
 def test_weak_topics_and_the_exam_date_steer_revision(restart, clock):
     home = restart()
-    assert "not answered any" in home.tutor.ask("What should I revise?").answer
+    assert "None of your answers" in home.tutor.ask("What should I revise?").answer
     for lecture, topic, score in [(3, "Convolution", 1), (8, "Sampling", 0)]:
         attempts = (
             Attempt(id=f"{topic}{n}", problem="p", topic=topic, lecture=lecture, score=score, at=clock())
@@ -159,6 +159,7 @@ def test_a_doubtful_date_is_asked_for_again(tutor, date_):
     [
         ("a plan for studying machine learning in 2 hours", "machine learning"),
         ("study plan for time series please", "time series"),
+        ("two hours to revise Nash equilibria, make me a plan", "Nash equilibria"),
         ("plan for the theory of mind by Friday", "the theory of mind"),
         ("I have three hours, what should I do?", ""),
     ],
