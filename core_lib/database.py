@@ -146,8 +146,10 @@ def exclusive(engine: sa.Engine, subject: str) -> Iterator[None]:
     """Wait for, and hold, a lock that spans processes and transactions. A holder that dies frees it."""
     key = crc32(subject.encode())
     if engine.dialect.name == "postgresql":
-        with engine.begin() as connection:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key + 2**32)))
+        with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            # Out of the pool, which those who wait would drain and the holder needs. Closing frees the lock.
+            connection.detach()
+            connection.execute(sa.select(sa.func.pg_advisory_lock(key + 2**32)))
             yield
     else:
         with FileLock(Path(f"{engine.url.database}.locks", str(key))):

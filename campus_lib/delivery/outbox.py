@@ -78,7 +78,7 @@ class Outbox:
         while not stop.is_set():
             try:
                 self.deliver()
-            except sa.exc.DBAPIError:
+            except (sa.exc.DBAPIError, sa.exc.TimeoutError):
                 log.exception("The outbox could not reach the database, and will try again.")
             stop.wait(every_seconds)
 
