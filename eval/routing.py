@@ -83,7 +83,7 @@ def _careless(message: str, chance: random.Random) -> str:
             message = re.sub(rf"\b{proper}\b", texted, message)
     if chance.random() < 0.5 and len(message) > 8:
         at = chance.randrange(1, len(message) - 2)
-        first, second = message[at : at + 2]
+        first, second = message[at], message[at + 1]
         message = (
             message[:at] + chance.choice([second + first, second, first * 2 + second]) + message[at + 2 :]
         )

@@ -82,6 +82,8 @@ def in_markdown(passages: list[Passage]) -> str:
 
 
 def _scores(lines: tuple[Line, ...], embedder: Embedder, question: str) -> dict[Line, float]:
+    if not lines:
+        return {}
     readings, frequency = _prepared(lines, embedder)
     vector, asked = embedder.encode([question])[0], concepts(question) - GENERAL or concepts(question)
     weights = {
@@ -118,7 +120,7 @@ def _passage(line: Line) -> Passage:
 @lru_cache(maxsize=32)
 def _prepared(lines: tuple[Line, ...], embedder: Embedder) -> tuple[list[Reading], Counter[str]]:
     readings, frequency = [], Counter[str]()
-    vectors = embedder.encode([f"{line.heading}: {line.shown}" for line in lines]) if lines else []
+    vectors = embedder.encode([f"{line.heading}: {line.shown}" for line in lines])
     for line, vector in zip(lines, vectors, strict=True):
         own = concepts(line.shown)
         strengths = dict.fromkeys(concepts(line.paragraph), PARAGRAPH_WEIGHT)

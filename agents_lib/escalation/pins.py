@@ -74,7 +74,9 @@ class Pins:
         asked = gist(request.text)
         with self.engine.connect() as connection:
             pin = next((pin for pin in _read(connection, course) if gist(pin.question) == asked), None)
-        return pin and Finding(
+        if not pin:
+            return None
+        return Finding(
             route="course_info" if request.route == "course_info" else "explain",
             text=f"Course staff have answered “{escape(pin.question)}”:\n\n{quoted(pin.answer)}",
             detail={"pinned": pin.id},

@@ -99,6 +99,6 @@ def after_compose(record: Record) -> str:
     return "approval" if record.approvals else END
 
 
-def wait_for_answer(record: Record) -> Update:
+def wait_for_answer(state: Record) -> Update:
     """Pause until the student's next turn, which triage reads as a yes, a no, a change or neither."""
-    return {"turn": Turn.model_validate(interrupt(record.approvals[0].model_dump(mode="json")))}
+    return {"turn": Turn.model_validate(interrupt(state.approvals[0].model_dump(mode="json")))}

@@ -26,16 +26,16 @@ class Intake:
     router: Router
     pinned: Pinned | None
 
-    def __call__(self, record: Record) -> Update:
-        preferences = record.preferences | record.turn.preferences
+    def __call__(self, state: Record) -> Update:
+        preferences = state.preferences | state.turn.preferences
         fresh: Update = {"preferences": preferences, "triage": Triage(), "handoffs": 0, "reports": None}
         fresh |= {name: [] for name in ("jobs", "later", "sent", "findings", "notices")}
-        record = record.model_copy(update=fresh | {"reports": []})
-        if record.turn.button:
-            return fresh | self._pressed(record, record.turn.button)
-        if record.approvals:
-            return fresh | self._answered(record)
-        return fresh | self._dispatch(record, self._triage(record, record.turn.message))
+        state = state.model_copy(update=fresh | {"reports": []})
+        if state.turn.button:
+            return fresh | self._pressed(state, state.turn.button)
+        if state.approvals:
+            return fresh | self._answered(state)
+        return fresh | self._dispatch(state, self._triage(state, state.turn.message))
 
     def _pressed(self, record: Record, button: Button) -> Update:
         if not record.approvals or record.approvals[0].id != button.approval_id:

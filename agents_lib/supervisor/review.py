@@ -8,25 +8,25 @@ from agents_lib.supervisor.record import Job, Record
 MAX_HANDOFFS = 4
 
 
-def review(record: Record) -> dict[str, Any]:
-    findings = [report.finding for report in record.reports if report.finding]
-    memory, preferences, awaiting = record.memory, record.preferences, record.awaiting
-    for report in record.reports:
+def review(state: Record) -> dict[str, Any]:
+    findings = [report.finding for report in state.reports if report.finding]
+    memory, preferences, awaiting = state.memory, state.preferences, state.awaiting
+    for report in state.reports:
         memory, preferences = _merged(memory, report.notes), preferences | report.prefer
     for finding in findings:
         awaiting = _awaiting_after(awaiting, finding)
-    decided = {job.decision.approval.id for job in record.jobs if job.decision}
+    decided = {job.decision.approval.id for job in state.jobs if job.decision}
     proposed = [approval for finding in findings for approval in finding.approvals]
-    waiting = [approval for approval in record.approvals if approval.id not in decided]
-    requests = [finding.handoff for finding in findings if finding.handoff] + record.later
+    waiting = [approval for approval in state.approvals if approval.id not in decided]
+    requests = [finding.handoff for finding in findings if finding.handoff] + state.later
     return {
         "reports": None,
-        "findings": record.findings + findings,
+        "findings": state.findings + findings,
         "memory": memory,
         "preferences": preferences,
         "awaiting": awaiting,
         "approvals": proposed + waiting if decided else waiting + proposed,
-        "jobs": [Job(request=request) for request in _within_limit(record, requests)],
+        "jobs": [Job(request=request) for request in _within_limit(state, requests)],
         "later": [],
     }
 

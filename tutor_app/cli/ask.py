@@ -9,7 +9,7 @@ from tutor_app.cli.conversation import QuotedOption, StudentOption, ThreadOption
 
 app = typer.Typer()
 
-UNANSWERED = {
+UNANSWERED: dict[str, object] = {
     "routes": [],
     "citations": [],
     "pending_approval": None,
