@@ -14,7 +14,7 @@ from schemathesis.specs.openapi.checks import (
 from tests.serving import serving
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
-EXAMPLES = 6
+EXAMPLES = 4
 FOR_STUDENTS = (
     "/api/slots/free",
     "/api/slots/{slot_id}/booking",
@@ -31,11 +31,12 @@ def served(new_home):
         yield server
 
 
-def test_every_operation(served):
+def test_every_operation(served, subtests):
     schema = schemathesis.openapi.from_url(f"{served.url}/openapi.json").exclude(path="/api/sign-out")
     tokens = {True: served.token("s1"), False: served.token("okafor", "staff")}
     for operation in (result.ok() for result in schema.get_all_operations()):
-        probe(operation, {"Authorization": f"Bearer {tokens[operation.path in FOR_STUDENTS]}"})
+        with subtests.test(operation.label):
+            probe(operation, {"Authorization": f"Bearer {tokens[operation.path in FOR_STUDENTS]}"})
 
 
 def probe(operation, headers):

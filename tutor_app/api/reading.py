@@ -1,5 +1,6 @@
 """A course as the caller may read it: its outline, search, and pages."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 from urllib.parse import quote as percent_encoded
@@ -67,7 +68,7 @@ def _binary(*media_types: str) -> dict[str, Any]:
 @router.get("/outline")
 def outline(course: OwnCourse, caller: Member, gate: TheGate) -> Outline:
     opened = gate.course(caller, course)
-    return Outline(name=course, title=opened.title, lectures=opened.lectures, topics=_topics(opened))
+    return Outline(name=course, title=_title(opened), lectures=opened.lectures, topics=_topics(opened))
 
 
 @router.get("/documents")
@@ -155,6 +156,12 @@ async def pdf(path: Name, course: OwnCourse, caller: Member, gate: TheGate) -> R
     name, data = await gate.run(caller, read)
     disposition = {"Content-Disposition": f"inline; filename*=UTF-8''{percent_encoded(name)}"}
     return Response(data, media_type="application/pdf", headers=PRIVATE | disposition)
+
+
+def _title(course: Course) -> str:
+    """A course with no title has its folder's name, which reads better as words."""
+    is_slug = re.fullmatch(r"[a-z]{3,}([-_][a-z]+)*", course.title)
+    return re.sub("[-_]", " ", course.title).capitalize() if is_slug else course.title
 
 
 def _topics(course: Course) -> list[str]:

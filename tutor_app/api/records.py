@@ -1,10 +1,10 @@
 """Records and progress. A student reaches their own, and staff those of their students."""
 
-from datetime import date
+from datetime import date, time
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel
+from pydantic import BaseModel, WithJsonSchema
 
 from agents_lib.progress.mastery import TopicMastery
 from campus_lib.records.models import Discipline, Grade, Lesson, Student, Teacher
@@ -14,6 +14,13 @@ from tutor_app.api.parameters import CourseName, Member, Name, OwnCourse, TheHom
 router = APIRouter(tags=["records"])
 
 StudentId = Annotated[Name | None, Query(description="For staff. A student leaves it out.")]
+# JSON Schema's own "time" has an offset, which a time on the campus's clocks does not.
+ClockTime = Annotated[time, WithJsonSchema({"type": "string", "examples": ["14:00:00"]})]
+
+
+class WeeklyLesson(Lesson):
+    start: ClockTime
+    end: ClockTime
 
 
 class Standing(BaseModel):
@@ -39,8 +46,8 @@ def disciplines(caller: Member, home: TheHome, student: StudentId = None) -> lis
 
 
 @router.get("/timetable")
-def timetable(caller: Member, home: TheHome, student: StudentId = None) -> list[Lesson]:
-    return home.campus.records.schedule(caller, student)
+def timetable(caller: Member, home: TheHome, student: StudentId = None) -> list[WeeklyLesson]:
+    return [WeeklyLesson(**dict(lesson)) for lesson in home.campus.records.schedule(caller, student)]
 
 
 @router.get("/grades")

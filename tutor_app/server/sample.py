@@ -1,6 +1,7 @@
 """The sample course and campus, for a first look."""
 
 from campus_lib.importing.importer import import_records
+from campus_lib.records.models import Student, Teacher
 from campus_lib.sample import DOMAIN, add_sample
 from core_lib.identity import OPERATOR, Caller
 from tutor_app.home import Home
@@ -10,7 +11,7 @@ from tutor_app.sample import DATA, SAMPLE_COURSE, SAMPLE_NAME
 def load_sample(home: Home) -> list[Caller]:
     """Returns a student and an instructor. A home with a course or a person of its own is left alone."""
     courses, records = home.library.course_names(), home.campus.records
-    people = [*records.students(OPERATOR), *records.teachers(OPERATOR)]
+    people: list[Student | Teacher] = [*records.students(OPERATOR), *records.teachers(OPERATOR)]
     made_up = all((person.email or "").endswith((DOMAIN, "@example.edu")) for person in people)
     has_sample_students = any((person.email or "").endswith(DOMAIN) for person in people)
     if courses not in ([], [SAMPLE_NAME]) or (people and not (made_up and has_sample_students)):

@@ -78,7 +78,7 @@ def _menu(visit: Visit, pages: dict[str, StreamlitPage]) -> None:
     waiting = len(visit.api.get("escalations")) if "Inbox" in pages and visit.outline else 0
     with st.container(gap="xxsmall"):
         for title, page in pages.items():
-            badge = f" :orange-badge[{waiting}]" if title == "Inbox" and waiting else ""
+            badge = f" :orange[({waiting})]" if title == "Inbox" and waiting else ""
             label = "New conversation" if title == "Ask" else f"{title}{badge}"
             elsewhere = title == "Ask" and chat.THREAD in st.query_params
             st.container(key="unmarked" if elsewhere else None).page_link(page, label=label, width="stretch")

@@ -26,7 +26,9 @@ def show(visit: Visit) -> None:
         st.markdown("Answer a few problems, and this page will show what is secure and what to revise.")
     tried = {topic["topic"] for topic in topics}
     advice = [(topic["topic"], "Due for revision") for topic in topics if topic["needs_revision"]]
-    advice += [(topic, "Not tried yet") for topic in (visit.outline or {}).get("topics", []) if topic not in tried]
+    advice += [
+        (topic, "Not tried yet") for topic in (visit.outline or {}).get("topics", []) if topic not in tried
+    ]
     if advice:
         st.header("Practise next")
     for topic, why in advice[:ADVISED]:

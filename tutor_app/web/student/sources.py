@@ -28,7 +28,7 @@ def show_sources(api: Api, citations: list[Json], key: str) -> None:
         place, label = first if position < BUTTONS_SHOWN else rest, escape(_label(cited[0]))
         if place.button(label, key=f"source-{key}-{position}", icon=":material/description:", size="small"):
             st.session_state.pop("page", None)
-            st.dialog(escape(_title(cited[0])), width="medium")(_open)(api, cited)
+            st.dialog(escape(_title(cited[0])), width="medium", position="right")(_open)(api, cited)
 
 
 def show_close_up(api: Api, citation: Json) -> None:
