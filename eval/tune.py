@@ -19,14 +19,13 @@ from eval.scope import rates
 from eval.scope_messages import Message
 from rag_lib.course import Course
 from rag_lib.filters import matching
-from rag_lib.ranking import SIGNALS, Ranker
+from rag_lib.ranking import POOLED, SIGNALS, Ranker
 from rag_lib.scope import TEACHING, Evidence, coverage
 from rag_lib.word_scores import Floats
 
-CANDIDATES = 60
 LONG_BOOK_FILES = 100
 # Refusing a fair question costs a student more than a poor answer to a foreign one does.
-COSTS = {"own": 2.5, "everyday": 0.7, "other subject": 1.0}
+COSTS = {"own": 3.0, "everyday": 0.7, "other subject": 1.0}
 
 
 def candidates(course: Course, questions: Sequence[Question]) -> tuple[Floats, Floats]:
@@ -36,7 +35,7 @@ def candidates(course: Course, questions: Sequence[Question]) -> tuple[Floats, F
     signals, gold = [], []
     for question in questions:
         every = Ranker().signals(passages, course.embedder, question.question, allowed).T
-        best = visible[np.argsort(-every[visible] @ Ranker().weights)[:CANDIDATES]]
+        best = visible[np.argsort(-every[visible] @ Ranker().weights)[:POOLED]]
         places = ((passages.documents[passages.owner[i]].path, passages.chunks[i].page) for i in best)
         if any(right := [question.is_answered_at(*place) for place in places]):
             signals.append(every[best])

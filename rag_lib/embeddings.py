@@ -127,10 +127,12 @@ class TorchEmbedder(Embedder):
     def _model(self) -> Any:
         try:
             from sentence_transformers import SentenceTransformer
+            from transformers.utils.logging import disable_progress_bar
         except ImportError as error:
             raise UserError(
                 f"{self.name} needs an extra. In the project's folder: pip install '.[multilingual]'"
             ) from error
+        disable_progress_bar()
         # The cache is asked first, so that nothing leaves the machine after the one download.
         with suppress(OSError):
             return _widened(SentenceTransformer(self.name, local_files_only=True))

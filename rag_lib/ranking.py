@@ -13,21 +13,22 @@ from rag_lib.spelling import corrected
 from rag_lib.word_scores import Floats, WordScores, word_scores
 
 SIGNALS = ("dense", *WordScores._fields)
+POOLED = 60  # Only so many of the best chunks add to their page, or a long file would win by its length.
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """The weight of each signal in a chunk's log odds of being the answer. `python -m eval.tune` fits them.
+    """The weight of each signal in a chunk's log odds of being the answer. `python -m eval.tune` refits them.
 
     With `pooled`, a page's best chunk stands for the whole page, or for the whole file if it has no pages.
     """
 
-    dense: float = 11.3
-    sentence: float = 1.2
-    passage: float = 0.9
-    stressed: float = 0.9
-    document: float = 0.4
-    phrases: float = 0.9
+    dense: float = 11.2
+    sentence: float = 1.16
+    passage: float = 0.93
+    stressed: float = 0.93
+    document: float = 0.34
+    phrases: float = 0.88
     pooled: bool = True
     mends_typos: bool = True
     depth: int = 100
@@ -73,5 +74,6 @@ def _pooled(odds: Floats, places: NDArray[np.intp]) -> Floats:
     starts = np.flatnonzero(np.diff(places, prepend=-1))
     sizes = np.diff(starts, append=len(odds))
     best = np.repeat(np.maximum.reduceat(odds, starts), sizes)
-    together = np.repeat(np.add.reduceat(np.exp(odds - best), starts), sizes)
+    counts = (odds >= np.sort(odds)[-POOLED:][0]) | (odds == best)
+    together = np.repeat(np.add.reduceat(np.exp(odds - best) * counts, starts), sizes)
     return np.where(odds == best, odds + np.log(together), odds)

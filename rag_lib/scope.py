@@ -21,6 +21,7 @@ BEST = 5  # The hits whose words are weighed.
 TEACHING = matching(category=["lecture", "other"], is_solution=False)
 NARROWEST = 0.25  # The least breadth among the courses that the model was fitted on.
 WORDS_PER_TERM = 1.8  # The rest are stop words.
+SYNONYM = 0.45  # The cosine that a question needs if the course has none of its words.
 RARE = 3.3  # On the Zipf scale: about twice in a million words.
 _ASKS_WHY = re.compile(r"why\b|how (?:does|do|is|are|can) (?!i )", re.IGNORECASE)
 
@@ -35,7 +36,7 @@ class Evidence(NamedTuple):
     phrases: float
     """Likewise for its pairs of words."""
     stressed: float
-    """The share of the question that the course sets in bold somewhere."""
+    """The share of the question that the course sets in bold, times the share that one hit holds."""
     pairs_found: float
     """The logarithm of how often its pairs of terms, such as "demand curve", occur."""
     pairs_missing: float
@@ -45,7 +46,7 @@ class Evidence(NamedTuple):
     keyness: float
     """How much more often the course uses its words than the language at large does."""
     commonness: float
-    """How ordinary its words are in the language at large."""
+    """How ordinary its words are in the language at large. Jargon earns credit only if the course has it."""
     asks_why: float
     """1 if it asks for a reason or a mechanism, as errands never do."""
     breadth: float
@@ -54,20 +55,20 @@ class Evidence(NamedTuple):
 
 # `python -m eval.tune` refits these.
 WEIGHTS = Evidence(
-    closest=6.28,
-    first=5.61,
-    passage=0.54,
-    phrases=1.33,
-    stressed=2.72,
-    pairs_found=0.33,
-    pairs_missing=-0.71,
-    absent=-0.145,
-    keyness=0.65,
-    commonness=-0.84,
-    asks_why=1.36,
-    breadth=-7.5,
+    closest=6.31,
+    first=5.54,
+    passage=0.4,
+    phrases=1.46,
+    stressed=3.25,
+    pairs_found=0.39,
+    pairs_missing=-0.38,
+    absent=-0.13,
+    keyness=0.74,
+    commonness=-0.79,
+    asks_why=1.31,
+    breadth=-7.38,
 )
-BIAS = 2.01
+BIAS = 1.86
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,8 @@ def _assess(course: Course, question: str, where: FilterDirective | None) -> Cov
     confidence = 1 / (1 + exp(min(-odds, 50)))
     if confidence < 0.5 and any(_names(hit, question, zipf) for hit in hits[:BEST]):
         confidence = 0.5
+    elif evidence.closest < SYNONYM and not any(len(words.find(term)) for term in named):
+        confidence = min(confidence, 0.25)
     return Coverage(confidence, hits, question, evidence)
 
 
@@ -122,6 +125,7 @@ def _evidence(
 ) -> Evidence:
     cosines = [(hit.similarity - background) / (1 - background) for hit in hits]
     pairs = [len(words.find_phrase(*pair)) for pair in phrases(question) if STOPWORDS.isdisjoint(pair)]
+    held = max(_share(zipf, zipf.keys() & terms(_text(hit))) for hit in hits[:BEST])
     uses = {term: len(words.find(term)) for term in zipf}
     expected = {term: 10 ** (zipf[term] - 9) * WORDS_PER_TERM * words.length for term in zipf}
     return Evidence(
@@ -129,12 +133,12 @@ def _evidence(
         first=cosines[0],
         passage=max(hit.signals["passage"] for hit in hits[:BEST]),
         phrases=max(hit.signals["phrases"] for hit in hits[:BEST]),
-        stressed=_share(zipf, {term for term in zipf if words.stresses(term)}),
+        stressed=_share(zipf, {term for term in zipf if words.stresses(term)}) * held,
         pairs_found=log1p(sum(pairs)),
         pairs_missing=pairs.count(0) / max(1, len(pairs)),
         absent=hypot(*(_surprise(zipf[term]) for term in zipf if not uses[term])),
         keyness=sum(log10((uses[term] + 0.5) / (expected[term] + 0.5)) for term in zipf) / sqrt(len(zipf)),
-        commonness=fmean(zipf.values()),
+        commonness=fmean(zipf[term] if uses[term] else max(zipf[term], RARE) for term in zipf),
         asks_why=float(bool(_ASKS_WHY.match(question))),
         breadth=max(NARROWEST, words.share_of(ordinary_terms(language_of(max(zipf, key=len))))),
     )
@@ -145,11 +149,15 @@ def _names(hit: Hit, question: str, zipf: dict[str, float]) -> bool:
 
     One such mention, in a solution or the syllabus perhaps, barely moves a chunk's embedding.
     """
-    text = f"{hit.chunk.heading} {hit.chunk.text}"
+    text = _text(hit)
     if len(zipf) > 1 and f" {' '.join(tokens(question))} " in f" {' '.join(tokens(text))} ":
         return True
     held = zipf.keys() & terms(text)
     return any(zipf[term] < RARE for term in held) and _share(zipf, held) >= 2 / 3
+
+
+def _text(hit: Hit) -> str:
+    return f"{hit.chunk.heading} {hit.chunk.text}"
 
 
 def _surprise(zipf: float) -> float:

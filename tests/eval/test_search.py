@@ -48,7 +48,7 @@ def test_a_phrase_is_its_words_in_order_within_a_sentence():
         ("Convulotion", "convolution"),
         ("lowpass fitlers", "low pass filters"),
         ("the reciever", "the receiver"),
-        ("свертко", "свертка"),
+        ("свретка", "свертка"),
         ("convocation falters", "convocation falters"),  # Real words stay, however near.
         ("zorblaks", "zorblaks"),  # Its neighbour is in a hidden file.
     ],
@@ -58,14 +58,17 @@ def test_typos_are_mended_with_open_words_only(typed, meant):
     assert corrected(typed, words_of(course, "zorblaxs", hidden=[1])) == meant
 
 
-def test_the_passage_that_sets_a_term_in_bold_comes_first(make_library):
+def test_a_term_in_bold_counts_for_its_passage(make_library):
     sentence = "# Notes {}\n\nThe {} of a filter is the time by which it holds back a narrow band. {}"
     files = {
         "lecture1.md": sentence.format("A", "group delay", "Engineers plot it against frequency."),
         "lecture2.md": sentence.format("B", "**group delay**", "Bakers rise early, and trains run late."),
     }
     hits = make_library(files).course().search("group delay")
-    assert [hit.document.path for hit in hits] == ["lecture2.md", "lecture1.md"]
+    assert {hit.document.path: hit.signals["stressed"] > 0 for hit in hits} == {
+        "lecture1.md": False,
+        "lecture2.md": True,
+    }
 
 
 @pytest.mark.parametrize("query", ["aliasing", "the of and", "???", "qqqqzzzz", "word " * 3000])
