@@ -79,7 +79,8 @@ def _show_text(paragraphs: list[Json]) -> None:
         if paragraph["kind"] == "code":
             place.code(paragraph["text"], language=None)
         else:
-            place.markdown("#### " * (paragraph["kind"] == "heading") + escape(paragraph["text"]))
+            text = escape(paragraph["text"])
+            place.markdown(f"**{text}**" if paragraph["kind"] == "heading" else text)
 
 
 def _address(api: Api, cited: list[Json], reach: int | None = None) -> str:
