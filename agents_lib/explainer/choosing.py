@@ -40,11 +40,7 @@ class Chooser:
     @cached_property
     def ranked(self) -> list[tuple[float, Statement]]:
         """The statements that best answer the question, with their scores, best first."""
-        scored = sorted(
-            ((self._as_answer(each), each.statement) for each in self._candidates), key=lambda pair: -pair[0]
-        )
-        distinct = {statement.sentence.text: (score, statement) for score, statement in reversed(scored)}
-        likeliest = sorted(distinct.values(), key=lambda pair: -pair[0])[:COMPARED]
+        likeliest = self._likeliest()
         if not likeliest:
             return []
         vectors = self.course.embedder.encode(
@@ -95,24 +91,35 @@ class Chooser:
                     found.setdefault(each.place, Candidate(each, standing))
         return list(found.values())
 
-    def _as_answer(self, candidate: Candidate) -> float:
+    def _likeliest(self) -> list[tuple[float, Statement]]:
+        """Readability is slow to judge and only lowers a score, so most candidates are out before it is."""
+        best: dict[str, tuple[float, Statement]] = {}
+        for fit, each in sorted(
+            ((self._fit(c), c.statement) for c in self._candidates), key=lambda pair: -pair[0]
+        ):
+            if sum(score >= fit for score, _ in best.values()) >= COMPARED:
+                break
+            best.setdefault(each.sentence.text, (fit + readability(each), each))
+        return sorted(best.values(), key=lambda pair: -pair[0])[:COMPARED]
+
+    def _fit(self, candidate: Candidate) -> float:
         statement = candidate.statement
         overlap = self._overlap(statement.terms)
         labelled = self._overlap(terms(statement.label)) if statement.label else 0
-        if not overlap and not labelled and self.purpose == "define":
-            return candidate.standing - 2
-        score = 1.5 * candidate.standing + max(overlap, 0.5 * (overlap + labelled)) + readability(statement)
+        on_topic = max(overlap, 0.5 * (overlap + labelled))
+        defines = self._defines(statement, overlap) if on_topic else 0
         if self.purpose == "define":
-            return score - 0.4 * candidate.standing + self._defines(statement)
-        return score + 0.25 * self._defines(statement) + 0.5 * overlap
+            return 1.1 * candidate.standing + (on_topic + defines if on_topic else -2)
+        return 1.5 * candidate.standing + on_topic + 0.25 * defines + 0.5 * overlap
 
-    def _defines(self, statement: Statement) -> float:
+    def _defines(self, statement: Statement, overlap: float) -> float:
         """How surely the sentence says what the topic is, by its label, its bold words and its wording."""
         label = self._likeness(statement.label) * (
             1.0 if wording.RESULT_LABEL.search(statement.label) else 0.5
         )
         bold = max(map(self._likeness, statement.sentence.bold), default=0)
-        return 1.3 * label + 0.8 * bold + wording.defines(statement.sentence.text, self.question)
+        worded = wording.defines(statement.sentence.text, self.question) if overlap > 0.99 else 0
+        return 1.3 * label + 0.8 * bold + worded
 
     def _as_example(self, candidate: Candidate) -> float:
         statement = candidate.statement
@@ -136,6 +143,8 @@ class Chooser:
 
     def _likeness(self, name: str) -> float:
         """1 if a label or a bold phrase is the topic, and less the more it adds to it or leaves out."""
+        if not name:
+            return 0
         words = {
             term
             for term in terms(name)

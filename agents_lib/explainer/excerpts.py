@@ -55,11 +55,11 @@ class Statement:
     def block(self) -> Block:
         return self.blocks[self.index]
 
-    @property
+    @cached_property
     def siblings(self) -> list[Sentence]:
         return _sentences(self.block)
 
-    @property
+    @cached_property
     def sentence(self) -> Sentence:
         return self.siblings[self.position]
 
@@ -80,11 +80,10 @@ class Statement:
     def is_last(self) -> bool:
         return self.position == len(self.siblings) - 1
 
-    @property
+    @cached_property
     def is_open(self) -> bool:
         """It ends its paragraph unfinished, and a formula or a list below completes it."""
-        below = self.below
-        if not self.is_last or SENTENCE_END.search(self.sentence.text) or not below:
+        if not self.is_last or SENTENCE_END.search(self.sentence.text) or not (below := self.below):
             return False
         introduces = self.sentence.text.endswith(":")
         return introduces or _is_formula(below[0]) or (_is_item(below[0]) and not _is_item(self.block))

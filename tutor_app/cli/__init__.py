@@ -1,5 +1,6 @@
 """The `tutor` program. Each module here that has an `app` adds its commands."""
 
+import gc
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -21,6 +22,9 @@ for _module in iter_modules(__path__):
 
 
 def main() -> None:
+    gc.set_threshold(
+        100_000
+    )  # Imports make a million objects and no garbage: collecting is a fifth of a start.
     try:
         sys.exit(app(prog_name="tutor", standalone_mode=False))
     except UserError as error:
