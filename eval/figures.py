@@ -61,7 +61,7 @@ def draw_graph(graph: Any) -> None:
         for y, node in enumerate(column)
     }
     height = max(map(len, columns)) / 2 + 0.7
-    _, axes = plt.subplots(figsize=(min(1.7 * len(columns), 13), 1.15 * height + 0.6), layout=None)
+    figure, axes = plt.subplots(figsize=(min(1.7 * len(columns), 13), 1.15 * height + 0.6), layout=None)
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(-height, height))
     axes.set_axis_off()
     boxes = {}
@@ -69,7 +69,7 @@ def draw_graph(graph: Any) -> None:
         fill, line = ("#EEEEEE", GREY) if node in (START, END) else ("#DCECF7", BLUE)
         frame = {"boxstyle": "round,pad=0.45", "facecolor": fill, "edgecolor": line}
         boxes[node] = axes.text(x, y, node.strip("_"), ha="center", va="center", bbox=frame).get_bbox_patch()
-    axes.figure.draw_without_rendering()  # Sizes the boxes, so that arrows stop at their borders.
+    figure.draw_without_rendering()  # Sizes the boxes, so that arrows stop at their borders.
     for edge in edges:
         (x0, y0), (x1, y1) = places[edge.source], places[edge.target]
         if edge.source == edge.target:

@@ -104,7 +104,8 @@ def compare(scores: pd.DataFrame, metric: str, baseline: str) -> pd.DataFrame:
 
 
 def _fitting(characters: int, found: Sequence[Found]) -> Sequence[Found]:
-    return found[: np.searchsorted(np.cumsum([len(each.text) for each in found]), characters, side="right")]
+    ends = np.cumsum([len(each.text) for each in found])
+    return found[: int(np.searchsorted(ends, characters, side="right"))]
 
 
 def _first_ranks(question: Question, found: Sequence[Located]) -> dict[Place, int]:

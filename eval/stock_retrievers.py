@@ -90,7 +90,9 @@ class StockRetrievers:
 
     def hybrid(self, query: str, paths: Paths) -> list[Document]:
         """BM25 and dense search, joined by reciprocal rank."""
-        both = EnsembleRetriever(retrievers=[RunnableLambda(self.bm25), RunnableLambda(self.dense)])
+        both = EnsembleRetriever(
+            retrievers=[RunnableLambda(self.bm25), RunnableLambda(self.dense)], weights=[0.5, 0.5]
+        )
         return both.weighted_reciprocal_rank([self.bm25(query, paths), self.dense(query, paths)])[:DEPTH]
 
     @cached_property

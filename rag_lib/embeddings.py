@@ -161,10 +161,10 @@ class EndpointEmbedder(Embedder):
         # With the length check on, the client downloads a tokenizer and sends token ids.
         self._client = OpenAIEmbeddings(
             model=model,
-            base_url=base_url,
-            api_key=SecretStr(api_key),
+            openai_api_base=base_url,
+            openai_api_key=SecretStr(api_key),
             check_embedding_ctx_length=False,
-            timeout=60,
+            request_timeout=60,
         )
 
     def encode(self, texts: Sequence[str]) -> Vectors:

@@ -1,6 +1,7 @@
 """A PDF page as a picture, with a quote highlighted."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pymupdf
 from rapidfuzz import fuzz
@@ -29,7 +30,8 @@ def render_page(
         if not 1 <= number <= document.page_count:
             raise NotFoundError(f"There is no page {number}: the file has pages 1 to {document.page_count}.")
         page = document[number - 1]
-        for line in {tuple(line) for each in quotes for line in quote_boxes(page, each, scanned)}:
+        lines = [line for each in quotes for line in quote_boxes(page, each, scanned)]
+        for line in dict.fromkeys(lines):
             marker = page.add_rect_annot(line)
             marker.set_border(width=0)
             marker.update(fill_color=HIGHLIGHT, blend_mode=pymupdf.PDF_BM_Multiply, opacity=0.9)
@@ -39,7 +41,9 @@ def render_page(
 
 def quote_boxes(page: pymupdf.Page, quote: str, scanned: Sequence[Word] = ()) -> list[pymupdf.Rect]:
     """A box for each line of the quote. Letters alone are compared, so hyphens and ligatures do not matter."""
-    placed = [(*(pymupdf.Rect(w.box) * page.derotation_matrix), w.text, 0, w.line, 0) for w in scanned]
+    placed: list[Any] = [
+        (*(pymupdf.Rect(w.box) * page.derotation_matrix), w.text, 0, w.line, 0) for w in scanned
+    ]
     words = [(word, letters(word[4])) for word in placed or page.get_text("words")]
     stream, wanted = "".join(text for _, text in words), letters(quote)
     found = fuzz.partial_ratio_alignment(wanted, stream, score_cutoff=LEAST_LIKENESS) if wanted else None

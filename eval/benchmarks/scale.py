@@ -21,7 +21,8 @@ _WORD = re.compile(r"[a-z]{5,}")
 def measure(course: Path, work: Path, questions: list[str]) -> Iterator[Row]:
     """Both sizes are set afresh from the course's PDF text, so that they differ in size alone."""
     texts = {
-        file.name: [page.get_text() for page in pymupdf.open(file)] for file in sorted(course.rglob("*.pdf"))
+        file.name: [page.get_text() for page in pymupdf.open(file).pages()]
+        for file in sorted(course.rglob("*.pdf"))
     }
     pages, folder = sum(map(len, texts.values())), work / "scaled"
     seconds, medians, written = {}, {}, 0

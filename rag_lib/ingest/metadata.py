@@ -89,8 +89,8 @@ def _category(names: list[Labels], titles: list[Labels]) -> Category:
         return "exam"
     if not stated and not titled and any(labels.is_solution for labels in names):
         return "assignment"
-    numbered_title = "lecture" if any(labels.chapter for labels in titles[:1]) else None
-    return stated or titled or own.guess or _first(f.guess for f in folders) or numbered_title or "other"
+    fallback: Category = "lecture" if titles and titles[0].chapter else "other"
+    return stated or titled or _first(labels.guess for labels in names) or fallback
 
 
 def _numbers(category: Category, names: list[Labels], titles: list[Labels]) -> tuple[int, ...]:

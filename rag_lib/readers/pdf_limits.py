@@ -11,7 +11,9 @@ MAX_UNPACKED_MB = 1000
 
 def check_unpacked_size(pdf: pymupdf.Document) -> None:
     streams = {
-        xref for page in pdf for xref in (*page.get_contents(), *(form[0] for form in page.get_xobjects()))
+        xref
+        for page in pdf.pages()
+        for xref in (*page.get_contents(), *(form[0] for form in page.get_xobjects()))
     }
     document, total = mupdf.pdf_specifics(pdf.this), 0
     for xref in filter(pdf.xref_is_stream, streams):

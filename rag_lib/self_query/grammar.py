@@ -79,7 +79,7 @@ def _longest_phrase(window: list[Token], *, runs_on: bool) -> tuple[int, FilterD
         if runs_on and length == len(window) and window[-1].value == "final":
             continue  # "in the final value theorem"
         with suppress(UnexpectedInput, VisitError):
-            return length, _Meaning().transform(_parser().parse(window[:length]))  # type: ignore[arg-type]
+            return length, _Meaning().transform(_parser().parse(window[:length]))
     return 1, None
 
 

@@ -2,7 +2,6 @@ from typing import Annotated
 
 import typer
 
-from core_lib.identity import OPERATOR
 from tutor_app.cli.common import CourseOption, JsonOption, open_home, print_json
 
 app = typer.Typer()
@@ -19,6 +18,8 @@ def list_notes(
     as_json: JsonOption = False,
 ) -> None:
     """The notes that wait for staff, distress first."""
+    from core_lib.identity import OPERATOR
+
     waiting = open_home().tutor.desk.inbox(OPERATOR, course, answered)
     if not waiting and not as_json:
         print("No note is waiting.")
@@ -41,6 +42,8 @@ def answer(
     pin: Annotated[bool, typer.Option("--pin", help="Also give it to anyone who asks the same.")] = False,
 ) -> None:
     """Answer a note. The student sees the answer with their next reply."""
+    from core_lib.identity import OPERATOR
+
     tutor = open_home().tutor
     held = tutor.desk.answer(OPERATOR, note, text)
     print(f"Answered note {held.id}.")
@@ -51,20 +54,27 @@ def answer(
 @escalations.command("pin")
 def pin_answer(question: str, answer: str, course: CourseOption = None) -> None:
     """Have the tutor give this answer to this question, in place of its own."""
+    from core_lib.identity import OPERATOR
+
     print(f"Pinned as {open_home().tutor.pins.pin(OPERATOR, course, question, answer).id}.")
 
 
 @escalations.command()
 def pins(course: CourseOption = None, as_json: JsonOption = False) -> None:
     """The pinned answers."""
+    from core_lib.identity import OPERATOR
+
     for pin in open_home().tutor.pins.of(OPERATOR, course):
-        print_json(pin.model_dump(mode="json")) if as_json else print(
-            f"{pin.id}  {pin.question}\n   {pin.answer}"
-        )
+        if as_json:
+            print_json(pin.model_dump(mode="json"))
+        else:
+            print(f"{pin.id}  {pin.question}\n   {pin.answer}")
 
 
 @escalations.command()
 def unpin(pin: int, course: CourseOption = None) -> None:
     """Remove a pinned answer."""
+    from core_lib.identity import OPERATOR
+
     open_home().tutor.pins.unpin(OPERATOR, course, pin)
     print(f"Removed pinned answer {pin}.")

@@ -31,7 +31,7 @@ def show(visit: Visit) -> None:
             listing = st.container()
             for note in paged(own[::-1] if has_answer else own, f"notes-{has_answer}", each=10):
                 with listing.container(border=True):
-                    _note(visit, note, names.get(note["owner"], note["owner"]))
+                    _note(visit, note, names.get(note["owner"]) or note["owner"])
     _undelivered(visit)
 
 
