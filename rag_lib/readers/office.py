@@ -2,7 +2,7 @@ import re
 from io import BytesIO
 from zipfile import ZipFile
 
-from markitdown import StreamInfo
+from markitdown import ArchiveLimits, StreamInfo
 from markitdown.converters import DocxConverter, PptxConverter
 
 from rag_lib.documents import Content
@@ -17,7 +17,10 @@ _SPEAKER_NOTES = "### Notes:"
 
 
 def read_docx(data: bytes) -> Content:
-    return markdown_content(DocxConverter().convert(_checked(data), StreamInfo()).markdown)
+    most = MAX_UNPACKED_MB * 2**20  # MarkItDown's own limits would refuse a file for one bitmap or video.
+    limits = ArchiveLimits(max_member_bytes=most, max_total_bytes=most, ratio_grace_bytes=most)
+    converted = DocxConverter().convert(_checked(data), StreamInfo(), archive_limits=limits)
+    return markdown_content(converted.markdown)
 
 
 def read_pptx(data: bytes) -> Content:
