@@ -18,6 +18,9 @@ from rag_lib.tables import blobs, courses, files, lock_rules
 BlobKind = Literal["original", "blocks", "chunks"]
 _BLOCKS, _CHUNKS = TypeAdapter(list[Block]), TypeAdapter(list[Chunk])
 _MANIFEST, _SOURCE = TypeAdapter(Manifest), TypeAdapter(Source)
+# Built once, as every request runs them.
+_VERSIONS = sa.select(courses.c.name, courses.c.version)
+_RULES = lock_rules.select().where(lock_rules.c.course == sa.bindparam("course")).order_by(lock_rules.c.id)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Catalogue:
 
     def versions(self) -> dict[str, str]:
         """Each course's name and the id of its current version."""
-        return {row.name: row.version for row in self._rows(sa.select(courses.c.name, courses.c.version))}
+        return {row.name: row.version for row in self._rows(_VERSIONS)}
 
     def current(self, course: str) -> Version | None:
         for row in self._rows(courses.select().where(courses.c.name == course)):
@@ -60,7 +63,7 @@ class Catalogue:
         return {row.path: _SOURCE.validate_python(row.source) for row in rows}
 
     def rules(self, course: str) -> list[Rule]:
-        rows = self._rows(lock_rules.select().where(lock_rules.c.course == course).order_by(lock_rules.c.id))
+        rows = self._rows(_RULES, course=course)
         return [Rule(row.pattern, row.locked, row.paths, row.starts) for row in rows]
 
     def add_rule(self, course: str, rule: Rule) -> None:
@@ -112,6 +115,6 @@ class Catalogue:
             for table in (files, blobs, lock_rules):
                 connection.execute(table.delete().filter_by(course=course))
 
-    def _rows(self, query: sa.Select[Any]) -> list[sa.Row[Any]]:
+    def _rows(self, query: sa.Select[Any], **values: str) -> list[sa.Row[Any]]:
         with self.engine.connect() as connection:
-            return list(connection.execute(query))
+            return list(connection.execute(query, values))

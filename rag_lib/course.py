@@ -12,7 +12,6 @@ from langchain_core.structured_query import FilterDirective
 from core_lib.errors import NotFoundError, UserError
 from rag_lib.documents import Block, Box, Category, Document, Hit, OutlineEntry
 from rag_lib.embeddings import Embedder
-from rag_lib.filters import holds
 from rag_lib.index import Index, Mask
 from rag_lib.ingest.intake import PICTURES, is_bank
 from rag_lib.keywords import KeywordIndex
@@ -40,8 +39,7 @@ class Course:
 
     def withheld(self, where: FilterDirective | None = None) -> list[Document]:
         """What is locked. That such a file exists may be said; nothing in it can be reached."""
-        locked = np.flatnonzero(~self._open)
-        return [self._index.documents[i] for i in locked if holds(where, self._index.fields[i])]
+        return [self._index.documents[i] for i in np.flatnonzero(~self._open & self._index.passing(where))]
 
     def document(self, path: str) -> Document:
         if path not in self._by_path:
@@ -90,7 +88,7 @@ class Course:
             raise UserError(f"A query may have {MAX_QUERY_CHARACTERS:,} characters at most. Shorten it.")
         if not query.strip():
             return []
-        return self.ranker.rank(self._index.passages, self.embedder, query, self._allowed(where), k)
+        return self._index.ranked(self.ranker, self.embedder, query, self._allowed(where), k)
 
     @property
     def keywords(self) -> KeywordIndex:
@@ -113,7 +111,7 @@ class Course:
         return {number: topics[number] or f"Lecture {number}" for number in sorted(topics)}
 
     def _allowed(self, where: FilterDirective | None) -> Mask:
-        return self._open & np.array([holds(where, fields) for fields in self._index.fields], dtype=bool)
+        return self._open & self._index.passing(where)
 
     @cached_property
     def _by_path(self) -> dict[str, Document]:

@@ -23,6 +23,7 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ONNX_WEIGHTS = "onnx/model_quantized.onnx"
 WINDOW_TOKENS = 256
+FEW_TEXTS = 8  # A question and the sentences that may answer it, which others will ask about too.
 _UNRELATED = (
     "How long should rice boil?",
     "The treaty ended the war in the north.",
@@ -64,8 +65,8 @@ class OnnxEmbedder(Embedder):
     def encode(self, texts: Sequence[str]) -> Vectors:
         # A quantised model scales by what shares its batch, so each text runs alone and has one vector.
         # That wastes nothing on padding, and a text for each core is faster than all cores on each.
-        if len(texts) == 1:
-            return self._recent(texts[0])[None]
+        if len(texts) <= FEW_TEXTS:
+            return np.array([self._recent(text) for text in texts], dtype=np.float32)
         _ = self._session, self.tokenizer  # Loaded before the threads race to do so.
         with ThreadPoolExecutor(cpu_count()) as cores:
             return np.array(list(cores.map(self._encode_one, texts)), dtype=np.float32)

@@ -1,18 +1,25 @@
 """One version of a course, loaded for search. It knows nothing of locks: see `Course`."""
 
+import json
 from functools import cached_property, lru_cache, partial
 from math import ceil
 from threading import Lock
+from typing import TYPE_CHECKING
 
 import numpy as np
+from langchain_core.structured_query import FilterDirective
 from numpy.typing import NDArray
 
 from rag_lib.catalogue import Catalogue, Version
-from rag_lib.documents import Chunk, Document
-from rag_lib.embeddings import Vectors
+from rag_lib.documents import Chunk, Document, Hit
+from rag_lib.embeddings import Embedder, Vectors
+from rag_lib.filters import from_json, holds, to_json
 from rag_lib.keywords import KeywordIndex, Mask, Scores
 from rag_lib.manifest import documents_of
 from rag_lib.vectors import ChunkVectors, VectorStore
+
+if TYPE_CHECKING:
+    from rag_lib.ranking import Ranker
 
 
 class Index:
@@ -23,6 +30,16 @@ class Index:
         self.fields = [document.fields() for document in self.documents]
         self.blocks = lru_cache(maxsize=256)(partial(catalogue.blocks, version.name))
         self._loading = Lock()
+        # One turn filters and searches several times alike: to route it, to check its scope, to answer it.
+        self._passing = lru_cache(maxsize=64)(partial(_passing, self.fields))
+        self._ranked = lru_cache(maxsize=64)(_ranked)
+
+    def passing(self, where: FilterDirective | None) -> Mask:
+        """Which documents pass a filter."""
+        return self._passing(json.dumps(to_json(where)))
+
+    def ranked(self, ranker: "Ranker", embedder: Embedder, query: str, allowed: Mask, k: int) -> list[Hit]:
+        return list(self._ranked(self.passages, ranker, embedder, query, allowed.tobytes(), k))
 
     @property
     def passages(self) -> "Passages":
@@ -36,6 +53,17 @@ class Index:
         chunks = self.catalogue.chunks(self.version.name, editions)
         ordered = {edition: chunks[edition] for edition in editions}
         return Passages(self.documents, ordered, self._store.open(self.version.vectors))
+
+
+def _passing(fields: list[dict[str, object]], stored_filter: str) -> Mask:
+    where = from_json(json.loads(stored_filter))
+    return np.array([holds(where, each) for each in fields], dtype=bool)
+
+
+def _ranked(
+    passages: "Passages", ranker: "Ranker", embedder: Embedder, query: str, allowed: bytes, k: int
+) -> list[Hit]:
+    return ranker.rank(passages, embedder, query, np.frombuffer(allowed, dtype=bool), k)
 
 
 class Passages:
@@ -56,7 +84,6 @@ class Passages:
         self.keywords = KeywordIndex(documents, self.chunks, self.owner)
         self._editions = list(chunks)
         self._stored = vectors.count()
-        # One turn searches for one question several times: to route it, to check its scope, to answer it.
         first = dict(zip(chunks, np.cumsum([0, *sizes]).tolist(), strict=False))
         self._nearest = lru_cache(maxsize=128)(partial(_nearest, vectors, first))
 

@@ -1,6 +1,7 @@
 """Where in a course a topic is taught, and which taught topics lie near one that is not."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,11 +32,16 @@ def _named_in_outline(course: Course, topic: str) -> dict[int, float]:
     wanted = set(terms(topic))
     named: dict[int, float] = defaultdict(float)
     for entry in course.outline if wanted else []:
-        words = set(terms(entry.topic))
+        words = _terms_of(entry.topic)
         if wanted <= words:
             for lecture in entry.lectures:
                 named[lecture] = max(named[lecture], _SOURCE_WEIGHT[entry.source] * len(wanted) / len(words))
     return named
+
+
+@lru_cache(maxsize=20_000)
+def _terms_of(topic: str) -> frozenset[str]:
+    return frozenset(terms(topic))
 
 
 def nearest_topics(course: Course, hits: list[Hit], count: int = 3) -> list[str]:

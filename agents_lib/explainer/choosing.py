@@ -12,7 +12,8 @@ from rag_lib.filters import matching
 from rag_lib.keywords import terms
 from rag_lib.text import SENTENCE_END, word_count, wordiness
 
-COMPARED = 6  # Embedding a sentence takes milliseconds, so only the likeliest are compared in meaning.
+COMPARED = 5  # Embedding a sentence takes milliseconds, so only the likeliest are compared in meaning.
+ANSWERING_HITS = 12
 DEFINING_WORDS, DEFINING_HITS = "is defined as, is called, is referred to as", 10
 _LABEL_WORDS = frozenset(terms("definition theorem example определение"))
 
@@ -30,7 +31,7 @@ class Chooser:
         self, course: Course, question: str, purpose: Purpose, hits: list[Hit], lectures: list[int]
     ) -> None:
         self.course, self.question, self.purpose = course, question, purpose
-        self._searches, self._lectures = [hits], lectures
+        self._searches, self._lectures = [hits if purpose == "define" else hits[:ANSWERING_HITS]], lectures
         if purpose == "define" and hits:
             # In a long course the passages that use a term most are seldom the one that defines it.
             files = matching(path=list({hit.document.path for hit in hits}))
@@ -44,7 +45,7 @@ class Chooser:
         if not likeliest:
             return []
         vectors = self.course.embedder.encode(
-            [self.question, *(each.sentence.text[:300] for _, each in likeliest)]
+            [self.question, *(each.sentence.text[:240] for _, each in likeliest)]
         )
         weight = 1.0 if self.purpose == "define" else 2.5
         totals = [
