@@ -1,5 +1,6 @@
 """Files read in worker processes, so that one which crashes or hangs its parser costs only itself."""
 
+import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -17,6 +18,9 @@ from rag_lib.outline import heading_topics, listed_topics
 
 SECONDS_PER_FILE = 600
 WORKERS = min(cpu_count() or 1, 4)
+
+# A worker that has loaded the OCR engine is large, and is replaced. That is no news to an instructor.
+warnings.filterwarnings("ignore", message="A worker was restarted", module="loky")
 
 Read = tuple[Source, bytes]  # With its packed blocks.
 

@@ -62,6 +62,8 @@ def read_scans(pdf: pymupdf.Document, pages: list[Page]) -> dict[int, Scan]:
         if (not page.rows or _is_stamped_picture(page, pdf))
         and ((all_scanned and not page.rows) or _looks_like_prose(pdf[page.number - 1]))
     ]
+    if wanted and _has_been_read(pdf, pages):
+        wanted = [number for number in wanted if not pages[number - 1].rows]
     if not wanted:
         return {}
     engine, rendering = _engine(), Lock()
@@ -75,9 +77,20 @@ def read_scans(pdf: pymupdf.Document, pages: list[Page]) -> dict[int, Scan]:
 
 
 def _is_stamped_picture(page: Page, pdf: pymupdf.Document) -> bool:
-    if sum(len(row.text.split()) for row in page.rows) > STAMP_WORDS:
-        return False
-    sheet = pdf[page.number - 1]
+    return _words_on(page) <= STAMP_WORDS and _is_a_picture(pdf[page.number - 1])
+
+
+def _has_been_read(pdf: pymupdf.Document, pages: list[Page]) -> bool:
+    """A scan that came with a text layer. Its pages with few words are figures, and not stamped prose."""
+    wordiest = max(pages, key=_words_on)
+    return _words_on(wordiest) > 10 * STAMP_WORDS and _is_a_picture(pdf[wordiest.number - 1])
+
+
+def _words_on(page: Page) -> int:
+    return sum(len(row.text.split()) for row in page.rows)
+
+
+def _is_a_picture(sheet: pymupdf.Page) -> bool:
     pictures = sheet.get_image_info() if sheet.get_images() else []
     return any(pymupdf.Rect(picture["bbox"]).get_area() > 0.7 * sheet.rect.get_area() for picture in pictures)
 
