@@ -30,3 +30,23 @@ def test_it_is_saved_as_refresh_leaves_it(path):
     assert saved == portable(copy.deepcopy(saved)), advice
     assert metrics(saved) and not out_of_bounds(saved), advice
     assert not re.search(r"""["'\s(]/(home|Users|root|tmp|work|var)/""", path.read_text(encoding="utf-8"))
+
+
+# The kind of fault that raises no error: each chunk gets the scores of another.
+MISALIGN = """
+import numpy
+from rag_lib.ranking import Ranker
+
+signals = Ranker.signals
+Ranker.signals = lambda *arguments: numpy.roll(signals(*arguments), 7, axis=1)
+"""
+
+
+@pytest.mark.parametrize("name", ["retrievers", "relevancer"])
+def test_a_broken_retriever_misses_a_floor(name, tmp_path):
+    [path] = find(name)
+    notebook = nbformat.read(path, as_version=4)
+    first_floor = next(n for n, cell in enumerate(notebook.cells) if "at_least=" in cell.source)
+    notebook.cells = [nbformat.v4.new_code_cell(MISALIGN), *notebook.cells[: first_floor + 1]]
+    nbformat.write(notebook, tmp_path / path.name)
+    assert out_of_bounds(run(tmp_path / path.name))
