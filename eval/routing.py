@@ -19,6 +19,7 @@ import typer
 from agents_lib.routing.classifier import Classifier, features
 from agents_lib.routing.router import Router
 from agents_lib.routing.triage import Situation
+from eval.embedding_cache import CachedEmbedder
 from rag_lib.embeddings import Embedder, OnnxEmbedder
 from rag_lib.text import tokens
 
@@ -125,7 +126,7 @@ def is_right(case: Case, routes: str) -> bool:
 def fit() -> None:
     """Refit the shipped weights on data/routing."""
     examples = training_set()
-    fit_classifier(examples, OnnxEmbedder()).save()
+    fit_classifier(examples, CachedEmbedder(OnnxEmbedder())).save()
     print(f"Fitted on {len(examples):,} messages.")
 
 

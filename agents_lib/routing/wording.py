@@ -9,15 +9,20 @@ _ASKS = (
     r"make|plan|create|build|book|schedule|reserve|cancel|move|reschedule|check|mark|list|send|email|set|"
     r"find|get|start|remind|throw|let'?s|let me|practi[sc]e|my answer|prep|prepare|"
     r"i (?:\w+ )?(?:want|wanna|need|would like|don'?t (?:get|understand))|i'?d (?:also )?like|"
-    r"i'?m (?:confused|lost|stuck)"
+    r"i'?m (?:confused|lost|stuck)|(?:wat|when|where|how|who)s|(?:am|have|may) i|lemme|"
+    r"go (?:over|through)|(?:pull|draw|line|sum) up|(?:sort|map|work) out|recap|clarify|arrange|"
+    r"(?!(?:for|to|beats|and|with)\b)\w+ me"
 )
 _FILLER = (
     r"(?:(?:and|also|then|plus|but|so|ok(?:ay)?|oh|now|first|please|pls|"
-    r"btw|after that|afterwards|wait)\b[\s,]*)*"
+    r"btw|by the way|after that|afterwards?|after|lastly|finally|maybe|kindly|just|"
+    r"while you'?re at it|when you'?re done|wait)\b[\s,]*)*"
 )
-_REQUEST = re.compile(rf"\W*{_FILLER}(?:{_ASKS}|(?!for|to|beats)\w+ me)\b", re.IGNORECASE)
+_REQUEST = re.compile(rf"\W*{_FILLER}(?:{_ASKS})\b", re.IGNORECASE)
 _JOINT = re.compile(
-    rf"(?:[.?!;,\n]\s+|\s+(?=(?:and|then|also|plus|&)\s))(?:& )?{_FILLER}(?=(?:{_ASKS})\b)", re.IGNORECASE
+    rf"(?:[.?!;,\n]\s+|\s+(?=(?:and|then|also|plus|btw|after that|[&+])\s))(?:[&+] )?"
+    rf"{_FILLER}(?=(?:{_ASKS})\b)",
+    re.IGNORECASE,
 )
 _PLEASANTRY = re.compile(
     r"^(?:(?:hi+|hello|hey+|yo|good (?:morning|afternoon|evening))(?: there| tutor)?[\s,.!]+|"
