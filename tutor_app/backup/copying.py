@@ -42,10 +42,7 @@ def _require_empty(connection: sa.Connection) -> None:
     for table in schema.user_tables(connection).sorted_tables:
         if connection.scalar(sa.select(sa.exists().select_from(table))):
             setting = "TUTOR_HOME" if connection.dialect.name == "sqlite" else "TUTOR_DATABASE_URL"
-            raise UserError(
-                f"This home is not empty (it has {table.name}), so nothing was restored. "
-                f"Set {setting} to a new one."
-            )
+            raise UserError(f"This home is not empty, so nothing was restored. Set {setting} to a new one.")
 
 
 @contextmanager
