@@ -9,7 +9,7 @@ ENUMERATOR = re.compile(r"^(\(?(\d{1,2}|[a-z]|[ivx]{1,4})\)|(\d{1,2}|[a-z])\.)(\
 SENTENCE_END = re.compile(r"[.?!…。][\"'”’)\]]*$")
 
 _TYPOGRAPHIC = re.compile("[\ufb00-\ufb06\u210e\U0001d400-\U0001d7ff]")  # Ligatures and maths italics.
-_TEX_FF = re.compile("(?<=[A-Za-z])↵(?=[a-z])|(?<=[a-z]{2})↵|(?<=\\bo)↵")  # As some of TeX's fonts extract it.
+_TEX_FF = re.compile(r"(?<=[A-Za-z])↵(?=[a-z])|(?<=[a-z]{2})↵|(?<=\bo)↵")  # As TeX's fonts may extract it.
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f\ufeff]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\ud800-\udfff]")
 _TOKEN = re.compile(r"[^\W_]+")

@@ -22,9 +22,8 @@ for _module in iter_modules(__path__):
 
 
 def main() -> None:
-    gc.set_threshold(
-        100_000
-    )  # Imports make a million objects and no garbage: collecting is a fifth of a start.
+    # Imports make a great many objects and no garbage, so collecting often would only slow the start.
+    gc.set_threshold(100_000)
     try:
         sys.exit(app(prog_name="tutor", standalone_mode=False))
     except UserError as error:
