@@ -23,6 +23,13 @@ Positions = NDArray[np.intp]
 
 # A word, or the end of a sentence. Rougher than `rag_lib.sentences`, and quick enough to run at every load.
 _PIECE = re.compile(r"[^\W_]+|[.?!](?= )|[\n\0]")
+# Plurals that scholars use and the stemmer does not know.
+_SINGULARS = dict(
+    pair.split(":")
+    for pair in """equilibria:equilibrium spectra:spectrum maxima:maximum minima:minimum optima:optimum
+    criteria:criterion phenomena:phenomenon automata:automaton matrices:matrix vertices:vertex indices:index
+    hypotheses:hypothesis nuclei:nucleus stimuli:stimulus radii:radius bacteria:bacterium""".split()  # noqa: SIM905
+)
 _END_OF_CHUNK = "\0"
 _BREAKS = (_END_OF_CHUNK, "\n", ".", "?", "!")
 _NOWHERE: Positions = np.array([], dtype=np.intp)
@@ -35,6 +42,7 @@ def language_of(word: str) -> str:
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
+    word = _SINGULARS.get(word, word)
     return Stemmer.Stemmer(language_of(word), 0).stemWord(word)  # One each: they hold state.
 
 

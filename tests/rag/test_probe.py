@@ -1,6 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
+from rag_lib.keywords import terms
 from rag_lib.outline import listed_topics
 from rag_lib.probe import probe_topic
 from rag_lib.readers import read
@@ -76,3 +77,7 @@ def test_an_outline_in_each_form(text):
 def test_meetings_numbered_within_each_week_are_no_outline():
     text = "Lecture 1: Tides\n\nLecture 2: Waves\n\nLecture 1: Glaciers\n\nLecture 2: Rivers"
     assert listed_topics(read("a.md", text.encode()).blocks, "a.md") == []
+
+
+def test_a_latin_plural_is_the_same_topic():
+    assert terms("Equilibria of matrices") == terms("equilibrium of a matrix")
