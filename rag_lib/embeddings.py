@@ -65,11 +65,12 @@ class OnnxEmbedder(Embedder):
     def encode(self, texts: Sequence[str]) -> Vectors:
         # A quantised model scales by what shares its batch, so each text runs alone and has one vector.
         # That wastes nothing on padding, and a text for each core is faster than all cores on each.
-        if len(texts) <= FEW_TEXTS:
-            return np.array([self._recent(text) for text in texts], dtype=np.float32)
+        if len(texts) == 1:
+            return self._recent(texts[0])[None]
         _ = self._session, self.tokenizer  # Loaded before the threads race to do so.
         with ThreadPoolExecutor(cpu_count()) as cores:
-            return np.array(list(cores.map(self._encode_one, texts)), dtype=np.float32)
+            encode_one = self._recent if len(texts) <= FEW_TEXTS else self._encode_one
+            return np.array(list(cores.map(encode_one, texts)), dtype=np.float32)
 
     def _encode_one(self, text: str) -> Vectors:
         ids = np.array([self.tokenizer.encode(text).ids])

@@ -13,6 +13,7 @@ from rag_lib.keywords import terms
 from rag_lib.text import SENTENCE_END, word_count, wordiness
 
 COMPARED = 5  # Embedding a sentence takes milliseconds, so only the likeliest are compared in meaning.
+COSINE_SPREAD = 0.25  # Among sentences on one topic. A wider lead is not worth checking.
 ANSWERING_HITS = 12
 DEFINING_WORDS, DEFINING_HITS = "is defined as, is called, is referred to as", 10
 _LABEL_WORDS = frozenset(terms("definition theorem example определение"))
@@ -42,12 +43,12 @@ class Chooser:
     def ranked(self) -> list[tuple[float, Statement]]:
         """The statements that best answer the question, with their scores, best first."""
         likeliest = self._likeliest()
-        if not likeliest:
-            return []
+        weight = 1.0 if self.purpose == "define" else 2.5
+        if len(likeliest) < 2 or likeliest[0][0] - likeliest[1][0] > weight * COSINE_SPREAD:
+            return likeliest
         vectors = self.course.embedder.encode(
             [self.question, *(each.sentence.text[:240] for _, each in likeliest)]
         )
-        weight = 1.0 if self.purpose == "define" else 2.5
         totals = [
             score + weight * cosine
             for (score, _), cosine in zip(likeliest, vectors[1:] @ vectors[0], strict=True)

@@ -68,14 +68,17 @@ def test_oversized_files_are_listed_with_their_limit_and_cost_little_memory(writ
         }
     )
     os.truncate(folder / "heavy.pdf", 4000 * MB)
-    with subprocess.Popen(
-        [sys.executable, "-m", "tutor_app", "ingest", folder, "--json"],
+    # A child starts with its parent's peak, so a small process stands between pytest and the ingest.
+    report_peak = (
+        "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    *lines, peak = subprocess.check_output(
+        [sys.executable, "-c", report_peak, sys.executable, "-m", "tutor_app", "ingest", folder, "--json"],
         env={**os.environ, "TUTOR_HOME": str(tmp_path / "home")},
-        stdout=subprocess.PIPE,
-    ) as ingest:
-        reasons = {line["path"]: line["reason"] for line in map(json.loads, ingest.stdout)}
-        _, status, usage = os.wait4(ingest.pid, 0)
-    assert status == 0 and usage.ru_maxrss < PEAK_MB * 1024
+    ).splitlines()
+    reasons = {line["path"]: line["reason"] for line in map(json.loads, lines)}
+    assert int(peak) < PEAK_MB * 1024
     assert not reasons["good.docx"]
     assert "5000 pages" in reasons["long.pdf"] and "200 MB" in reasons["heavy.pdf"]
     assert all("unpacks" in reasons[f"swollen.{kind}"] for kind in ("pdf", "docx", "pptx"))
