@@ -1,6 +1,5 @@
 """Courses in SQL. A new version replaces the old in one transaction."""
 
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -13,10 +12,10 @@ from core_lib.errors import NotFoundError
 from rag_lib.documents import Block, Chunk
 from rag_lib.locks import Rule
 from rag_lib.manifest import Manifest, Source
+from rag_lib.packing import unpack_blocks, unpack_chunks
 from rag_lib.tables import blobs, courses, files, lock_rules
 
 BlobKind = Literal["original", "blocks", "chunks"]
-_BLOCKS, _CHUNKS = TypeAdapter(list[Block]), TypeAdapter(list[Chunk])
 _MANIFEST, _SOURCE = TypeAdapter(Manifest), TypeAdapter(Source)
 # Built once, as every request runs them.
 _VERSIONS = sa.select(courses.c.name, courses.c.version)
@@ -34,14 +33,6 @@ class Version:
     folder: str | None = None
     corrections: list[dict[str, Any]] = field(default_factory=list)
     manifest: Manifest = field(default_factory=Manifest)
-
-
-def pack_blocks(blocks: list[Block]) -> bytes:
-    return zlib.compress(_BLOCKS.dump_json(blocks, exclude_defaults=True), level=1)
-
-
-def pack_chunks(chunks: list[Chunk]) -> bytes:
-    return zlib.compress(_CHUNKS.dump_json(chunks), level=1)
 
 
 class Catalogue:
@@ -76,12 +67,12 @@ class Catalogue:
         raise NotFoundError("That file has just been changed or removed. Please try again.")
 
     def blocks(self, course: str, key: str) -> list[Block]:
-        return _BLOCKS.validate_json(zlib.decompress(self.blob(course, "blocks", key)))
+        return unpack_blocks(self.blob(course, "blocks", key))
 
     def chunks(self, course: str, editions: Iterable[str]) -> dict[str, list[Chunk]]:
         stored = sa.select(blobs.c.key, blobs.c.data).filter_by(course=course, kind="chunks")
         rows = self._rows(stored.where(blobs.c.key.in_(list(editions))))
-        return {row.key: _CHUNKS.validate_json(zlib.decompress(row.data)) for row in rows}
+        return {row.key: unpack_chunks(row.data) for row in rows}
 
     def store(self, course: str, key: str, data: dict[BlobKind, bytes]) -> None:
         with writing(self.engine, "catalogue") as connection:

@@ -26,6 +26,7 @@ class Reading:
     headings: list[tuple[str, int | None]]
     pages: int | None
     textless_pages: list[int]
+    by_ocr: bool = False
 
 
 @dataclass(frozen=True)

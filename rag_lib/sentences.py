@@ -74,6 +74,7 @@ def _sentence(block: Block, start: int, end: int) -> Sentence:
                 shown[: mark.start] + _script(text[mark.start : mark.end], mark) + space + shown[mark.end :]
             )
     if block.box:
+        shown = re.sub("\u0338 ?=", " ≠", shown)  # TeX strikes the stroke before the sign.
         shown = _LOPSIDED_OPERATOR.sub(lambda operator: f" {operator[0].strip()} ", shown)
     garbled = bool(_GARBAGE.search(shown))
     bold = tuple(text[mark.start : mark.end] for mark in marks if mark.style == "bold")

@@ -66,6 +66,8 @@ class Quoter:
         if not relevance.topic:
             return self._overview()
         hits = coverage(self.course, relevance.question, self._where).hits
+        if sides := self._sides():
+            return Explanation(answer=sides, readings=self._readings(hits, sides))
         chooser = Chooser(
             self.course,
             relevance.question,
@@ -87,7 +89,7 @@ class Quoter:
                 "" if result.example else "I found no further worked example of that in the course."
             )
         if not result.example:
-            result.answer = self._sides() or self._answer(chooser, brief=brief)
+            result.answer = self._answer(chooser, brief=brief)
         if relevance.purpose == "locate":
             result.opening = self._location()
         elif relevance.purpose in ("define", "explain", "overview") and not brief:

@@ -1,5 +1,6 @@
 """A process that reads files has a cap on its memory, and does not outlive the one that it reads for."""
 
+import gc
 import os
 import sys
 import time
@@ -18,6 +19,7 @@ def confined() -> dict[str, Any]:
 
 
 def _confine(limit: int, parent: int) -> None:
+    gc.set_threshold(100_000)  # A page is many small objects, and none of them in a cycle.
     if sys.platform != "linux":  # Other systems do not enforce the cap.
         return
     import resource

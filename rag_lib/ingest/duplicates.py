@@ -25,6 +25,7 @@ class Candidate:
     path: str
     metadata: Metadata
     signature: Signature
+    by_ocr: bool = False
 
 
 def signature(content: Content) -> Signature:
@@ -52,7 +53,7 @@ def originals(candidates: list[Candidate]) -> dict[str, str]:
 def _preference(candidate: Candidate) -> tuple[object, ...]:
     """The most guarded copy leads, so that a copy under another name unlocks nothing."""
     about = candidate.metadata
-    format_rank = list(READERS).index(suffix(candidate.path))
+    format_rank = candidate.by_ocr, list(READERS).index(suffix(candidate.path))  # OCR misspells.
     unsure = (about.category == "other", not about.numbers)
     return (
         not about.is_solution,

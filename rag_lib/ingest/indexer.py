@@ -9,13 +9,14 @@ import numpy as np
 
 from core_lib.database import exclusive
 from rag_lib import readers
-from rag_lib.catalogue import Catalogue, Version, pack_chunks
+from rag_lib.catalogue import Catalogue, Version
 from rag_lib.chunking import Chunker
 from rag_lib.embeddings import Embedder, Vectors
 from rag_lib.ingest.corrections import FILE_NAME, Correction, Corrections, read_corrections
 from rag_lib.ingest.intake import Intake
 from rag_lib.ingest.planning import plan
 from rag_lib.manifest import Entry, Source
+from rag_lib.packing import pack_chunks
 from rag_lib.progress import Progress
 from rag_lib.vectors import VectorStore
 
@@ -95,15 +96,26 @@ class Indexer:
         return name
 
     def _rounds(self, course: str, entries: list[Entry], progress: Progress) -> Iterator[dict[str, Vectors]]:
+        """The next round is cut while this one is embedded, so that no core waits for the other."""
+        rounds, done = self._cut(course, entries), 0
+        progress("Embedding", done, len(entries))
+        with ThreadPoolExecutor(1) as cutter:
+            upcoming = cutter.submit(next, rounds, None)
+            while gists := upcoming.result():
+                upcoming = cutter.submit(next, rounds, None)
+                vectors = self.embedder.encode([gist for each in gists.values() for gist in each])
+                ends = np.cumsum([len(each) for each in gists.values()])
+                yield dict(zip(gists, np.split(vectors, ends[:-1]), strict=True))
+                done += len(gists)
+                progress("Embedding", done, len(entries))
+
+    def _cut(self, course: str, entries: list[Entry]) -> Iterator[dict[str, list[str]]]:
+        """Stores each document's chunks, and gives the texts to embed by edition, a round at a time."""
         gists: dict[str, list[str]] = {}
-        progress("Embedding", 0, len(entries))
-        for done, entry in enumerate(entries, start=1):
+        for entry in entries:
             cuts = self.chunker.cut(self.catalogue.blocks(course, entry.key), entry.metadata.title)
             self.catalogue.store(course, entry.edition, {"chunks": pack_chunks([cut.chunk for cut in cuts])})
             gists[entry.edition] = [cut.gist for cut in cuts]
-            sizes = [len(each) for each in gists.values()]
-            if sum(sizes) >= CHUNKS_PER_ROUND or done == len(entries):
-                vectors = self.embedder.encode([gist for each in gists.values() for gist in each])
-                yield dict(zip(gists, np.split(vectors, np.cumsum(sizes)[:-1]), strict=True))
+            if sum(map(len, gists.values())) >= CHUNKS_PER_ROUND or entry is entries[-1]:
+                yield gists
                 gists = {}
-                progress("Embedding", done, len(entries))

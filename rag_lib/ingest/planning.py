@@ -23,7 +23,9 @@ def plan(sources: dict[str, Source], corrections: Corrections, fingerprint: str)
         path: corrections.apply(path, source.reading.guess if source.reading else describe(path))
         for path, source in sorted(sources.items())
     }
-    repeated = originals([Candidate(path, metadata[path], each.signature) for path, each in readings.items()])
+    repeated = originals(
+        [Candidate(path, metadata[path], each.signature, each.by_ocr) for path, each in readings.items()]
+    )
     indexed = {path: reading for path, reading in readings.items() if path not in repeated}
     outline = _outline(indexed, metadata, corrections)
     same_name = {_stem(path): path for path in indexed}

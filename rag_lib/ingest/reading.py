@@ -8,13 +8,13 @@ from dataclasses import replace
 from os import cpu_count
 
 from rag_lib import readers
-from rag_lib.catalogue import pack_blocks
 from rag_lib.documents import GENERATED_MARK
 from rag_lib.ingest.confinement import confined
 from rag_lib.ingest.duplicates import signature
 from rag_lib.ingest.metadata import describe
 from rag_lib.manifest import Reading, Source
 from rag_lib.outline import heading_topics, listed_topics
+from rag_lib.packing import pack_blocks
 
 SECONDS_PER_FILE = 600
 WORKERS = min(cpu_count() or 1, 4)
@@ -44,6 +44,7 @@ def read_source(source: Source, data: bytes) -> Read:
         headings=heading_topics(content.blocks),
         pages=content.pages,
         textless_pages=content.textless_pages,
+        by_ocr=any(block.words for block in content.blocks),
     )
     return replace(source, reading=reading, trouble=None), pack_blocks(content.blocks)
 
@@ -53,7 +54,7 @@ def read_all(files: Iterable[tuple[Source, bytes]]) -> Iterator[Read]:
     waiting: deque[tuple[Source, bytes, Future[Read]]] = deque()
     for source, data in files:
         waiting.append((source, data, _submit(source, data)))
-        if len(waiting) > 2 * WORKERS:
+        if len(waiting) > 4 * WORKERS:
             yield _outcome(*waiting.popleft())
     while waiting:
         yield _outcome(*waiting.popleft())

@@ -7,9 +7,11 @@ from alembic.migration import MigrationContext
 from core_lib.errors import UserError
 from rag_lib import tables
 from rag_lib.chunking import Chunker
+from rag_lib.documents import Block, Content, Metadata
 from rag_lib.embeddings import EndpointEmbedder
 from rag_lib.ingest import reading
 from rag_lib.ingest.corrections import Correction
+from rag_lib.ingest.duplicates import Candidate, originals, signature
 from rag_lib.library import Library
 from rag_lib.manifest import Source
 from rag_lib.vectors import EmbeddedVectors
@@ -208,3 +210,9 @@ def test_the_migrations_build_the_tables(earth):
     with earth[1].engine.connect() as connection:
         ours = {"include_name": lambda name, kind, _: kind != "table" or name in tables.schema.tables}
         assert compare_metadata(MigrationContext.configure(connection, opts=ours), tables.schema) == []
+
+
+def test_a_typed_copy_stands_for_one_read_by_ocr():
+    same = signature(Content("", [Block(TIDES)]))
+    scan, typed = Candidate("a.pdf", Metadata(), same, by_ocr=True), Candidate("a.md", Metadata(), same)
+    assert originals([scan, typed]) == {"a.pdf": "a.md"}
