@@ -45,7 +45,7 @@ def markdown_blocks(text: str, page: int | None) -> list[Block]:
 
 
 def _parse(text: str) -> SyntaxTreeNode:
-    text = _SITE_TEMPLATE.sub("", clean(text).replace(SOFT_HYPHEN, ""))
+    text = _SITE_TEMPLATE.sub("", clean(text).replace(SOFT_HYPHEN, "").replace("\u00a0", " "))
     text = _BRACKETED_MATHS.sub(lambda maths: f"${maths[1].strip()}$", text)
     return SyntaxTreeNode(_PARSER.parse(text.lstrip("\r\n")))
 

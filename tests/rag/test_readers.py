@@ -125,6 +125,7 @@ SITE = (
         ("a.md", f"---\nlayout: post\n---\n# Tides\n\n{TIDES}".encode),
         ("a.MD", lambda: f"\r\n# Tides\r\n\r\n{TIDES}\r\n".encode("utf-8-sig")),
         ("a.txt", lambda: f"Tides\n\n{TIDES[:72]}\n{TIDES[73:]}".encode("utf-16")),
+        ("a.md", f"# Tides\n\n{TIDES}".replace(" ", "\u00a0").encode),
         ("a.ipynb", json.dumps(NOTEBOOK).encode),
         ("a.tex", rf"\begin{{document}}\section{{Tides}} {TIDES} % a comment".encode),
     ],
