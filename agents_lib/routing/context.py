@@ -1,5 +1,7 @@
 """Where a message goes that means little without the turn before it."""
 
+import re
+
 from agents_lib.examiner.commands import is_exam_command
 from agents_lib.exerciser.wishes import names_no_topic, read_wish
 from agents_lib.marker.replies import own_score
@@ -11,6 +13,11 @@ from agents_lib.routing.triage import Situation, Triage
 from agents_lib.state import Request, Route
 
 PLAINLY = 0.9
+_EDITS_A_PLAN = re.compile(
+    r"\W*(?:(?:can|could) you |also |and )?(?:add|include|drop|remove|skip|leave out|take out)\b"
+    r"|\W*(?:more|less|no) (?:practice|reading|breaks?)\W*$",
+    re.IGNORECASE,
+)
 CONTINUED: dict[Route | None, Route] = {
     "explain": "explain",
     "exercise": "exercise",
@@ -29,6 +36,8 @@ def in_context(reading: Reading, situation: Situation) -> Triage | None:
     if awaited == "mock_exam" and _is_for_the_exam(reading):
         return only(awaited, text, steers=True)
     if awaited == "mark" and own_score(text) is not None:
+        return only(awaited, text, steers=True)
+    if awaited == "plan" and _EDITS_A_PLAN.match(text):
         return only(awaited, text, steers=True)
     if _steers_practice(reading, situation) or _wheedles(reading):
         return only("exercise", text, steers=True)

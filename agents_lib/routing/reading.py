@@ -1,5 +1,6 @@
 """One piece of text as the classifier reads it, given the course and the conversation."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, cast
@@ -21,6 +22,10 @@ EXPECTED = 2.0
 TAUGHT = 16.0
 MOST_AGAINST_A_REQUEST = 1.5  # "Quiz me on X" is near the course's text too, and is no question about X.
 TERM_WORDS = 4
+_CHANGES_A_SESSION = re.compile(
+    r"\W*(?:i (?:need|have|want) to )?(?:cancel|move|reschedule) (?:my|the|our) (?:tutoring )?session\b",
+    re.IGNORECASE,
+)
 
 
 class Reading(NamedTuple):
@@ -59,6 +64,10 @@ class Reader:
         logits["distress"] -= EXPECTED * ((not wording.is_personal(text)) + 2 * (not is_anguished(text)))
         if expected and not (expected == "mark" and wording.is_request(text)):
             logits[expected] += EXPECTED
+        if _CHANGES_A_SESSION.match(
+            text
+        ):  # The reason that follows, such as illness, is a note for the tutor.
+            logits["booking"] += 3 * EXPECTED
         if expected not in PRACTICE:
             logits["mark"] -= EXPECTED / 2
         if course:
