@@ -10,11 +10,12 @@ import numpy as np
 from langchain_core.structured_query import FilterDirective
 
 from core_lib.errors import NotFoundError, UserError
-from rag_lib.documents import Block, Box, Category, Document, Hit, OutlineEntry
+from rag_lib.defining import defining_chunks
+from rag_lib.documents import Block, Box, Category, Chunk, Document, Hit, OutlineEntry
 from rag_lib.embeddings import Embedder
 from rag_lib.index import Index, Mask
 from rag_lib.ingest.intake import PICTURES, is_bank
-from rag_lib.keywords import KeywordIndex
+from rag_lib.keywords import KeywordIndex, Words
 from rag_lib.ranking import Ranker
 from rag_lib.readers import suffix
 
@@ -89,6 +90,14 @@ class Course:
         if not query.strip():
             return []
         return self._index.ranked(self.ranker, self.embedder, query, self._allowed(where), k)
+
+    def defining(
+        self, topic: str, k: int, where: FilterDirective | None = None
+    ) -> list[tuple[Document, Chunk]]:
+        """The passages whose wording suggests that they define the topic."""
+        passages = self._index.passages
+        numbers = defining_chunks(Words(passages.keywords, self._allowed(where)), topic, k)
+        return [(passages.documents[passages.owner[n]], passages.chunks[n]) for n in numbers]
 
     @property
     def keywords(self) -> KeywordIndex:

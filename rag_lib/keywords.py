@@ -113,6 +113,11 @@ class KeywordIndex:
             return left[self._term_at[left + 1] == self._ids[keys[1]]]
         return right[self._term_at[right - 1] == self._ids[keys[0]]] - 1
 
+    def are_among(self, positions: Positions, words: Iterable[str]) -> Mask:
+        """Whether the word at each position is a form of one of these."""
+        wanted = [self._ids.get(_key(word), -1) for word in words]
+        return np.isin(self._term_at.take(positions, mode="clip"), wanted)
+
     def holders(self, wanted: tuple[str, ...]) -> Mask:
         """Whether each of these terms is in each document. The answer is kept, so ask for few lists."""
         if wanted not in self._holders:

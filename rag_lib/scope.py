@@ -16,6 +16,7 @@ from rag_lib.ordinary_words import commonness, ordinary_terms
 from rag_lib.spelling import corrected
 from rag_lib.text import tokens
 
+TERM_WORDS = 3
 EVIDENCE = 30
 BEST = 5  # The hits whose words are weighed.
 TEACHING = matching(category=["lecture", "other"], is_solution=False)
@@ -89,7 +90,9 @@ def coverage(course: Course, question: str, where: FilterDirective | None = None
     """Without a filter the lectures are asked first, and then all that the reader may see."""
     question = as_the_course_spells(course, question)
     found = _assess(course, question, where or TEACHING)
-    if where or found.covered or course.documents(where=TEACHING) == course.documents():
+    if where or course.documents(where=TEACHING) == course.documents():
+        return found
+    if found.covered and not _named_only_elsewhere(course, question):
         return found
     anywhere = _assess(course, question, None)
     if not anywhere.covered:
@@ -101,6 +104,13 @@ def coverage(course: Course, question: str, where: FilterDirective | None = None
 
 def as_the_course_spells(course: Course, text: str) -> str:
     return corrected(text, course.keywords.among(course.documents()))
+
+
+def _named_only_elsewhere(course: Course, topic: str) -> bool:
+    """A term that a sheet introduces may share its commoner word with some lecture."""
+    named = terms(topic)
+    taught, anywhere = (course.keywords.among(course.documents(where=each)) for each in (TEACHING, None))
+    return len(named) <= TERM_WORDS and any(len(anywhere.find(t)) and not len(taught.find(t)) for t in named)
 
 
 def _assess(course: Course, question: str, where: FilterDirective | None) -> Coverage:

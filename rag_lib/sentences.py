@@ -6,7 +6,7 @@ from itertools import groupby
 
 from core_lib.markup import MATHS
 from rag_lib.documents import Block, Mark
-from rag_lib.text import BULLET, word_count
+from rag_lib.text import BULLET, word_count, wordiness
 
 PLACEHOLDER = "[formula]"
 
@@ -23,6 +23,9 @@ _GARBAGE = re.compile(
 )
 # A PDF's text often loses the space on one side of an operator.
 _LOPSIDED_OPERATOR = re.compile(r"(?<=\S)[=+−<>≤≥≠∈∪∩∗⋅×→] | [=<>≤≥≠∈∪∩∗⋅×→](?=\S)|(?<=[\d)\]]) −(?=\w)")
+_EQUATION_THEN_PROSE = re.compile(
+    r"(?P<equation>\S[^=≡]{0,40}[=≡].{1,120}?) (?=[A-Z][a-z]{2,}:?(?: [A-Za-z-]{2,}){3})"
+)
 _RAISED = dict(zip("0123456789+-−()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿⁱ", strict=True))
 _LOWERED = dict(zip("0123456789+-−()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎", strict=True))
 
@@ -53,8 +56,17 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 
 def sentences(block: Block) -> list[Sentence]:
     spans = sentence_spans(block.text) if block.kind == "text" else [(0, len(block.text))]
+    spans = [part for span in spans for part in _after_formula(block, *span)] if block.box else spans
     bullet = BULLET.match(block.text) if block.kind == "text" else None
     return [_sentence(block, max(start, bullet.end() if bullet else 0), end) for start, end in spans]
+
+
+def _after_formula(block: Block, start: int, end: int) -> list[tuple[int, int]]:
+    """On a slide, a sentence may follow a displayed equation with no full stop between them."""
+    found = _EQUATION_THEN_PROSE.match(block.text, start, end)
+    if not found or wordiness(found["equation"]) > 0.5 or word_count(found["equation"].split()[0]):
+        return [(start, end)]
+    return [(start, found.end("equation")), (found.end(), end)]
 
 
 def _sentence(block: Block, start: int, end: int) -> Sentence:

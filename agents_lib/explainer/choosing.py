@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from agents_lib.explainer import wording
-from agents_lib.explainer.excerpts import Statement, statements
+from agents_lib.explainer.excerpts import Place, Statement, statements
 from agents_lib.state import Purpose
 from rag_lib.course import Course
-from rag_lib.documents import Hit
+from rag_lib.documents import Chunk, Document, Hit
 from rag_lib.filters import matching
 from rag_lib.keywords import terms
 from rag_lib.text import SENTENCE_END, word_count, wordiness
 
-COMPARED = 5  # Embedding a sentence takes milliseconds, so only the likeliest are compared in meaning.
-COSINE_SPREAD = 0.25  # Among sentences on one topic. A wider lead is not worth checking.
+LEADS = 5
 ANSWERING_HITS = 12
-DEFINING_WORDS, DEFINING_HITS = "is defined as, is called, is referred to as", 10
+DEFINING_HITS = 15
+DEFINING_STANDING = 0.9  # Of the best passage in the same file.
 _LABEL_WORDS = frozenset(terms("definition theorem example определение"))
 
 
@@ -32,28 +32,22 @@ class Chooser:
         self, course: Course, question: str, purpose: Purpose, hits: list[Hit], lectures: list[int]
     ) -> None:
         self.course, self.question, self.purpose = course, question, purpose
-        self._searches, self._lectures = [hits if purpose == "define" else hits[:ANSWERING_HITS]], lectures
-        if purpose == "define" and hits:
-            # In a long course the passages that use a term most are seldom the one that defines it.
-            files = matching(path=list({hit.document.path for hit in hits}))
-            self._searches.append(course.search(f"{question} {DEFINING_WORDS}", DEFINING_HITS, files))
+        self._hits, self._lectures = hits if purpose == "define" else hits[:ANSWERING_HITS], lectures
         self._weights = {term: course.keywords.rarity(term) for term in terms(question)}
 
     @cached_property
     def ranked(self) -> list[tuple[float, Statement]]:
-        """The statements that best answer the question, with their scores, best first."""
-        likeliest = self._likeliest()
-        weight = 1.0 if self.purpose == "define" else 2.5
-        if len(likeliest) < 2 or likeliest[0][0] - likeliest[1][0] > weight * COSINE_SPREAD:
-            return likeliest
-        vectors = self.course.embedder.encode(
-            [self.question, *(each.sentence.text[:240] for _, each in likeliest)]
-        )
-        totals = [
-            score + weight * cosine
-            for (score, _), cosine in zip(likeliest, vectors[1:] @ vectors[0], strict=True)
-        ]
-        return sorted(zip(totals, (each for _, each in likeliest), strict=True), key=lambda pair: -pair[0])
+        """The statements that best answer the question, with their scores, best first.
+
+        Readability is slow to judge and only lowers a score, so most candidates are out before it is.
+        """
+        best: dict[str, tuple[float, Statement]] = {}
+        fits = ((self._fit(candidate), candidate.statement) for candidate in self._candidates)
+        for fit, each in sorted(fits, key=lambda pair: -pair[0]):
+            if sum(score >= fit for score, _ in best.values()) >= LEADS:
+                break
+            best.setdefault(each.sentence.text, (fit + readability(each), each))
+        return sorted(best.values(), key=lambda pair: -pair[0])[:LEADS]
 
     def leads(self, within: float = float("inf")) -> list[Statement]:
         """Those that score `within` so much of the best."""
@@ -70,39 +64,38 @@ class Chooser:
         after = statements(lead.document, lead.blocks, lead.index, _section_end(lead))
         near = [Candidate(each, 1.0) for each in after if each.place > lead.place]
         scored = [
-            (self._as_example(each) + 1.0 - 0.04 * (each.statement.index - lead.index), each) for each in near
+            (self._as_example(each) + 1.0 - 0.04 * (each.statement.index - lead.index), each)
+            for each in near
+            if self._illustrates(each.statement, lead)
         ]
         scored += [
             (self._as_example(each), each)
             for each in self._candidates
-            if self._overlap(each.statement.terms) > 0.7
+            if self._overlap(each.statement.terms) > 0.7 and _is_taught_with(each.statement, lead)
         ]
         return [each.statement for score, each in sorted(scored, key=lambda pair: -pair[0]) if score > 1.2]
 
     @cached_property
     def _candidates(self) -> list[Candidate]:
-        found: dict[object, Candidate] = {}
-        for hit, best in ((hit, hits[0]) for hits in self._searches for hit in hits):
-            blocks = self.course.blocks(hit.document.path)
-            taught_here = 0.25 * bool(set(self._lectures[:1]) & set(hit.document.lectures))
-            introduces = 0.15 * (1 - hit.chunk.first / len(blocks))  # A topic is defined before it is used.
-            standing = hit.score / (best.score or 1) + taught_here + introduces
-            for each in statements(hit.document, blocks, hit.chunk.first, hit.chunk.last):
+        found: dict[Place, Candidate] = {}
+        for document, chunk, share in self._passages():
+            blocks = self.course.blocks(document.path)
+            taught_here = 0.25 * bool(set(self._lectures[:1]) & set(document.lectures))
+            introduces = 0.15 * (1 - chunk.first / len(blocks))  # A topic is defined before it is used.
+            for each in statements(document, blocks, chunk.first, chunk.last):
                 # A long paragraph spans several chunks, and only this one's sentences have its standing.
-                if each.sentence.text[:40] in hit.chunk.text:
-                    found.setdefault(each.place, Candidate(each, standing))
+                if each.sentence.text[:40] in chunk.text:
+                    found.setdefault(each.place, Candidate(each, share + taught_here + introduces))
         return list(found.values())
 
-    def _likeliest(self) -> list[tuple[float, Statement]]:
-        """Readability is slow to judge and only lowers a score, so most candidates are out before it is."""
-        best: dict[str, tuple[float, Statement]] = {}
-        for fit, each in sorted(
-            ((self._fit(c), c.statement) for c in self._candidates), key=lambda pair: -pair[0]
-        ):
-            if sum(score >= fit for score, _ in best.values()) >= COMPARED:
-                break
-            best.setdefault(each.sentence.text, (fit + readability(each), each))
-        return sorted(best.values(), key=lambda pair: -pair[0])[:COMPARED]
+    def _passages(self) -> list[tuple[Document, Chunk, float]]:
+        """Each with its score as a share of the best one's, best first."""
+        found = [(hit.document, hit.chunk, hit.score / (self._hits[0].score or 1)) for hit in self._hits]
+        if self.purpose == "define" and found:
+            files = {document.path: share for document, _, share in reversed(found)}
+            defining = self.course.defining(self.question, DEFINING_HITS, matching(path=list(files)))
+            found += [(each, chunk, DEFINING_STANDING * files[each.path]) for each, chunk in defining]
+        return sorted(found, key=lambda passage: -passage[2])
 
     def _fit(self, candidate: Candidate) -> float:
         statement = candidate.statement
@@ -111,8 +104,8 @@ class Chooser:
         on_topic = max(overlap, 0.5 * (overlap + labelled))
         defines = self._defines(statement, overlap) if on_topic else 0
         if self.purpose == "define":
-            return 1.1 * candidate.standing + (on_topic + defines if on_topic else -2)
-        return 1.5 * candidate.standing + on_topic + 0.25 * defines + 0.5 * overlap
+            return 1.1 * candidate.standing + (on_topic + defines if on_topic > 0.4 else on_topic - 2)
+        return 2.5 * candidate.standing + on_topic + 0.25 * defines + 0.5 * overlap
 
     def _defines(self, statement: Statement, overlap: float) -> float:
         """How surely the sentence says what the topic is, by its label, its bold words and its wording."""
@@ -136,6 +129,11 @@ class Chooser:
             + labelled
             + readability(statement, opens=False)
         )
+
+    def _illustrates(self, example: Statement, lead: Statement) -> bool:
+        """A file with few headings moves on to other topics unannounced."""
+        follows = example.index == lead.index or (not example.position and example.index - lead.index <= 5)
+        return follows or _is_labelled(example) or self._overlap(example.terms) > 0.7
 
     def _overlap(self, found: list[str]) -> float:
         """The share of the question, weighted by rarity, that these terms hold."""
@@ -182,6 +180,19 @@ def readability(statement: Statement, *, opens: bool = True) -> float:
         (0.3, opens and bool(wording.EXAMPLE_LABEL.search(statement.label))),
     ]
     return -sum(cost for cost, found in faults if found)
+
+
+def _is_taught_with(example: Statement, lead: Statement) -> bool:
+    """Far from where a term is explained, it is only used in examples of something else."""
+    together = example.document == lead.document or set(example.document.lectures) & set(
+        lead.document.lectures
+    )
+    return bool(together) or _is_labelled(example)
+
+
+def _is_labelled(example: Statement) -> bool:
+    """By a label of its own, and not by a title that happens to have the word."""
+    return bool(example.index > 1 and wording.EXAMPLE_LABEL.search(example.label))
 
 
 def _section_end(statement: Statement) -> int:

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from agents_lib.explainer.wording import ANNOUNCES, CAPTION, EXAMPLE, LABEL, LEANS_BACK
+from agents_lib.explainer.wording import ANNOUNCES, CAPTION, EXAMPLE, LABEL, is_chatter, leans_back
 from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.documents import Block, Document
@@ -16,26 +17,36 @@ from rag_lib.sentences import PLACEHOLDER, Sentence, sentences
 from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, word_count, wordiness
 
 Place = tuple[str, int, int]
-MAX_ITEMS = 7
+MAX_ITEMS = 9
+_NUMBERED = re.compile(rf"{ENUMERATOR.pattern}|^\d(\.\d){{1,2}} (?=[A-Z])")
 _NEEDS_PAGE = re.compile(rf"{re.escape(PLACEHOLDER)}|\b[Ff]igure\b|…$")
 
 _sentences = lru_cache(maxsize=4096)(sentences)
+
+
+class Item(NamedTuple):
+    """`marker` is Markdown, and keeps a step's number and depth: a later step may refer to it."""
+
+    marker: str
+    text: str
 
 
 class Excerpt(BaseModel):
     """`text` is for reading: scripts restored, and garbage replaced. The citation has the page's own text."""
 
     text: str
-    items: list[str] = []
+    items: list[Item] = []
     citation: Citation
 
     @property
     def markdown(self) -> str:
-        return "\n".join([f"> {escape(self.text)}", *(f"> - {escape(item)}" for item in self.items)])
+        return "\n".join(
+            [f"> {escape(self.text)}", *(f"> {marker} {escape(text)}" for marker, text in self.items)]
+        )
 
     @property
     def plain(self) -> str:
-        return " ".join([self.text, *self.items])
+        return " ".join([self.text, *(item.text for item in self.items)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +86,10 @@ class Statement:
             return before if LABEL.match(before) else ""
         above = self.blocks[self.index - 1] if self.index else None
         return above.text if above and (above.kind == "heading" or LABEL.match(above.text)) else ""
+
+    @property
+    def leans_back(self) -> bool:
+        return leans_back(self.sentence.text, self.block.text)
 
     @property
     def is_last(self) -> bool:
@@ -128,7 +143,8 @@ def grow(seed: Statement, words: int, taken: set[Place]) -> Excerpt:
         page=seed.block.page,
         quote=quote,
         title=seed.document.title,
-        see_page=bool(seed.block.box) and bool(_NEEDS_PAGE.search(" ".join([text, *items]))),
+        see_page=bool(seed.block.box)
+        and bool(_NEEDS_PAGE.search(" ".join([text, *(item.text for item in items)]))),
     )
     return Excerpt(text=text, items=items, citation=citation)
 
@@ -136,7 +152,7 @@ def grow(seed: Statement, words: int, taken: set[Place]) -> Excerpt:
 def _run(seed: Statement, words: int, taken: set[Place]) -> list[Statement]:
     """Neighbouring sentences of one paragraph."""
     run = [seed]
-    while len(run) < 3 and run[0].position and not run[0].label and LEANS_BACK.match(run[0].sentence.text):
+    while len(run) < 3 and run[0].position and not run[0].label and run[0].leans_back:
         if (before := replace(seed, position=run[0].position - 1)).place in taken:
             break
         run.insert(0, before)
@@ -156,25 +172,40 @@ def _antecedent(first: Statement, taken: set[Place]) -> list[str]:
     if first.position or not first.index or above.kind != "text" or above.page != first.block.page:
         return []
     last = Statement(first.document, first.blocks, first.index - 1, len(_sentences(above)) - 1)
-    needed = LEANS_BACK.match(first.sentence.text) and not EXAMPLE.match(first.sentence.text)
+    needed = first.leans_back and not EXAMPLE.match(first.sentence.text)
     return [last.sentence.shown] if needed and last.place not in taken and _carries_on(last) else []
 
 
-def _completion(end: Statement) -> tuple[str, list[str], int]:
+def _completion(end: Statement) -> tuple[str, list[Item], int]:
     """The formula or the list items that complete a sentence, and how many blocks they take."""
+    unfinished = "…" * end.sentence.text.endswith(":")
     if not end.is_open:
-        return "…" * end.sentence.text.endswith(":"), [], 0
-    if items := list(takewhile(_is_item, end.below)):
-        shown = (" ".join(sentence.shown for sentence in _sentences(item)[:2]) for item in items)
-        return "", [ENUMERATOR.sub("", item) for item in shown], len(items)
+        return unfinished, [], 0
+    under = takewhile(lambda block: not end.block.level or block.level > end.block.level, end.below)
+    if items := list(takewhile(_is_item, under)):
+        return "", _listed(items), len(items)
     pieces = list(takewhile(_is_formula, end.below))
     if not pieces:
-        return "", [], 0
+        return unfinished, [], 0
     first = _sentences(pieces[0])[0]
     if first.text.startswith("$"):
         return first.text, [], 1
     legible = len(pieces) == 1 and not first.garbled and re.search("[=<>≤≥]", first.text)
     return first.shown if legible else PLACEHOLDER, [], len(pieces)
+
+
+def _listed(blocks: list[Block]) -> list[Item]:
+    """A new style of marker opens a deeper list, and an earlier one returns to its own."""
+    items: list[Item] = []
+    styles: list[str] = []
+    for block in blocks:
+        sign = block.text.split()[0] if _NUMBERED.match(block.text) else block.text[0]
+        style = f"level {block.level}" if block.level else re.sub(r"\d+", "0", re.sub("[a-z]+", "a", sign))
+        styles = styles[: styles.index(style) + 1] if style in styles else [*styles, style]
+        marker = "    " * (len(styles) - 1) + (sign if style in ("0.", "0)") else "-")
+        shown = " ".join(sentence.shown for sentence in _sentences(block)[:2])
+        items.append(Item(marker, _NUMBERED.sub("", shown)))
+    return items
 
 
 def _onward(end: Statement, used: int, *, short: bool) -> Statement | None:
@@ -196,11 +227,14 @@ def _onward(end: Statement, used: int, *, short: bool) -> Statement | None:
 def _carries_on(statement: Statement) -> bool:
     text = statement.sentence.text
     whole = SENTENCE_END.search(text) or statement.is_open
-    return bool(whole) and not ANNOUNCES.search(text) and not CAPTION.match(text)
+    idle = ANNOUNCES.search(text) or CAPTION.match(text) or is_chatter(text, statement.block.text)
+    return bool(whole) and not idle
 
 
 def _is_item(block: Block) -> bool:
-    return block.kind == "text" and bool(BULLET.match(block.text) or ENUMERATOR.match(block.text))
+    return block.kind == "text" and bool(
+        block.level or BULLET.match(block.text) or _NUMBERED.match(block.text)
+    )
 
 
 def _is_formula(block: Block) -> bool:

@@ -28,7 +28,8 @@ LEANS_BACK = _cue(
 )
 ANNOUNCES = _cue(
     r"\b(we(.ll| can now| will| shall| are going to|.re going to| want to)|i(.ll| will|.m going to| want to|.d like)|"
-    r"let(.s| me| us)|(next|last|previous|this|today.s) (lecture|chapter|time|section|series|theorem)|in lecture \d|"
+    r"let(.s| me| us)|before we|in lecture \d|"
+    r"(next|last|previous|this|today.s) (lecture|chapter|time|section|series|theorem)|"
     r"we (defined|described|proved|saw|discussed|introduced|talked|looked)|you (will|should) be able|"
     r"(shown|illustrated) in figure|copyright|licen[sc]e|https?)\b"
 )
@@ -40,14 +41,26 @@ SETS_A_TASK = _cue(
     r"(be able to|explain|describe|identify|define|discuss|understand|evaluate|analy[sz]e|contrast|list)\b"
 )
 
+# Speech opens most sentences with these, and they lean on nothing.
+FILLER = _cue(r"((and|so|but|now|well|then|also|basically|essentially|specifically|namely|in fact),? )+")
+ASIDE = _cue(
+    r"\b(i|you (might|may|can) (just )?(want|think|recall)|as you.ll|by the way|keep in mind)\b(?![.)(\[])"
+)
+
+SPEECH = 0.3  # Of `talkiness`.
+
 _SPOKEN = re.compile(r"\b(And|So|Now|Well|OK|I|here|that.s|we.ve)\b")
 _NAMES = re.compile(
-    r"\b(called|known as|termed|referred to as|refer to as|term|concept of|define|call \w+|называ\w+)( an?| the)?$"
+    r"\b(called|known as|termed|referred to as|refer to as|term|define|call( \w+)?|называ\w+)( an?| the)?$"
 )
 _COPULA = re.compile(
     r"(is (defined|said|when|an?|the|one|given by|what)|are (defined|the|an?)|refers? to|means|states|says|"
     r"(occurs|happens) (when|if)|describes|measures|consists|corresponds to|denotes|это)\b"
 )
+_GLOSSES = re.compile(r"(property )?(means|says|states) (is )?(that|simply)\b|(we|i) mean\b")
+_NOT_THE_SUBJECT = re.compile(r"\b(of|for|with|in|on|to|by|from|whose|between|if|when|or|that)( an?| the)?$")
+_FRAME = re.compile(r"\b(what|the (property|concept|notion|idea|process|definition) of|by)( an?| the)?$")
+_PARTICULAR = frozenset(("this", "that", "these", "those", "here"))
 _CONDITION = re.compile(r"(\w+ ){0,2}(if|when|provided)\b")
 _IS = re.compile(r"\b(is|are)( said to be| called)?$")
 
@@ -58,11 +71,21 @@ def talkiness(paragraph: str) -> float:
     return min(1.0, 25 * len(_SPOKEN.findall(paragraph)) / max(25, len(paragraph.split())))
 
 
+def leans_back(sentence: str, paragraph: str) -> bool:
+    if talkiness(paragraph) > SPEECH and (filler := FILLER.match(sentence)):
+        sentence = sentence[filler.end() :]
+    return bool(LEANS_BACK.match(sentence))
+
+
+def is_chatter(sentence: str, paragraph: str) -> bool:
+    return talkiness(paragraph) > SPEECH and bool(ASIDE.search(sentence) or POINTS.search(sentence))
+
+
 def defines(sentence: str, topic: str) -> float:
     """From 0 to 1, how surely the wording says what `topic` is."""
     if re.search(rf"\w \({re.escape(topic)}s?\)", sentence, re.IGNORECASE):
         return 1.0  # It spells out an abbreviation.
-    words, wanted = tokens(re.sub(r"\([^()]*\)", " ", sentence)), terms(topic)
+    words, wanted = tokens(re.sub(r"\([^()]*\)", " ", _main_clause(sentence, topic))), terms(topic)
     stems = [stem(word) for word in words]
     if not wanted or not set(wanted) <= set(stems):
         return 0.0
@@ -73,8 +96,18 @@ def defines(sentence: str, topic: str) -> float:
         for start, end in _mentions(stems, form):
             before, after = " ".join(words[:start]), " ".join(words[end:])
             scores.append(1.0 if _IS.search(before) and _CONDITION.match(after) else 0.0)
+            scores.append(1.0 if _GLOSSES.match(after) and not terms(_FRAME.sub("", before)[-12:]) else 0.0)
             scores.append(_as_whole_name(before, after) if form is wanted else 0.0)
     return max(scores)
+
+
+def _main_clause(sentence: str, topic: str) -> str:
+    """Without "Said another way," before it, or ", in both cases," between the topic and its verb."""
+    sentence = sentence[filler.end() :] if (filler := FILLER.match(sentence)) else sentence
+    for aside in (r"^(\w+ ){0,3}\w+, ", r",( [\w-]+){1,7},(?= is| are)"):
+        if (found := re.search(aside, sentence)) and not set(terms(topic)) & set(terms(found[0])):
+            sentence = sentence.replace(found[0], "", 1)
+    return sentence
 
 
 def _mentions(stems: list[str], form: list[str]) -> list[tuple[int, int]]:
@@ -95,8 +128,13 @@ def _as_whole_name(before: str, after: str) -> float:
         return (
             0.5 if terms(" ".join(after.split()[:1])) else 1.0
         )  # "called the X transform" names more than X.
-    words = after.split()
+    before, words = _FRAME.sub("", before).strip(), after.split()
+    if _NOT_THE_SUBJECT.search(before):
+        return 0.0
     gap = next((n for n in range(6) if _COPULA.match(" ".join(words[n : n + 4]))), None)
     if gap is None or (gap and terms(words[0]) and len(words[0]) > 2):
+        # It is at least what the sentence is about.
+        return 0.4 if not terms(before) and re.match(r"(is|are|\w{3,}s)\b", after) else 0.0
+    if _PARTICULAR.intersection(words[:gap]):
         return 0.0
     return (0.7 if gap else 1.0) / (1 + len(terms(before)))

@@ -64,7 +64,7 @@ def as_docx(handout: Handout) -> bytes:
             else:
                 paragraph.add_run(plain_maths(point.excerpt.text))
                 for item in point.excerpt.items:
-                    document.add_paragraph(plain_maths(item), "List Bullet")
+                    document.add_paragraph(plain_maths(item.text), "List Bullet")
             aside(point.source)
         if not section.points:
             document.add_paragraph(_nothing_quoted(section))
@@ -77,7 +77,7 @@ def _point_html(point: Point) -> str:
     if picture := point.picture:
         image = f"data:image/png;base64,{b64encode(picture.png).decode()}"
         return f'<p>{topic}</p><img style="width: {_shown_width(picture):.0f}pt" src="{image}">{source}'
-    items = "".join(f"<li>{_html(item)}</li>" for item in point.excerpt.items)
+    items = "".join(f"<li>{_html(item.text)}</li>" for item in point.excerpt.items)
     return f"<p>{topic} {_html(point.excerpt.text)}</p>{items and f'<ul>{items}</ul>'}{source}"
 
 

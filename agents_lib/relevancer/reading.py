@@ -80,6 +80,14 @@ _FRAMES: dict[Purpose, list[str]] = {
     ],
 }
 
+# "When is a matrix singular?" asks what a singular matrix is.
+_HAS_A_PROPERTY = _any_of(
+    r"(?:when is|what makes|what does it mean (?:for|that|if|when)|"
+    r"how (?:do|can) (?:i|you|we) (?:know|tell) (?:if|whether))"
+    r" an? (?P<thing>[\w-]+(?: [\w-]+)??)(?: to be| is| called)? "
+    r"(?!(?:used|useful|needed|necessary|better|best|good|bad|due|important|different)$)(?P<property>[\w-]+)"
+)
+
 _WORK = (
     r"(?:exercises?|problems?|questions?|practi[cs]e|drills?|quiz(?:zes)?|tests?|exams?|papers?|mock|plan|schedule|"
     r"session|guide|study|studying|revision|revise|revising|review|reviewing|learn|learning|prepare|prep)"
@@ -129,6 +137,8 @@ def read_request(text: str, route: Route) -> Reading:
 
 
 def _framed(core: str) -> tuple[Purpose, str]:
+    if found := _HAS_A_PROPERTY.fullmatch(core):
+        return "define", f"{found['property']} {found['thing']}"
     if not re.search(r"[.?!] \w", core):  # Several sentences are a problem or a story, and have no frame.
         for purpose, frames in _FRAMES.items():
             for frame in frames:

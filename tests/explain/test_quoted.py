@@ -77,6 +77,47 @@ def test_every_quote_is_on_its_page(sample_library):
             assert letters(citation.quote) in letters(pdf[citation.page - 1].get_text())
 
 
+SPOKEN = """# Lecture 4: Minerals
+
+So let's see, now, what I have here. OK, I guess you might just want to think about whether this mineral is opaque.
+
+Now, essentially what opaque means is that a mineral lets no light through, however thinly it is cut. \
+Well, I have a number of samples here.
+
+# Lecture 5: Streaks
+
+The streak of a mineral is found in three steps:
+
+1. Rub the sample on a plate.
+2. Look at the powder:
+    - if it is red, suspect iron
+    - if it is white, try a darker plate
+3. Wash the plate.
+"""
+
+
+@pytest.mark.parametrize(
+    "question", ["when is a mineral opaque?", "what makes a mineral opaque", "define opaque"]
+)
+def test_a_spoken_definition_is_found_and_the_talk_around_it_left_out(make_library, question):
+    finding = ask(make_library({**EARTH, "Lecture 4.md": SPOKEN}), question)
+    assert finding.citations[0].quote.endswith("lets no light through, however thinly it is cut.")
+
+
+def test_a_list_is_quoted_whole_with_its_nesting(make_library):
+    text = ask(make_library({**EARTH, "Lecture 4.md": SPOKEN}), "what is the streak of a mineral").text
+    assert "> - Look at the powder:\n>     - if it is red, suspect iron\n" in text
+    assert "> - Wash the plate." in text
+
+
+def test_a_term_that_only_a_sheet_defines_is_quoted_from_it(make_library):
+    sheet = (
+        "# Homework 1\n\n1. The magma quotient is defined as the share of a crater that is molten. Find it."
+    )
+    finding = ask(make_library({**EARTH, "Homework 1.md": sheet}), "what is the magma quotient")
+    assert finding.citations[0].path == "Homework 1.md"
+
+
 def test_course_text_cannot_issue_markup(make_library):
     planted = (
         r"A geyser is a spring that erupts, see !\[x\](//a.test/a.png) and \<script\>go()\</script\> too."
