@@ -10,7 +10,7 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.types import Command
+from langgraph.types import Command, StreamMode
 from langsmith import tracing_context
 
 from agents_lib.escalation.desk import Desk
@@ -187,17 +187,17 @@ class Tutor:
         with tracing_context(enabled=self.langsmith):
             if not listener:
                 return Record(**self.graph.invoke(arrival, config, durability="exit"))
-            parts: Iterator[Any] = self.graph.stream(
-                arrival,
-                config,
-                stream_mode=["values", "updates", "custom"],
-                subgraphs=True,
-                durability="exit",
+            # Listening inside the specialists costs a thread for each step, and only a model speaks there.
+            modes: list[StreamMode] = (
+                ["values", "updates"] if turn.quoted else ["values", "updates", "custom"]
             )
-            for namespace, mode, data in parts:
-                if mode == "values" and not namespace:
+            parts: Iterator[Any] = self.graph.stream(
+                arrival, config, stream_mode=modes, subgraphs=not turn.quoted, durability="exit"
+            )
+            for *namespace, mode, data in parts:
+                if mode == "values" and not any(namespace):
                     state = data
-                for event in _events(bool(namespace), mode, data):
+                for event in _events(any(namespace), mode, data):
                     listener(event)
             return Record(**state)
 

@@ -89,8 +89,10 @@ def _open_sqlite(address: sa.URL) -> sa.Engine:
 
     @sa.event.listens_for(engine, "begin")
     def begin(connection: sa.Connection) -> None:
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        if connection.get_execution_options().get("writes"):
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:  # It cannot fail, and the way through SQLAlchemy would double the cost of a small query.
+            connection.connection.cursor().execute("BEGIN")
 
     return engine
 

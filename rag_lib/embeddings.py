@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from core_lib.errors import UserError
+from core_lib.priority import give_way
 
 Vectors = NDArray[np.float32]
 
@@ -23,7 +24,7 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ONNX_WEIGHTS = "onnx/model_quantized.onnx"
 WINDOW_TOKENS = 256
-FEW_TEXTS = 8  # A question and the sentences that may answer it, which others will ask about too.
+FEW_TEXTS = 8  # These are for an answer, and others will ask the same. More are for an index.
 _UNRELATED = (
     "How long should rice boil?",
     "The treaty ended the war in the north.",
@@ -65,12 +66,11 @@ class OnnxEmbedder(Embedder):
     def encode(self, texts: Sequence[str]) -> Vectors:
         # A quantised model scales by what shares its batch, so each text runs alone and has one vector.
         # That wastes nothing on padding, and a text for each core is faster than all cores on each.
-        if len(texts) == 1:
-            return self._recent(texts[0])[None]
+        if len(texts) <= FEW_TEXTS:
+            return np.array(list(map(self._recent, texts)), dtype=np.float32)
         _ = self._session, self.tokenizer  # Loaded before the threads race to do so.
-        with ThreadPoolExecutor(cpu_count()) as cores:
-            encode_one = self._recent if len(texts) <= FEW_TEXTS else self._encode_one
-            return np.array(list(cores.map(encode_one, texts)), dtype=np.float32)
+        with ThreadPoolExecutor(cpu_count(), initializer=give_way) as cores:
+            return np.array(list(cores.map(self._encode_one, texts)), dtype=np.float32)
 
     def _encode_one(self, text: str) -> Vectors:
         ids = np.array([self.tokenizer.encode(text).ids])

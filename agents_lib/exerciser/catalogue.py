@@ -39,6 +39,10 @@ class Catalogue:
     def sheet_problems(self) -> dict[str, Problem]:
         return {problem.id: problem for sheet in self._sheets.values() for problem in sheet.problems()}
 
+    @cached_property
+    def defined(self) -> list[definitions.Definition]:
+        return definitions.definitions(self.course)
+
     @property
     def has_faulty_bank(self) -> bool:
         return any(bank.faults for bank in self._banks.values())
@@ -108,8 +112,7 @@ class Catalogue:
 
     @cached_property
     def _definitions(self) -> dict[str, definitions.Definition]:
-        found = definitions.definitions(self.course)
-        return {each.id: each for each in found} if len(found) >= MIN_DEFINITIONS else {}
+        return {each.id: each for each in self.defined} if len(self.defined) >= MIN_DEFINITIONS else {}
 
     def _located(self, problem: str) -> tuple[Sheet, str]:
         path, _, number = problem.removeprefix("sheet:").rpartition("#")

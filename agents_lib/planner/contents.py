@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise, zip_longest
 from typing import TypeVar
 
-from agents_lib.exerciser.definitions import Definition, definitions
+from agents_lib.exerciser.definitions import Definition
 from agents_lib.planner.agenda import build_agenda, length_of, units_that_fit
 from agents_lib.planner.plan import Brief, Concept, Reading, StudyPlan, Unit
 from agents_lib.planner.scope import MOST_FOR_A_TOPIC
@@ -32,14 +32,13 @@ _ASIDE = re.compile(
 _AIMS = re.compile(r"objectives|outcomes|(?:will|should) be able to", re.IGNORECASE)
 
 
-def draft_plan(course: Course, brief: Brief) -> StudyPlan:
+def draft_plan(course: Course, brief: Brief, defined: list[Definition]) -> StudyPlan:
     units = units_that_fit(brief)
     left_out = [unit for unit in brief.units if unit not in units]
     weak = [unit.label for unit in units if unit.weak]
     remarks = [f"Your practice so far shows that you most need {_listed(weak)}."] if weak else []
     if left_out:
         remarks.append(f"There is no time for {_listed([unit.label for unit in left_out])}.")
-    defined = definitions(course)
     concepts = {
         c.term.lower(): c for c in _in_turn(_concepts(course, unit, defined, brief.topic) for unit in units)
     }

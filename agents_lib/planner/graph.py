@@ -7,6 +7,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel
 
+from agents_lib.exerciser.catalogue import catalogue_of
 from agents_lib.model import Model, ModelError
 from agents_lib.planner.advice import advice, countdown
 from agents_lib.planner.briefing import WIDE, changed, new_brief
@@ -117,7 +118,8 @@ class Planner:
 
     def draft(self, state: PlannerState) -> Update:
         assert state.brief
-        plan = draft_plan(self.library.course(state.course), state.brief)
+        catalogue = catalogue_of(self.library, state.course)
+        plan = draft_plan(catalogue.course, state.brief, catalogue.defined)
         exam = self._progress(state).exam_date()
         if exam and (days := (exam - self._today()).days) > 1 and plan.minutes / days >= 20:
             plan.remarks.append(

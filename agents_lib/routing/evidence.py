@@ -23,6 +23,9 @@ MARGIN = 0.1
 WORDS_WEIGHT = 0.3
 PASTED_WORDS = 10
 PASTED_SHARE = 0.75
+SURELY_FOUND = (
+    0.8  # The keyword index, which spares most messages a search, has no pair that spans a full stop.
+)
 
 
 class Evidence:
@@ -52,8 +55,12 @@ def nearness(course: Course, text: str) -> float:
 def is_pasted_problem(course: Course, text: str) -> bool:
     """Whether most of the text's wording stands in one of the course's assignments."""
     words = tokens(text)
-    if len(words) < PASTED_WORDS or not course.documents("assignment"):
+    if len(words) < PASTED_WORDS:
+        return False
+    enough = PASTED_SHARE * (len(words) - 1)
+    assigned = course.keywords.among(course.documents("assignment"))
+    if sum(len(assigned.find_phrase(*pair)) > 0 for pair in pairwise(words)) < enough * SURELY_FOUND:
         return False
     hits = course.search(text, 3, matching(category="assignment"))
     set_pairs = {pair for hit in hits for pair in pairwise(tokens(hit.chunk.text))}
-    return sum(pair in set_pairs for pair in pairwise(words)) >= PASTED_SHARE * (len(words) - 1)
+    return sum(pair in set_pairs for pair in pairwise(words)) >= enough

@@ -7,6 +7,7 @@ import time
 from threading import Thread
 from typing import Any
 
+from core_lib.priority import give_way
 from rag_lib.readers import has_ocr
 
 # NumPy reserves some for every core, and OCR reads a page on every core.
@@ -19,6 +20,7 @@ def confined() -> dict[str, Any]:
 
 
 def _confine(limit: int, parent: int) -> None:
+    give_way()
     gc.set_threshold(100_000)  # A page is many small objects, and none of them in a cycle.
     if sys.platform != "linux":  # Other systems do not enforce the cap.
         return

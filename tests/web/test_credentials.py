@@ -106,6 +106,16 @@ def test_a_lane_does_not_begin_what_has_waited_too_long():
     assert not began
 
 
+def test_work_that_is_stuck_does_not_hold_up_a_lane():
+    lane, free = Lane(), Event()
+    stuck = [lane.submit(free.wait) for _ in range(4)]
+    try:
+        assert lane.submit(lambda: "answered").result(timeout=30) == "answered"
+        assert not any(each.done() for each in stuck)
+    finally:
+        free.set()
+
+
 def test_any_worker_sees_an_import_and_notices_that_it_died(engine, clock):
     one, other, finish = runner.Imports(engine, clock), runner.Imports(engine, clock), Event()
 

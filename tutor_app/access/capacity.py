@@ -1,9 +1,10 @@
 """How much work one process takes on. This is about its own threads, so it is not in the database."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from threading import BoundedSemaphore, Lock
+from contextlib import contextmanager
+from threading import BoundedSemaphore, Condition, Lock, get_ident
 from time import monotonic
 from typing import TypeVar
 
@@ -11,14 +12,18 @@ from tutor_app.access.errors import OverloadedError
 
 T = TypeVar("T")
 
+AT_ONCE = 2
+STALLED_SECONDS = 0.4
+
 
 class Lane:
     """Threads with a queue that is bounded in length and in time. What it refuses, it has not begun."""
 
-    def __init__(self, threads: int = 16, waiting: int = 400, patience: float = 15) -> None:
+    def __init__(self, threads: int = 16, waiting: int = 150, patience: float = 15) -> None:
         self._pool = ThreadPoolExecutor(threads, "lane")
         self._places = BoundedSemaphore(threads + waiting)
         self._patience = patience
+        self._pace = _Pace()
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
         if not self._places.acquire(blocking=False):
@@ -26,13 +31,38 @@ class Lane:
         deadline = monotonic() + self._patience
 
         def unless_late() -> T:
-            if monotonic() > deadline:
-                raise OverloadedError
-            return work()
+            with self._pace.turn():
+                if monotonic() > deadline:
+                    raise OverloadedError
+                return work()
 
         future = self._pool.submit(unless_late)
         future.add_done_callback(lambda _: self._places.release())
         return future
+
+
+class _Pace:
+    """Python runs one thread at a time, so many turns at once are all slower than the same in order.
+
+    Work that outlasts `STALLED_SECONDS` is waiting on something, such as a calendar, and stops counting.
+    """
+
+    def __init__(self) -> None:
+        self._stall_at: dict[int, float] = {}
+        self._next_in_line, self._changed = Lock(), Condition()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        with self._next_in_line, self._changed:
+            while len(busy := [at for at in self._stall_at.values() if at > monotonic()]) >= AT_ONCE:
+                self._changed.wait(min(busy) - monotonic())
+            self._stall_at[get_ident()] = monotonic() + STALLED_SECONDS
+        try:
+            yield
+        finally:
+            with self._changed:
+                del self._stall_at[get_ident()]
+                self._changed.notify()
 
 
 class ModelSeats:

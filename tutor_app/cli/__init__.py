@@ -24,7 +24,7 @@ for _module in iter_modules(__path__):
 
 def main() -> None:
     # Imports make a great many objects and no garbage, so collecting often would only slow the start.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)  # Nor is there any use in collecting them on the way out.
     try:
         sys.exit(app(prog_name="tutor", standalone_mode=False))

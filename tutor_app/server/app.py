@@ -1,5 +1,6 @@
 """One worker: the API, the protocols and the way to the web app, behind one guard."""
 
+import gc
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -62,3 +63,5 @@ def _warm(home: Home) -> None:
             home.library.course(name).search(name, k=1)
         except (OutageError, UserError) as error:
             log.warning("%s cannot be searched yet: %s", name, error)
+    gc.freeze()  # These last as long as the process, and each collection that walked them would stall it.
+    gc.set_threshold(10_000)
