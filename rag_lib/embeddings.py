@@ -15,7 +15,7 @@ from langchain_core.embeddings import Embeddings
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from core_lib.errors import UserError
+from core_lib.errors import MissingExtraError, UserError
 from core_lib.priority import give_way
 
 Vectors = NDArray[np.float32]
@@ -131,9 +131,7 @@ class TorchEmbedder(Embedder):
             from sentence_transformers import SentenceTransformer
             from transformers.utils.logging import disable_progress_bar
         except ImportError as error:
-            raise UserError(
-                f"{self.name} needs an extra. In the project's folder: pip install '.[multilingual]'"
-            ) from error
+            raise MissingExtraError(self.name, "multilingual") from error
         disable_progress_bar()
         # The cache is asked first, so that nothing leaves the machine after the one download.
         with suppress(OSError):

@@ -18,7 +18,7 @@ from campus_lib.campus import Campus
 from campus_lib.policy import Policy
 from campus_lib.times import zone_named
 from core_lib.clock import Clock
-from core_lib.errors import UserError
+from core_lib.errors import MissingExtraError, UserError
 from tutor_app.campus_settings import CampusSettings
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def google_token_file(settings: CampusSettings, home_path: Path) -> Path:
 def google_scopes(settings: CampusSettings) -> list[str]:
     """Those of the services that are chosen, and no more."""
     if not (find_spec("googleapiclient") and find_spec("google_auth_oauthlib")):
-        raise UserError("Google needs an extra. In the project's folder: pip install '.[google]'")
+        raise MissingExtraError("Google", "google")
     from campus_lib.backends.google_account import CALENDAR_SCOPE, GMAIL_SCOPE
 
     return [CALENDAR_SCOPE] * (settings.calendar == "google") + [GMAIL_SCOPE] * (settings.mail == "gmail")

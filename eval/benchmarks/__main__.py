@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eval.benchmarks import answers, ingest, load, scale
+from eval.benchmarks import answers, costs, ingest, load, scale
 from eval.benchmarks.running import TUTOR, run
 from eval.homes import ROOT
 from eval.questions import read_questions
@@ -17,6 +17,7 @@ class Part(StrEnum):
     ANSWERS = "answers"
     SCALE = "scale"
     LOAD = "load"
+    COSTS = "costs"
 
 
 def main(
@@ -32,13 +33,14 @@ def main(
     print("| Measure | Median (least to most) |\n|---|---|")
     with TemporaryDirectory() as folder:
         work, home = Path(folder), Path(folder, "home")
-        if Part.INGEST not in parts and parts != [Part.SCALE]:
+        if Part.INGEST not in parts and {Part.ANSWERS, Part.LOAD} & set(parts):
             run([*TUTOR, "ingest", course], home)
         rows = {
             Part.INGEST: ingest.measure(course, work, repeats),
             Part.ANSWERS: answers.measure(home, asked, repeats),
             Part.LOAD: load.measure(home, course, asked, load_seconds),
             Part.SCALE: scale.measure(course, work, asked),
+            Part.COSTS: costs.measure(course, asked),
         }
         for name, value in (row for part in rows if part in parts for row in rows[part]):
             print(f"| {name} | {value} |", flush=True)

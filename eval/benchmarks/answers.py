@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from eval.benchmarks.ingest import Row
-from eval.benchmarks.running import TUTOR, milliseconds, run, spread
+from eval.benchmarks.running import TUTOR, Row, milliseconds, run, spread
 
 WARM_UP = 10
 

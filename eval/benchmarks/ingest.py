@@ -8,12 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from eval.benchmarks.running import TUTOR, run, spread
+from eval.benchmarks.running import TUTOR, Row, run, spread
 from rag_lib.embeddings import Embedder, OnnxEmbedder, Vectors, unit
 from tutor_app.home import Home
 from tutor_app.settings import Settings
 
-Row = tuple[str, str]
 PLAIN_RECIPE = (
     "import sys; from eval.plain_recipe import plain_recipe; from rag_lib.embeddings import OnnxEmbedder; "
     "plain_recipe(sys.argv[1], OnnxEmbedder())"

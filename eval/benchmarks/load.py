@@ -16,13 +16,12 @@ import httpx
 import numpy as np
 
 from core_lib.identity import OPERATOR, Caller
-from eval.benchmarks.ingest import Row
-from eval.benchmarks.running import TUTOR, environment, megabytes, milliseconds
+from eval.benchmarks.running import TUTOR, Row, environment, megabytes, milliseconds
 from tutor_app.home import Home
 from tutor_app.settings import Settings
 
 STUDENTS, PAUSE_SECONDS, WORKERS = 300, 20, 2
-RAMP, RAMP_SECONDS = (20, 25, 30, 40, 80), 15
+RAMP, RAMP_SECONDS = (20, 25, 30, 40, 80), 20
 BESIDE_SECONDS = 30
 WORDINGS = (
     "What is {}?",

@@ -18,6 +18,8 @@ from eval.homes import ROOT
 
 TUTOR = (sys.executable, "-m", "tutor_app")
 
+Row = tuple[str, str]
+
 
 @dataclass(frozen=True)
 class Run:

@@ -10,8 +10,7 @@ import numpy as np
 import pymupdf
 
 from eval.benchmarks.answers import warm
-from eval.benchmarks.ingest import Row
-from eval.benchmarks.running import TUTOR, milliseconds, run
+from eval.benchmarks.running import TUTOR, Row, milliseconds, run
 
 TIMES = 10
 SWAPPED = 0.3

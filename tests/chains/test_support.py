@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from agents_lib.explainer.excerpts import Excerpt
 from agents_lib.explainer.support import check
 from agents_lib.state import Citation
-from eval.chains_claims import FAITHFUL, as_excerpt, judge_claims, read_claims
+from eval.chains.claims import FAITHFUL, as_excerpt, judge_claims, read_claims
 from rag_lib.sentences import sentence_spans
 
 PASSAGES = list(read_claims("tuning").passage.unique())

@@ -18,7 +18,7 @@ from agents_lib.routing import router
 from agents_lib.thinking import without_thinking
 from agents_lib.threads.replies import Finished, Piece
 from core_lib.identity import GUEST
-from eval.chains_claims import as_excerpt
+from eval.chains.claims import as_excerpt
 from rag_lib.self_query import parse
 from rag_lib.text import letters
 from tests.endpoint import Endpoint, Handler

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core_lib.errors import UserError
+from core_lib.errors import MissingExtraError, UserError
 from tutor_app.cli.chat import typed_lines
 from tutor_app.cli.common import open_home
 from tutor_app.cli.conversation import show
@@ -32,7 +32,7 @@ def desk(
     It needs TUTOR_TOKEN, and a TUTOR_MODEL that calls tools. TUTOR_SERVER_URL says where the server is.
     """
     if not (find_spec("google") and find_spec("google.adk")):
-        raise UserError("The desk is an extra. In the project's folder: pip install '.[adk]'")
+        raise MissingExtraError("The desk", "adk")
     import asyncio
 
     warnings.filterwarnings("ignore", r"\[EXPERIMENTAL\]")

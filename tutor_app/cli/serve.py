@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from core_lib.errors import UserError
+from core_lib.errors import MissingExtraError
 from tutor_app.cli.common import open_home
 
 app = typer.Typer()
@@ -25,7 +25,7 @@ def serve(
 ) -> None:
     """Serve the web app, the API, MCP and A2A on one port."""
     if not all(map(find_spec, EXTRA)):
-        raise UserError("Serving needs the `serve` extra. In the project's folder: pip install '.[serve]'")
+        raise MissingExtraError("Serving", "serve")
     from tutor_app.access.links import new_link
     from tutor_app.server import launch
     from tutor_app.server.sample import load_sample

@@ -12,7 +12,7 @@ from agents_lib.thinking import after_thinking
 from eval.metrics import Interval
 from eval.questions import read_questions
 
-PLANTED = Path(__file__).with_name("judge_planted.toml")
+PLANTED = Path(__file__).with_name("planted.toml")
 PLANTED_FOR = "data/questions/sample.jsonl"
 MAX_TOKENS = 3
 TRUSTED_ABOVE = 0.7

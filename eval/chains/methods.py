@@ -31,7 +31,7 @@ from rag_lib.library import Library
 
 CHAIN_TYPES = ("stuff", "map_reduce", "refine", "map_rerank")
 SYSTEMS = ("quoted", "written", *CHAIN_TYPES)
-LABELS = Path(__file__).with_name("chains_labels.toml")
+LABELS = Path(__file__).with_name("labels.toml")
 PASSAGES = 2
 BE_BRIEF = " (Answer in one short sentence.)"
 

@@ -1,6 +1,6 @@
 """How well the citation check tells a faithful paraphrase from a planted error.
 
-python -m eval.chains_claims [tuning|test] prints the figures and each mistake.
+python -m eval.chains.claims [tuning|test] prints the figures and each mistake.
 """
 
 import sys
