@@ -19,7 +19,7 @@ from eval.outside import Book, read_books, read_everyday, sample_book, scope_mes
 from eval.plain_recipe import plain_search
 from eval.questions import Question
 from eval.retrieval import ABLATIONS, PLAIN, TUTOR, evaluate, tutor_search
-from eval.scope import BASELINE_COSINE, judge, kept_above, rates
+from eval.scope import BASELINE_COSINE, after_routing, judge, kept_above, rates
 
 RESULTS = ROOT / "eval" / "results"
 
@@ -45,13 +45,19 @@ def ablations(book: Book) -> pd.DataFrame:
 
 
 def scope(book: Book, books: Sequence[Book], everyday: list[Question]) -> pd.DataFrame:
-    verdicts = judge(open_home(book.folder).library, scope_messages(book, books, everyday, "test"))
-    by_form = pd.concat([verdicts.assign(form="all"), verdicts[verdicts["origin"] != "everyday"]])
-    by_form = by_form.reset_index(drop=True)
-    systems = {TUTOR: by_form, "one cosine threshold": kept_above(by_form, "cosine", BASELINE_COSINE)}
-    return pd.concat(
-        {name: rates(rows, ["origin", "form"]) for name, rows in systems.items()}, names=["system"]
-    )
+    library = open_home(book.folder).library
+    verdicts = judge(library, scope_messages(book, books, everyday, "test"))
+    systems = {
+        "router and relevancer": after_routing(library, verdicts),
+        "relevancer": verdicts,
+        "one cosine threshold": kept_above(verdicts, "cosine", BASELINE_COSINE),
+    }
+    return pd.concat({name: _by_form(rows) for name, rows in systems.items()}, names=["system"])
+
+
+def _by_form(verdicts: pd.DataFrame) -> pd.DataFrame:
+    rows = pd.concat([verdicts.assign(form="all"), verdicts[verdicts["origin"] != "everyday"]])
+    return rates(rows.reset_index(drop=True), ["origin", "form"])
 
 
 def _summary(scores: pd.DataFrame, baseline: str) -> pd.DataFrame:

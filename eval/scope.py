@@ -5,7 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from agents_lib.relevancer import build_relevancer
+from agents_lib.routing.router import Router
+from agents_lib.routing.triage import Situation
 from agents_lib.state import Request, Task
+from agents_lib.supervisor.graph import NEED_A_TOPIC
 from eval.metrics import interval
 from eval.scope_messages import Message
 from rag_lib.filters import from_json
@@ -31,6 +34,15 @@ def judge(library: Library, messages: Sequence[Message]) -> pd.DataFrame:
             row["cosine"] = max((hit.similarity for hit in found.hits), default=0)
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def after_routing(library: Library, verdicts: pd.DataFrame) -> pd.DataFrame:
+    """The verdicts as a student meets them, with the router first. Any wrong turn counts as a mistake:
+    an own message that misses the relevancer, or a foreign one that gets more than a refusal or a greeting."""
+    router, situation = Router(library), Situation(course=library.resolve(None))
+    routes = verdicts["text"].map(lambda text: router.triage(text, situation).requests[0].route)
+    astray = (verdicts["origin"] != "own") & ~routes.isin(["out_of_scope", "smalltalk"])
+    return verdicts.assign(kept=verdicts["kept"].where(routes.isin(NEED_A_TOPIC), astray))
 
 
 def kept_above(verdicts: pd.DataFrame, column: str, threshold: float) -> pd.DataFrame:

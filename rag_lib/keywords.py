@@ -42,7 +42,7 @@ def language_of(word: str) -> str:
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
-    word = _SINGULARS.get(word, word)
+    word = _SINGULARS.get(word, word).replace("ability", "able")  # The stemmer joins only long ones.
     return Stemmer.Stemmer(language_of(word), 0).stemWord(word)  # One each: they hold state.
 
 

@@ -33,6 +33,7 @@ class Chooser:
     ) -> None:
         self.course, self.question, self.purpose = course, question, purpose
         self._hits, self._lectures = hits if purpose == "define" else hits[:ANSWERING_HITS], lectures
+        self._wants_list = bool(wording.ASKS_FOR_A_LIST.search(question))
         self._weights = {term: course.keywords.rarity(term) for term in terms(question)}
 
     @cached_property
@@ -103,6 +104,8 @@ class Chooser:
         labelled = self._overlap(terms(statement.label)) if statement.label else 0
         on_topic = max(overlap, 0.5 * (overlap + labelled))
         defines = self._defines(statement, overlap) if on_topic else 0
+        if self._wants_list and on_topic:
+            defines = 0.5 * defines + overlap * _lists(statement)
         if self.purpose == "define":
             return 1.1 * candidate.standing + (on_topic + defines if on_topic > 0.4 else on_topic - 2)
         return 2.5 * candidate.standing + on_topic + 0.25 * defines + 0.5 * overlap
@@ -114,7 +117,8 @@ class Chooser:
         )
         bold = max(map(self._likeness, statement.sentence.bold), default=0)
         worded = wording.defines(statement.sentence.text, self.question) if overlap > 0.99 else 0
-        return 1.3 * label + 0.8 * bold + worded
+        announced = 0.3 * worded * bool(wording.DEFINITION_LABEL.match(statement.label))
+        return 1.3 * label + 0.8 * bold + worded + announced
 
     def _as_example(self, candidate: Candidate) -> float:
         statement = candidate.statement
@@ -180,6 +184,12 @@ def readability(statement: Statement, *, opens: bool = True) -> float:
         (0.3, opens and bool(wording.EXAMPLE_LABEL.search(statement.label))),
     ]
     return -sum(cost for cost, found in faults if found)
+
+
+def _lists(statement: Statement) -> float:
+    text = statement.sentence.text
+    gives_them = wording.ENUMERATES.search(text) or (statement.is_open and text.endswith(":"))
+    return 0.9 * bool(gives_them) + 0.6 * bool(wording.COUNTS.search(text))
 
 
 def _is_taught_with(example: Statement, lead: Statement) -> bool:

@@ -15,6 +15,7 @@ LABEL = _cue(
     r"(definition|theorem|lemma|corollary|proposition|property|(worked )?example|определение|теорема|пример)"
     r"(\s+[\d.]+)?(\s*\(.*\))?[.:]?$"
 )
+DEFINITION_LABEL = _cue(r"definition|определение")
 RESULT_LABEL = _cue(r"\b(definition|theorem|lemma|proposition|определение|теорема)\b")
 EXAMPLE_LABEL = _cue(r"\b(example|пример)")
 CAPTION = _cue(r"(fig(ure|\.)|table|transparency)\s*\d")
@@ -47,6 +48,13 @@ ASIDE = _cue(
     r"\b(i|you (might|may|can) (just )?(want|think|recall)|as you.ll|by the way|keep in mind)\b(?![.)(\[])"
 )
 
+ASKS_FOR_A_LIST = _cue(
+    r"\b(types|kinds|forms|stages|steps|phases|parts|components|properties|characteristics|features|functions(?= of)|"
+    r"causes|factors|symptoms|assumptions|axioms|advantages|disadvantages|benefits|sources)\b"
+)
+ENUMERATES = _cue(r"(:|\b(are|includes?|including|namely)\b)[^,.]+,([^,.]{1,50},)* [^,.]{0,50}\b(and|or) ")
+COUNTS = _cue(r"\b(two|three|four|five|six|seven|eight|several|following)( \w+){0,2} \w+s\b")
+
 SPEECH = 0.3  # Of `talkiness`.
 
 _SPOKEN = re.compile(r"\b(And|So|Now|Well|OK|I|here|that.s|we.ve)\b")
@@ -61,8 +69,9 @@ _GLOSSES = re.compile(r"(property )?(means|says|states) (is )?(that|simply)\b|(w
 _NOT_THE_SUBJECT = re.compile(r"\b(of|for|with|in|on|to|by|from|whose|between|if|when|or|that)( an?| the)?$")
 _FRAME = re.compile(r"\b(what|the (property|concept|notion|idea|process|definition) of|by)( an?| the)?$")
 _PARTICULAR = frozenset(("this", "that", "these", "those", "here"))
+_PROPERTY_IF = re.compile(r"(is|are) (said to be |called )?(?!an? |the )(\w+ ){1,2}(if|when)\b")
 _CONDITION = re.compile(r"(\w+ ){0,2}(if|when|provided)\b")
-_IS = re.compile(r"\b(is|are)( said to be| called)?$")
+_IS = re.compile(r"\b(is|are)( said to be| called)?( (?!not|no|an?\b|the)\w+){0,4}$")
 
 
 @lru_cache(maxsize=4096)
@@ -130,6 +139,8 @@ def _as_whole_name(before: str, after: str) -> float:
         )  # "called the X transform" names more than X.
     before, words = _FRAME.sub("", before).strip(), after.split()
     if _NOT_THE_SUBJECT.search(before):
+        return 0.0
+    if _PROPERTY_IF.match(after):  # "X is stable if" defines stability.
         return 0.0
     gap = next((n for n in range(6) if _COPULA.match(" ".join(words[n : n + 4]))), None)
     if gap is None or (gap and terms(words[0]) and len(words[0]) > 2):

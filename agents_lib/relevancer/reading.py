@@ -66,7 +66,8 @@ _FRAMES: dict[Purpose, list[str]] = {
         r"(?P<topic>.+ (?:vs\.?|versus) .+)",
     ],
     "example": [
-        rf"(?:.{{0,30}}? )?(?:examples?|instance|illustration)(?: (?:of|for|on|with|about|using) {_TOPIC})?"
+        rf"(?:.{{0,30}}? )?(?:examples?|instance|illustration) (?:of|for|on|with|about|using) {_TOPIC}",
+        r"(?P<topic>)(?:.{0,30}?(?<!\w['’]s) )?(?:examples?|instance|illustration)",  # "Hilbert's example" is a name.
     ],
     "overview": [
         rf"(?:.{{0,20}}? )?(?:summari[sz]e|sum up|(?:summary|overview|recap)(?: of| on)?)(?: {_TOPIC})?"
@@ -84,9 +85,16 @@ _FRAMES: dict[Purpose, list[str]] = {
 _HAS_A_PROPERTY = _any_of(
     r"(?:when is|what makes|what does it mean (?:for|that|if|when)|"
     r"how (?:do|can) (?:i|you|we) (?:know|tell) (?:if|whether))"
-    r" an? (?P<thing>[\w-]+(?: [\w-]+)??)(?: to be| is| called)? "
+    r"(?: an? | (?![\w-]+ \w+ed$)(?=[\w-]+ [\w-]+$)(?!the |my |our ))"
+    r"(?P<thing>[\w-]+(?: [\w-]+)??)(?: to be| is| called)? "
     r"(?!(?:used|useful|needed|necessary|better|best|good|bad|due|important|different)$)(?P<property>[\w-]+)"
 )
+
+_KIND_OF_EXAMPLE = _any_of(r"\b(?:an?|another|some|more) (?P<topic>[\w-]+(?: [\w-]+){0,2}) examples?$")
+_PLAIN_ADJECTIVE = _any_of(
+    "real|(real-)?(life|world)|everyday|worked|concrete|good|nice|clear|small|big|second|last"
+)
+_ADJECTIVE_ENDING = _any_of("(ed|al|er|ive|ic|ful|ant|ent|ete|ple|y)$")
 
 _WORK = (
     r"(?:exercises?|problems?|questions?|practi[cs]e|drills?|quiz(?:zes)?|tests?|exams?|papers?|mock|plan|schedule|"
@@ -139,6 +147,8 @@ def read_request(text: str, route: Route) -> Reading:
 def _framed(core: str) -> tuple[Purpose, str]:
     if found := _HAS_A_PROPERTY.fullmatch(core):
         return "define", f"{found['property']} {found['thing']}"
+    if (found := _KIND_OF_EXAMPLE.search(core)) and (topic := _unless_only_adjectives(found["topic"])):
+        return "example", topic
     if not re.search(r"[.?!] \w", core):  # Several sentences are a problem or a story, and have no frame.
         for purpose, frames in _FRAMES.items():
             for frame in frames:
@@ -146,6 +156,16 @@ def _framed(core: str) -> tuple[Purpose, str]:
                     return purpose, _ARTICLE.sub("", found["topic"] or "")
     asks = re.match(r"(how|why|when|where|which|what|is|are|do|does|can|should)\b", core, re.IGNORECASE)
     return "explain" if asks or len(core.split()) > 3 else "define", _ARTICLE.sub("", core)
+
+
+def _unless_only_adjectives(phrase: str) -> str:
+    """ "A titration example" names a topic, and "a more detailed example" does not."""
+    words = [
+        word for word in phrase.split() if word not in _ASKS_FOR_WORK and not _PLAIN_ADJECTIVE.fullmatch(word)
+    ]
+    return (
+        "" if all(word in STOPWORDS or _ADJECTIVE_ENDING.search(word) for word in words) else " ".join(words)
+    )
 
 
 def _work_topic(core: str) -> str:

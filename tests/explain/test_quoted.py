@@ -110,6 +110,15 @@ def test_a_list_is_quoted_whole_with_its_nesting(make_library):
     assert "> - Wash the plate." in text
 
 
+def test_asking_for_the_kinds_of_a_thing_gives_the_sentence_that_lists_them(make_library):
+    notes = (
+        "# Lecture 4: Clouds\n\nA cloud is a mass of droplets, and its types are many.\n\n"
+        "## Naming\n\nThe three types of cloud are heaps, layers and wisps."
+    )
+    finding = ask(make_library({**EARTH, "Lecture 4.md": notes}), "what are the types of cloud?")
+    assert finding.citations[0].quote.startswith("The three types")
+
+
 def test_a_term_that_only_a_sheet_defines_is_quoted_from_it(make_library):
     sheet = (
         "# Homework 1\n\n1. The magma quotient is defined as the share of a crater that is molten. Find it."
