@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
+from agents_lib.chatter import without_chatter
 from agents_lib.marking.brackets import is_too_deep, split_outside_brackets
 from agents_lib.marking.choices import mark_among_options, mark_lettered
 from agents_lib.marking.expressions import mark_expression
@@ -20,17 +21,21 @@ from agents_lib.marking.verdict import Mark, UnreadableError, agreed, correct, i
 MAX_LENGTH = 500
 
 _LEAD_IN = re.compile(
-    r"^(?:(?:i think|i choose|i pick|i got|i get|i'd say|so"
+    r"^(?:(?:i think|i guess|maybe|probably|i choose|i pick|i got|i get|i'd say|so"
     r"|(?:(?:my|the|final) )*ans(?:wer)?(?: is)?|it'?s|it is|they are"
     r"|that'?s|is it|about|approx(?:imately|\.)?|roughly)\b[:,.]? |[=~] ?)+",
     re.I,
 )
 _SUBJECT = re.compile(r"^(?:(?:the|this) (?:(?!not )[a-z]+ ){1,2}(?:is|are)|it) (?=\S)", re.I)
-_REASON = re.compile(r",? (?:because|since) .*|(?<=[a-z]{2})!+$|\?+$", re.I)
+_REASON = re.compile(r",? (?:because|since) .*|(?<=[a-z]{2})!+$|(?:, right|(?<=\d) right)?\?+$", re.I)
+_CONFIRMED = re.compile(
+    r"(yes|yeah|yep),? (?:it is|it does|they are)|(no|nope),? it(?:'?s| is| does) ?n[o']?t", re.I
+)
 _LABEL_NOT_SUM = re.compile(
     r"\d{3,4} ?- ?\d{2,4}|\d+([-/.])\d+\1\d{2,4}|\d{4}-\d\d-\d\d|\d\d?:[0-5]\d|0[xb]\w+"
 )
 _SEVERAL_UNITS = re.compile(r"\d ?[A-Za-z]+ \d+ ?[A-Za-z]+$")
+_SPACED_NUMBERS = re.compile(r"[(\[{]?-?[\d./]+(?: -?[\d./]+)+[)\]}]?")
 _RATIO = re.compile(r"[\d.]+(?: ?: ?[\d.]+)+")
 _TOLERANCE = re.compile(r"(-?\d*\.?\d+) ?± ?(\d*\.\d+)")
 
@@ -45,6 +50,9 @@ def mark(key: str, answer: str, options: Sequence[str] = ()) -> Mark:
     if is_too_deep(key) or is_too_deep(answer):
         return unsure("Its brackets are nested too deeply.")
     if key != answer and answer not in options and not _LEAD_IN.match(key):
+        answer = without_chatter(answer) if without_chatter(key) == key else answer
+        if confirmed := _CONFIRMED.fullmatch(answer):
+            answer = confirmed[1] or confirmed[2]
         answer = _LEAD_IN.sub("", answer if _REASON.search(key) else _REASON.sub("", answer))
         answer = answer if _SUBJECT.match(key) else _SUBJECT.sub("", answer)
     if options:
@@ -87,6 +95,10 @@ def _compare_structures(key: str, answer: str) -> Mark | None:
     if (estimate := _TOLERANCE.fullmatch(answer)) and not read_collection(key):
         return _compare(key, estimate[1]) if _compare(key, estimate[1]).is_correct else unsure()
     wanted, given = read_collection(key), read_collection(answer)
+    if wanted and not given and _SPACED_NUMBERS.fullmatch(answer):
+        spaced = _compare(key, ", ".join(answer.split()))
+        if spaced.is_correct:  # "1 -2" may be a difference, so this reading never fails an answer.
+            return spaced
     if wanted and (given or wanted.unordered):
         return mark_collection(wanted, given or Collection((answer,)), _compare)
     if wanted:

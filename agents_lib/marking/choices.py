@@ -12,6 +12,7 @@ _LETTER = re.compile(r"(?:(?:option|choice|letter) )?[(\[]?([a-h])[)\].:]?", re.
 _LETTER_AND_TEXT = re.compile(
     r"(?:(?:option|choice) )?\(?([a-h])(?:[).:]| -(?= [a-z]{3})) (?![-+*/=^] )(.+)", re.I
 )
+_PLACES = ("first|1st", "second|2nd", "third|3rd", "fourth|4th", "fifth|5th")
 _OTHER_OPTION = incorrect("That is not the right option.")
 _TWO_OPTIONS = unsure("The letter and the words name different options. Give the letter alone.")
 
@@ -29,6 +30,7 @@ def mark_among_options(key: str, answer: str, options: Sequence[str], compare: C
     lettered = dict(zip(ascii_uppercase, options, strict=False))
     right = key if key in lettered else _option_named(key, lettered, compare)
     chosen = answer if answer in lettered else _option_named(answer, lettered, compare)
+    chosen = chosen or _option_placed(answer, lettered)
     if not (right and chosen):
         return unsure(f"I cannot tell which option that is. Give one letter, A to {max(lettered)}.")
     return correct() if chosen == right else _OTHER_OPTION
@@ -58,3 +60,14 @@ def _option_named(text: str, lettered: dict[str, str], compare: Compare) -> str 
     if letter in lettered:
         return letter if letter in matching or not matching else None
     return matching[0] if len(matching) == 1 else None
+
+
+def _option_placed(text: str, lettered: dict[str, str]) -> str | None:
+    """As in "the second one". An option that is itself such a word makes the phrase ambiguous."""
+    if any(re.search(rf"\b({'|'.join(_PLACES)}|last)\b", option, re.I) for option in lettered.values()):
+        return None
+    places = [*zip(_PLACES, lettered, strict=False), ("last", max(lettered))]
+    return next(
+        (letter for place, letter in places if re.fullmatch(rf"(the )?({place}) (one|option)", text, re.I)),
+        None,
+    )

@@ -10,6 +10,7 @@ _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ni
 _CARDINALS = {word: n for n, word in enumerate(_SMALL)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
 _PARTS = {"half": 2, "halves": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "tenth": 10}
 _SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_POWERS = {"squared": "^2", "cubed": "^3"}
 
 _ANY_SCALE = "|".join(_SCALES)
 _TO_99 = rf"(?:(?:{'|'.join(_TENS)})[ -](?:{'|'.join(_SMALL[1:10])})|{'|'.join(_CARDINALS)})\b"
@@ -29,7 +30,9 @@ def in_digits(text: str) -> str:
     )
     text = _CARDINAL.sub(_cardinal, text)
     text = _SCALED.sub(lambda m: f"{m[1]}e{_SCALES[m[2].lower()]}", text)
-    text = re.sub(r"(?<=\d) over (?=\d)", "/", text)
+    text = re.sub(r"(?:(?<=[\d)])|(?<=\bpi)) (?:over|divided by) (?=[\d(]|pi\b)", "/", text)
+    text = re.sub(r"(?:(?<=[\d)])|(?<=\b[a-z])) (squared|cubed)\b", lambda m: _POWERS[m[1]], text)
+    text = re.sub(r"(?:^|(?<=[\d/*] )|(?<=[\d/*]))(?:square )?root (?:of )?(\d+)$", r"sqrt(\1)", text)
     text = re.sub(r"(?<=\d) ?[xX] ?(?=10\^)", "*", text)
     text = re.sub(r"(?<![\w.^/])(\d+) (\d{1,2})/(\d+)(?![\d.^])", _improper, text)
     return re.sub(r"(?<![\w.^/])[1-9]\d{0,2}([ ']\d{3})+(?!\d)", lambda m: re.sub("[ ']", "", m[0]), text)

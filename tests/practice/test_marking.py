@@ -115,3 +115,34 @@ def test_the_command_takes_negative_numbers_and_marks_a_line_at_a_time():
     assert run(app, ["-2", "-4/2"]).stdout.startswith("correct")
     lines = run(app, ["-", "--json"], input="1/2\t0,5\n1/2\t\n\n-2\t2\r\n").stdout.splitlines()
     assert [json.loads(line)["verdict"] for line in lines] == ["correct", "unsure", "unsure", "incorrect"]
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "verdict"),
+    [
+        ("3 kHz", "oh wait is it 3 kHz", "correct"),
+        ("3 kHz", "hmm maybe 4 kHz", "incorrect"),
+        ("14", "i got 14 but not sure", "correct"),
+        ("14", "its 14 right?", "correct"),
+        ("12", "about 12 maybe", "correct"),
+        ("14", "14 lol", "correct"),
+        ("14", "probably not 14", "unsure"),
+        ("5 um", "um 5 um", "correct"),
+        ("wait time", "Wait time", "correct"),
+        ("OH group", "group", "unsure"),
+        ("pi/2", "pi over 2", "correct"),
+        ("x^2", "x squared", "correct"),
+        ("sqrt(2)", "root 2", "correct"),
+        ("(1, 2, 1)", "[1 2 1]", "correct"),
+        ("(1, 2, 1)", "1 2 -1", "unsure"),
+        ("no", "no it isn't", "correct"),
+        ("no", "yes it is", "incorrect"),
+    ],
+)
+def test_answers_as_they_are_typed(key, answer, verdict):
+    assert mark(key, answer).verdict == verdict
+
+
+def test_an_option_passes_by_its_place_unless_the_options_are_places():
+    assert all(mark("C", answer, STEPS).is_correct for answer in ("the third one", "c i guess"))
+    assert mark("A", "the second one", ["second order", "first order"]).verdict == "unsure"
