@@ -34,7 +34,7 @@ def build_agenda(brief: Brief) -> list[AgendaBlock]:
     recap = 0 if total < 30 else STEP if total < 90 else 2 * STEP
     breaks = max(0, total - 30) // (WORK_BEFORE_A_BREAK + BREAK_MINUTES) if brief.breaks else 0
     breaks = min(breaks, len(units) * (2 if len(units) <= MOST_IN_DETAIL else 1) - 1)
-    weights = [WEAK_WEIGHT if unit.weak else 1.0 for unit in units]
+    weights = [WEAK_WEIGHT ** (unit.weak + unit.stressed) for unit in units]
     work: list[tuple[int, Activity, Unit | None]] = []
     for unit, minutes in zip(units, apportion(total - recap - breaks * BREAK_MINUTES, weights), strict=True):
         in_detail = minutes >= SPLIT_FROM and len(units) <= MOST_IN_DETAIL

@@ -6,7 +6,7 @@ from agents_lib.course_info.syllabus import look_up
 from agents_lib.planner.agenda import LEAST_A_LECTURE, STEP, length_of
 from agents_lib.planner.plan import Brief, Unit
 from agents_lib.planner.scope import lecture_units, units_for, whole_course
-from agents_lib.planner.wishes import length_in
+from agents_lib.planner.wishes import change_of_length, length_in
 from agents_lib.progress import TopicMastery
 from agents_lib.state import Relevance
 from core_lib.errors import UserError
@@ -20,9 +20,11 @@ WIDE = re.compile(
 )
 _ADD = re.compile(r"\b(add|include|also|too|as well)\b", re.IGNORECASE)
 _REMOVE = re.compile(
-    r"\b(drop|remove|skip|without|except|(leave|take|cut) out|already know|not)\b", re.IGNORECASE
+    r"\b(drop|remove|skip|without|except|(leave|take|cut) out|rid of|already (know|did|covered)|not)\b",
+    re.IGNORECASE,
 )
-_WITHOUT = r"\b(?:no|drop|remove|skip|without|less|out)(?: the| any)? "
+_STRESS = re.compile(r"\b(?:(more)|less)(?: time)? (?:on|for)\b", re.IGNORECASE)
+_WITHOUT = r"\b(?:no|drop|remove|skip|without|less|out|rid of)(?: the| any)? "
 _OPTIONS: dict[str, dict[str, object]] = {
     _WITHOUT + "breaks?": {"breaks": False},
     r"\b(?:add|with)(?: a| some)? breaks?": {"breaks": True},
@@ -50,7 +52,16 @@ def changed(
     others = [
         unit for unit in brief.units if (unit.lecture, unit.path) not in {(u.lecture, u.path) for u in named}
     ]
-    if named and _REMOVE.search(text) and not re.search(r"\b(only|just|instead)\b", text, re.IGNORECASE):
+    if named and (stress := _STRESS.search(text)):
+        first, last = (named, others) if stress[1] else (others, named)
+        units = [unit.model_copy(update={"stressed": unit in first}) for unit in first + last]
+        # A subject is also touched on in other lectures, which are not to be brought in for it.
+        planned = {(unit.lecture, unit.path) for unit in brief.units}
+        kept = [unit for unit in units if (unit.lecture, unit.path) in planned]
+        added = units[:1] if stress[1] and not any(unit.stressed for unit in kept) else []
+        topic = _named_after(added + kept) if added else brief.topic
+        brief = brief.model_copy(update={"units": added + kept, "topic": topic})
+    elif named and _REMOVE.search(text) and not re.search(r"\b(only|just|instead)\b", text, re.IGNORECASE):
         if not others:
             raise UserError("That would leave the plan empty. Say what it should cover, or say no.")
         topic = _named_after(others) if brief.topic == _named_after(brief.units) else brief.topic
@@ -59,6 +70,8 @@ def changed(
         brief = brief.model_copy(update={"units": others + named, "topic": _named_after(others + named)})
     elif named:
         brief = brief.model_copy(update={"units": named, "topic": relevance.topic or _named_after(named)})
+    if change := change_of_length(text):
+        return _lasting(_with_cues(brief, text), length_of(brief) + change)
     for cue, factor in (
         (r"shorter|too long|quicker", 2 / 3),
         (r"longer|too short|more time(?! for| on)", 3 / 2),
@@ -69,13 +82,21 @@ def changed(
     return _with_options(brief, text)
 
 
-def _with_options(brief: Brief, text: str) -> Brief:
+def _with_cues(brief: Brief, text: str) -> Brief:
     for cue, option in _OPTIONS.items():
         if re.search(cue, text, re.IGNORECASE):
             brief = brief.model_copy(update=option)
+    return brief
+
+
+def _with_options(brief: Brief, text: str) -> Brief:
+    brief = _with_cues(brief, text)
     if not (length := length_in(text)):
         return brief
-    minutes = length.minutes * (len(brief.units) if length.for_each_lecture else 1)
+    return _lasting(brief, length.minutes * (len(brief.units) if length.for_each_lecture else 1))
+
+
+def _lasting(brief: Brief, minutes: int) -> Brief:
     if not LEAST_A_LECTURE <= minutes <= MAX_MINUTES:
         raise UserError(
             f"I can plan from {LEAST_A_LECTURE} minutes to {MAX_MINUTES // 60} hours. Name such a length."

@@ -67,7 +67,7 @@ def _objectives(course: Course, unit: Unit, topic: str) -> list[str]:
     blocks = course.blocks(unit.path)
     for position, block in enumerate(blocks[:12]):
         if _AIMS.search(block.text) and word_count(block.text) < 15:
-            stated = [each.text for each in _leading_items(blocks[position + 1 :])]
+            stated = [each.text.lstrip("•◦▪ ") for each in _leading_items(blocks[position + 1 :])]
             if stated:
                 return _topic_first(stated, topic)
     headings = _topic_first(_headings(course, unit), topic)[: MOST_OBJECTIVES - 1] or [unit.title]

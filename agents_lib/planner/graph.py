@@ -14,7 +14,7 @@ from agents_lib.planner.briefing import WIDE, changed, new_brief
 from agents_lib.planner.contents import MOST_OBJECTIVES, draft_plan
 from agents_lib.planner.plan import Brief, StudyPlan, in_words
 from agents_lib.planner.scope import NO_SUBJECT, aware_of_plans
-from agents_lib.planner.wishes import exam_day_in, length_in
+from agents_lib.planner.wishes import asks_for_its_plan, edits_a_plan, exam_day_in, length_in
 from agents_lib.progress import Progress, ProgressStore
 from agents_lib.state import Approval, Finding, Relevance, Report, Request, Task
 from core_lib.errors import UserError
@@ -25,6 +25,9 @@ from rag_lib.library import Library
 Update = dict[str, Any]
 
 MEMORY = "plan"
+DRAFT = (
+    "plan_draft"  # Proposed and not yet settled. It outlives its approval, which a change of subject drops.
+)
 QUESTION = "Shall I keep this plan? Say yes, no, or what to change (“make it 2 hours”, “only lecture 3”)."
 HOW_TO_CHANGE = (
     "I could not tell what to change. I can change the length, the lectures, the practice and the breaks."
@@ -41,9 +44,7 @@ _ASKS_ADVICE = re.compile(
 _ASKS_FOR_KEPT = re.compile(
     r"\b(show|see|what (was|is)|what'?s|remind)\b.*\b(my|the)( \w+)? plan\b", re.IGNORECASE
 )
-_CHANGES_KEPT = re.compile(
-    r"^\W*(make (it|the plan)|add|drop|remove|leave out|change|no breaks|more )", re.IGNORECASE
-)
+_CHANGES_KEPT = re.compile(r"^\W*(change|no breaks|more )", re.IGNORECASE)
 
 
 class Objectives(BaseModel):
@@ -82,17 +83,21 @@ class Planner:
 
     def choose(self, state: PlannerState) -> str:
         text, relevance = state.request.text, state.relevance or NO_SUBJECT
-        if state.decision:
-            return "revise" if state.decision.verdict == "edit" else "settle"
-        if _ASKS_FOR_KEPT.search(text) and not relevance.topic:
+        if state.decision and state.decision.verdict != "edit":
+            return "settle"
+        if asks_for_its_plan(text) or (_ASKS_FOR_KEPT.search(text) and not relevance.topic):
             return "recall"
-        if MEMORY in state.memory and _CHANGES_KEPT.match(text):
+        if _latest(state) and (edits_a_plan(text) or _CHANGES_KEPT.match(text)):
             return "revise"
+        if state.request.steers and edits_a_plan(text):
+            return "recall"  # Which says that there is none to change.
         wants_plan = (
             relevance.topic or relevance.named_lectures or length_in(text) or _ASKS_FOR_PLAN.search(text)
         )
         only_asks = _ASKS_ADVICE.search(text) or exam_day_in(text, self._today())
-        return "advise" if only_asks and not wants_plan else "scope"
+        if only_asks and not wants_plan:
+            return "advise"
+        return "revise" if state.decision else "scope"
 
     def scope(self, state: PlannerState) -> Update:
         text, relevance = state.request.text, state.relevance or NO_SUBJECT
@@ -103,8 +108,7 @@ class Planner:
 
     def revise(self, state: PlannerState) -> Update:
         """A change that cannot be made leaves the plan on offer as it was."""
-        earlier = state.decision.approval.action if state.decision else state.memory[MEMORY]
-        brief, text = Brief(**earlier["brief"]), state.request.text
+        brief, text = Brief(**_latest(state)["brief"]), state.request.text
         course, mastery = self.library.course(state.course), self._progress(state).topics()
         try:
             revised = changed(course, brief, text, self._read(state, text), mastery)
@@ -113,8 +117,7 @@ class Planner:
             problem = escape(str(mistake))
         if not problem:
             return {"brief": revised}
-        still_open = [state.decision.approval] if state.decision else []
-        return {"finding": Finding(route="plan", text=problem, approvals=still_open)}
+        return {"finding": Finding(route="plan", text=problem, approvals=_still_open(state))}
 
     def draft(self, state: PlannerState) -> Update:
         assert state.brief
@@ -157,12 +160,13 @@ class Planner:
             topic=state.plan.topic,
             detail=detail,
         )
-        return {"finding": finding}
+        return {"finding": finding, "notes": {DRAFT: action}}
 
     def settle(self, state: PlannerState) -> Update:
         assert state.decision
         if state.decision.verdict == "decline":
-            return {"finding": Finding(route="plan", text="All right, I have dropped that plan.")}
+            finding = Finding(route="plan", text="All right, I have dropped that plan.")
+            return {"finding": finding, "notes": {DRAFT: None}}
         plan = StudyPlan(**state.decision.approval.action)
         text = (
             f"I have kept your plan for {escape(plan.topic)} "
@@ -170,18 +174,27 @@ class Planner:
             "see it again, “quiz me” to practise, or “book a session” to go through it with a tutor."
         )
         finding = Finding(route="plan", text=text, detail=plan.model_dump(mode="json"))
-        return {"plan": plan, "finding": finding, "notes": {MEMORY: state.decision.approval.action}}
-
-    def recall(self, state: PlannerState) -> Update:
-        if MEMORY not in state.memory:
-            text = "You have kept no plan in this conversation. Ask for one, with a topic or a length."
-            return {"finding": Finding(route="plan", text=text)}
-        plan = StudyPlan(**state.memory[MEMORY])
-        detail = plan.model_dump(mode="json")
         return {
             "plan": plan,
-            "finding": Finding(route="plan", text=plan.markdown(), citations=plan.citations, detail=detail),
+            "finding": finding,
+            "notes": {MEMORY: state.decision.approval.action, DRAFT: None},
         }
+
+    def recall(self, state: PlannerState) -> Update:
+        """A draft comes back with its question. Declining it leaves the plan that was kept before."""
+        if not (latest := _latest(state)):
+            text = "You have kept no plan in this conversation. Ask for one, with a topic or a length."
+            return {"finding": Finding(route="plan", text=text)}
+        plan = StudyPlan(**latest)
+        is_draft = state.decision or DRAFT in state.memory
+        finding = Finding(
+            route="plan",
+            text=plan.markdown(),
+            citations=plan.citations,
+            approvals=[Approval(route="plan", question=QUESTION, action=latest)] if is_draft else [],
+            detail=plan.model_dump(mode="json"),
+        )
+        return {"plan": plan, "finding": finding}
 
     def advise(self, state: PlannerState) -> Update:
         topics, lectures = self._progress(state).topics(), self.library.course(state.course).lectures
@@ -189,7 +202,7 @@ class Planner:
         untried = [title for number, title in lectures.items() if number not in tried]
         text = f"{state.lead}\n\n{advice(topics, untried, self._today(), state.topic)}".strip()
         detail = {"topics": [each.model_dump(mode="json") for each in topics]}
-        return {"finding": Finding(route="plan", text=text, detail=detail)}
+        return {"finding": Finding(route="plan", text=text, detail=detail, approvals=_still_open(state))}
 
     def _read(self, state: PlannerState, text: str) -> Relevance:
         task = Task(**dict(state) | {"request": Request(route="plan", text=text), "decision": None})
@@ -203,6 +216,17 @@ class Planner:
 
     def _today(self) -> date:
         return self.library.clock().astimezone().date()
+
+
+def _latest(task: Task) -> dict[str, Any]:
+    """The plan that "it" means: the one on offer, else the last draft, else the one kept. Empty if none."""
+    if task.decision:
+        return task.decision.approval.action
+    return task.memory.get(DRAFT) or task.memory.get(MEMORY, {})
+
+
+def _still_open(task: Task) -> list[Approval]:
+    return [task.decision.approval] if task.decision else []
 
 
 def build_planner(

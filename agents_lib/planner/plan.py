@@ -19,6 +19,7 @@ class Unit(BaseModel):
     lecture: int | None = None
     path: str
     weak: bool = Field(default=False, description="The student's attempts show that it needs revising.")
+    stressed: bool = Field(default=False, description="The student asked for more time on it.")
 
     @property
     def label(self) -> str:

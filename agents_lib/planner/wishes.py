@@ -4,6 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from agents_lib.chatter import OPENING
 from rag_lib.keywords import STOPWORDS
 from rag_lib.text import tokens
 
@@ -46,7 +47,7 @@ _EXAM_IS = re.compile(rf"\b{_EXAM}(?:'?s| date)?(?: (?:is|will be|to|on|the|this
 _INTRODUCES = re.compile(
     r"\b(?:plan|for|on|about|of|over|across|between|through|covering|with|into|"
     r"in|only|just|add|include|drop|remove|skip|"
-    r"without|out|study(?:ing)?|revis(?:e|ing)|review(?:ing)?|"
+    r"without|out|already (?:know|did|covered)|study(?:ing)?|revis(?:e|ing)|review(?:ing)?|"
     r"learn(?:ing)?|master|cram|cover)\s+(?=([^,.;?!]+))"
 )
 _TRAILING = re.compile(
@@ -55,6 +56,20 @@ _TRAILING = re.compile(
     r"no breaks|for (?:my|the) \w+\s*$|(?:this|next) (?:week|weekend|evening)|(?:to|from) the plan)\b.*|"
     r"(?:\s+(?:in|for|on|and|with|only|too|stuff|thanks))+)\s*$"
 )
+_OPENS = (
+    rf"\W*{OPENING}*(?:(?:yes|yeah|ok(?:ay)?|fine|good),? but |no, )?"
+    r"(?:(?:(?:can|could) (?:you|u|we|i)|please|pls|also|and|just|let'?s) )*"
+)
+_EDITS = re.compile(
+    rf"{_OPENS}(?:(?:add|include|drop|remove|skip|(?:leave|take|cut) out|get rid of|make (?:it|the plan)|"
+    r"(?:put |spend )?(?:more|less) time on|focus (?:more )?on|i already (?:know|did|covered))\b|"
+    r"(?:more|less|no) (?:practice|reading|breaks?)\W*$)"
+)
+_ASKS_FOR_ITS_PLAN = re.compile(
+    rf"{_OPENS}(?:(?:show|see|what(?:'?s| is| was)|bring back|back to)(?: me)?(?: my| the)?|my)(?: study)? plan"
+    r"(?: again| please| pls)*\W*"
+)
+_MORE_OR_LESS = re.compile(r"\b(?:more|extra|another|add|longer|(?P<less>less|fewer|shorter|cut))\b")
 PLAN_WORDS = STOPWORDS | frozenset(
     tokens(
         "plan plans planning study studying revise revising revision review reviewing learn learning "
@@ -65,7 +80,7 @@ PLAN_WORDS = STOPWORDS | frozenset(
         "shorter long longer less practice practise part break breaks blocks weak weakest topics areas "
         "spots things material progress due left instead add include drop remove skip leave without "
         "change yes ok okay im ive u go read first use spend hours minutes date set new another would "
-        "could like let lets cover attack action"
+        "could like let lets cover attack action rid extra fewer"
     )
 )
 
@@ -88,6 +103,26 @@ def length_in(text: str) -> Length | None:
     hours = _count(found["hours"]) + 0.5 * bool(found["half"] or found["more"])
     minutes = 60 * hours + _count(found["tail"] or found["extra"] or found["minutes"])
     return Length(round(minutes * (_count(found["days"]) or 1)), bool(found["each"]))
+
+
+def change_of_length(text: str) -> int | None:
+    """The minutes in "30 more minutes" or "an hour less", with their sign. None for "make it an hour"."""
+    plain = re.sub(r"\banother (?=hour)", "another 1 ", _plain(text))
+    plain = re.sub(r"\b(more|extra|fewer|less) (hours?|hrs?|min(?:ute)?s?)\b", r"\2 \1", plain)
+    if not (found := _LENGTH.search(plain)) or not (length := length_in(found[0])):
+        return None
+    before = re.sub(r"\bby $", "", plain[: found.start()]).split()[-1:]
+    after = re.match(r" (\w+)(?: please| pls)?\W*$", plain[found.end() :])
+    words = _MORE_OR_LESS.fullmatch("".join(before)) or (after and _MORE_OR_LESS.fullmatch(after[1]))
+    return length.minutes * (-1 if words["less"] else 1) if words else None
+
+
+def edits_a_plan(text: str) -> bool:
+    return bool(_EDITS.match(_plain(text)) or change_of_length(text))
+
+
+def asks_for_its_plan(text: str) -> bool:
+    return bool(_ASKS_FOR_ITS_PLAN.fullmatch(_plain(text)))
 
 
 def exam_day_in(text: str, today: date) -> date | None:

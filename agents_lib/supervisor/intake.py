@@ -18,6 +18,7 @@ Update = dict[str, Any]
 NEED_NO_COURSE = {"records", "booking", "smalltalk", "escalate"}
 STALE = "That question is no longer open, so nothing was changed."
 DROPPED = "You did not confirm my last question, so I have left that as it was."
+SET_ASIDE = "I have set the plan aside. Say “show my plan” to change it or keep it."
 TOO_MANY = f"I take up to {MAX_HANDOFFS} requests at a time. Please send the rest again."
 
 
@@ -59,7 +60,8 @@ class Intake:
         if approval.route != "escalate" and [each.route for each in triage.requests] == ["smalltalk"]:
             return update  # A greeting changes no subject, so the question is put again.
         quiet = approval.route == "escalate" or triage.distress
-        return update | {"approvals": [], "notices": update["notices"] + ([] if quiet else [DROPPED])}
+        notice = SET_ASIDE if approval.route == "plan" else DROPPED
+        return update | {"approvals": [], "notices": update["notices"] + ([] if quiet else [notice])}
 
     def _triage(self, record: Record, message: str) -> Triage:
         proposer = record.approvals[0].route if record.approvals else None

@@ -88,6 +88,27 @@ def test_a_plan_is_edited_then_kept_across_a_restart(restart):
     assert plan_of(talk(tutor, "show my plan")) == plans[-1]
 
 
+def test_changes_in_a_students_own_words(tutor):
+    talk(tutor, "Make me a study plan for lectures 2-4, two hours")
+    edits = ["i already know convolution", "30 more minutes", "an hour less", "add 15 min"]
+    plans = [plan_of(talk(tutor, edit)) for edit in edits]
+    assert [(plan.lectures, plan.minutes) for plan in plans] == [([2, 4], n) for n in (120, 150, 90, 105)]
+    for edit, most in [("put more time on lecture 4", 4), ("less time on lecture 4", 2)]:
+        blocks = [block for block in plan_of(talk(tutor, edit)).agenda if block.unit]
+        spent = {n: sum(block.minutes for block in blocks if block.unit.lecture == n) for n in (2, 4)}
+        assert spent[most] > spent[6 - most] > 0
+
+
+def test_a_draft_outlives_questions_on_the_side(tutor):
+    draft = plan_of(talk(tutor, "Make me a study plan for lectures 2-4", "make it 2 hours"))
+    advice = talk(tutor, "what should i revise")
+    assert "None of your answers" in advice.answer and advice.pending_approval
+    assert talk(tutor, "wait whats convolution again").pending_approval is None
+    assert "plan" not in tutor.record("t").memory
+    assert plan_of(talk(tutor, "whats my plan again", "yes")) == draft
+    assert plan_of(talk(tutor, "add sampling too", "no", "show plan")) == draft
+
+
 def test_a_declined_plan_is_not_kept(tutor):
     talk(tutor, "Make me a study plan for sampling", "no")
     assert "plan" not in tutor.record("t").memory
