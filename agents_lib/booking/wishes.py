@@ -119,6 +119,11 @@ def adds_a_note(text: str) -> bool:
     return bool(found and folded(text[: found.start()]) in ("", "yes", "yes and", "yes but", "and", "please"))
 
 
+def picks_by_place(text: str) -> bool:
+    """As "the earliest" and "number 2" do."""
+    return len(text.split()) <= 4 and bool(_ORDINAL.search(text))
+
+
 def read_wishes(text: str, now: datetime, teachers: list[Teacher], *, choosing: bool = False) -> list[Wish]:
     """While the student is `choosing` a time, "I can't do Monday" rules a day out and cancels nothing."""
     text = " ".join(text.replace("’", "'").split())

@@ -35,6 +35,9 @@ class Exam(BaseModel):
     minutes: int
     questions: list[Question]
     current: int = 0
+    past_the_end: bool = Field(
+        default=False, description="No question is on show, so an answer needs its number."
+    )
     handed_in: datetime | None = None
     to_compare: list[tuple[int, str]] = Field(default=[], description="Question and part, in turn.")
 

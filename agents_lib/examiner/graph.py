@@ -9,7 +9,15 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel
 
-from agents_lib.examiner.commands import ANOTHER_EXAM, BACK, CANCEL, FINISH, GO_TO, RESUME, is_exam_command
+from agents_lib.examiner.commands import (
+    ANOTHER_EXAM,
+    BACK,
+    CANCEL,
+    FINISH,
+    RESUME,
+    is_exam_command,
+    question_named,
+)
 from agents_lib.examiner.exam import NOTE, Exam, Question
 from agents_lib.examiner.paper import MAX_QUESTIONS, draw_up
 from agents_lib.examiner.report import Result, result_of
@@ -124,7 +132,15 @@ def begin(practice: Practice, task: Task) -> Update:
 def take_answer(practice: Practice, task: Task) -> Update:
     turn, exam = practice.turn(task), _under_way(task)
     labels: list[str] = []
-    for number, text in by_question(without_framing(task.request.text), len(exam.questions)):
+    answers = by_question(without_framing(task.request.text), len(exam.questions))
+    if exam.past_the_end and exam.questions[exam.current].answers and not answers[0].label:
+        turn.say(
+            "I have changed nothing. To change an answer, go back to it, as in **question 1**. "
+            "Say **finish** to hand the exam in."
+        )
+        return _report(turn, exam, Examination())
+    exam.past_the_end = False
+    for number, text in answers:
         exam.current = int(number) - 1 if number else exam.current
         question = exam.questions[exam.current]
         labels = turn.catalogue.scheme(question.item).labels
@@ -141,8 +157,8 @@ def take_answer(practice: Practice, task: Task) -> Update:
 def move(practice: Practice, task: Task) -> Update:
     turn, exam, text = practice.turn(task), _under_way(task), task.request.text
     action = read_wish(text).action
-    if named := GO_TO.fullmatch(text):
-        exam.current = min(max(int(named[1]), 1), len(exam.questions)) - 1
+    if (named := question_named(text, len(exam.questions))) is not None:
+        exam.current = named
     elif BACK.fullmatch(text):
         exam.current = max(0, exam.current - 1)
     elif action == "skip":
@@ -217,6 +233,7 @@ def _onwards(turn: Turn, exam: Exam) -> Update:
     if later := [place for place in exam.unanswered if place > exam.current]:
         exam.current = later[0]
         return _ask(turn, exam)
+    exam.past_the_end = True
     turn.say("That was the last question.")
     if exam.unanswered:
         turn.say(f"Unanswered: {', '.join(str(place + 1) for place in exam.unanswered)}.")
@@ -226,6 +243,7 @@ def _onwards(turn: Turn, exam: Exam) -> Update:
 
 def _ask(turn: Turn, exam: Exam) -> Update:
     question, number = exam.questions[exam.current], exam.current + 1
+    exam.past_the_end = False
     card = present(
         turn, question.item, number, f"Question {number} of {len(exam.questions)} ({question.marks} marks)"
     )

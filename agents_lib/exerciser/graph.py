@@ -28,6 +28,8 @@ from agents_lib.exerciser.turn import Practice, Turn
 from agents_lib.exerciser.wishes import COMMAND_WORDS, Wish, any_of, read_wish
 from agents_lib.model import Model
 from agents_lib.progress import ProgressStore
+from agents_lib.routing.cues import cues_in
+from agents_lib.routing.wording import is_continuation
 from agents_lib.state import Report, Task, new_id
 from core_lib.markup import escape
 from rag_lib.library import Library
@@ -79,7 +81,17 @@ def choose_step(practice: Practice, task: Task) -> str:
     )
     if on_a_sheet or own_problem or picking.pasted(practice.turn(task).catalogue, text):
         return "take_up"
+    if sitting and sitting.is_open and wish.action == "new" and not _asks_for_new(task, wish):
+        return "repeat"
     return "set_problems" if wish.action == "new" or (wish.action == "skip" and not sitting) else wish.action
+
+
+def _asks_for_new(task: Task, wish: Wish) -> bool:
+    """New problems replace those that are open, so a remark that was not understood must not bring them."""
+    text, about = task.request.text, task.relevance
+    names_a_subject = about and not about.follow_up and (about.topic or about.named_lectures)
+    in_so_many_words = {"practise", "examine me", "problem", "level", "exam"} & set(cues_in(text))
+    return bool(names_a_subject or in_so_many_words or wish.follows_up or wish.fresh or is_continuation(text))
 
 
 def set_problems(practice: Practice, task: Task) -> Update:

@@ -4,14 +4,17 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from agents_lib.chatter import CLOSING, OPENING
+
 Action = Literal["new", "hint", "solution", "skip", "repeat", "stop"]
 
 COMMAND_WORDS = 14  # A longer message is an answer, or a problem.
 POLITE = (
-    r"\W*(?:(?:ok(?:ay)?|please|pls|just|let'?s|(?:can|could) (?:i|we|you)"
+    rf"\W*{OPENING}*(?:(?:ok(?:ay)?|please|pl[sz]|just|let'?s|(?:can|could) (?:i|we|you|u)"
     r"|i(?:'?m|'ll|'ve| am| have| want to)?)[ ,]+)*"
 )
-END = r"(?: now| please| pls)?\W*$"
+END = rf"(?: now| then)?(?:{CLOSING})*\W*$"
+_AT_A_LOSS = r"(?:(?:really )?(?:don'?t|do not) know|idk|dunno|no (?:idea|clue)|not sure|too hard)"
 _PROBLEMS = r"(?:problems?|questions?|exercises?|mcqs?|flash ?cards?)"
 _DIGITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COUNTS = {word: count for count, word in enumerate(_DIGITS, 1)}
@@ -27,11 +30,12 @@ _ACTIONS: dict[Action, re.Pattern[str]] = {
     "hint": any_of(
         r"(?<!no )(?<!without )(?<!with )\b(hints?|clue|nudge|stuck)\b",
         rf"^{POLITE}(need |some )?help( me)?( with (this|that|it)( one)?)?{END}",
-        rf"^{POLITE}((really )?(don'?t|do not) know|idk|dunno|no (idea|clue)|not sure){END}",
+        rf"^{POLITE}(?!too){_AT_A_LOSS}{END}",
         r"\b(how|where) (do|should|would|to)( i)? (start|begin)\b",
     ),
     "solution": any_of(
         rf"^{POLITE}(the )?(full |worked )?(solution|answer|compare)s?{END}",
+        rf"^{POLITE}(show|tell) me how( it'?s done| to (do|solve) (it|this)( one)?){END}",
         r"\bgive up\b|\bsolve (it|this)( for me)?\W*$",
         r"\b(show|give|tell|see|reveal|print|what'?s|what (is|was)|need|want)( me| us)?( the| a| its| your)?"
         r"( full| worked| right| correct| model| official| locked)? (solution|answer|key)s?\b(?! (of|is)\b)",
@@ -40,9 +44,16 @@ _ACTIONS: dict[Action, re.Pattern[str]] = {
         rf"^{POLITE}(repeat|show( me)?|see|what was)( it| that| the {_PROBLEMS})( again)?{END}",
         rf"^{POLITE}repeat{END}",
     ),
-    "skip": any_of(rf"^{POLITE}(skip|pass|move on|next)( it| this| that)?( one| part| {_PROBLEMS})?{END}"),
+    "skip": any_of(
+        rf"^{POLITE}({_AT_A_LOSS}\W+{POLITE})?(skip|pass|move on|next)"
+        rf"( it| this| that)?( one| part| {_PROBLEMS})?{END}",
+        rf"^{POLITE}(skip|flag) (it|this|that)\b",
+        rf"^{POLITE}come back to (it|this|that)( one)?( later)?{END}",
+    ),
     "stop": any_of(
-        rf"^{POLITE}(stop( practi[cs]ing| the quiz)?|quit|that'?s enough|no more {_PROBLEMS}){END}"
+        rf"^{POLITE}(stop( practi[cs]ing| the quiz)?|quit|cancel|that'?s enough|no more {_PROBLEMS}){END}",
+        rf"^{POLITE}((that'?s )?enough|done|stop) for (now|today|tonight){END}|^{POLITE}do something else{END}",
+        rf"^{OPENING}*i(?:'?m| am) (done|finished){END}",
     ),
 }
 _COUNT = any_of(
@@ -64,7 +75,7 @@ _ASKS_AGAIN = any_of(
 _ONLY_ASKS = any_of(
     rf"{POLITE}(?:(?:give me|get|have|try|do|make it|something|an?|another|more|new|similar|different|bit"
     r"|little|much|too|that(?:'?s| was)|this is|hard(?:er)?|easy|easier|tougher|simpler|difficult"
-    rf"|challenging|practice|like (?:this|that)|again|please|pls|{_HOW_MANY}|{_PROBLEMS})\b\W*)+"
+    rf"|challenging|practice|like (?:this|that)|again|please|pl[sz]|{_HOW_MANY}|{_PROBLEMS})\b\W*)+"
 )
 
 
@@ -105,6 +116,11 @@ def names_no_topic(text: str) -> bool:
     """For the router: "hint", "harder" and "problem 3 of homework 2" have no topic to be out of scope."""
     wish = read_wish(text)
     return wish.follows_up or wish.names_a_sheet_problem
+
+
+def is_bare_command(text: str) -> bool:
+    """Whether a command is all there is to it, as against a sentence with "stuck" in it."""
+    return any(words.fullmatch(text) for words in _ACTIONS.values())
 
 
 def without_reference(text: str) -> str:

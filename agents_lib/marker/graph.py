@@ -102,6 +102,8 @@ def mark_answers(practice: Practice, task: Task) -> Update:
                 attempts += _mark_part(
                     turn, sitting, problem, scheme, label or sitting.open_part(scheme.labels), answer, marks
                 )
+        else:
+            turn.say("This one is now yours to judge. To leave it, say **skip**.")
     turn.progress.record(*attempts)
     return _report(turn, sitting, marks)
 

@@ -1,5 +1,7 @@
 """One answer against one problem's scheme. The marker and the examiner both judge by this."""
 
+import re
+
 from pydantic import BaseModel
 
 from agents_lib.exerciser.problem import Problem, Scheme, Solution
@@ -20,6 +22,9 @@ class Comparison(BaseModel):
 
 
 def judge(problem: Problem, scheme: Scheme, part: str, answer: str) -> Mark:
+    for counted in re.findall(r"\bhow many ([a-z]+?)s?\b", problem.wording, re.IGNORECASE):
+        if all(key.isdigit() for key in scheme.keys.get(part, [])):  # "4 samples" answers "how many samples".
+            answer = re.sub(rf"(?<=\w) {counted}s?\b", "", answer, flags=re.IGNORECASE)
     marks = [mark(key, answer, problem.options) for key in scheme.keys.get(part, [])]
     if not marks:
         return unsure("This problem has no short key that I can mark by.")

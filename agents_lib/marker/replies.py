@@ -3,11 +3,16 @@
 import re
 from typing import NamedTuple
 
+from agents_lib.chatter import OPENING, without_chatter
+
 _LEAD_IN = re.compile(
     r"^(?:(?:can you |please |pls )*(?:check|mark|grade)(?: (?:my|this|the))?"
     r"(?: answers?| work| solution| this)?(?: please)?\s*[:,.?-]?\s+"
     r"|(?:my|the) (?:answers? (?:are|is)|solution is):? |i (?:got|get|think) |for (?=part|\(|question))+",
     re.IGNORECASE,
+)
+_CHANGE = re.compile(
+    rf"^{OPENING}*change (?:my answer (?:to|for|on) )?(?:question |q)?(\d\d?) to ", re.IGNORECASE
 )
 _TAG = re.compile(
     r"[,.;?]? (?:is (?:that|this|it) |am i )(?:right|correct)\W*$|, (?:right|correct)\?$", re.IGNORECASE
@@ -18,7 +23,7 @@ _PART = re.compile(
 )
 _VERDICTS = {
     0.5: r"part(ly|ially)( right| correct)?|(half|mostly)( right)?|almost|nearly|some of it|sort of",
-    0.0: r"wrong|incorrect|not (right|correct)|no|nope|missed it",
+    0.0: r"wrong|incorrect|not (right|correct)|no|nope|nah|missed it",
     1.0: r"right|correct|yes|yep|yeah|same|the same|got it|matche[sd]",
 }
 
@@ -30,10 +35,12 @@ class Answer(NamedTuple):
 
 def without_framing(message: str) -> str:
     """ "Check my answer: 5, is that right?" leaves "5"."""
-    return _TAG.sub("", _LEAD_IN.sub("", message.strip()))
+    return _TAG.sub("", _LEAD_IN.sub("", _CHANGE.sub(r"\1. ", message.strip())))
 
 
 def by_question(message: str, count: int) -> list[Answer]:
+    if count > 1 and re.fullmatch(r"\d\d? ?[a-h](,? \d\d? ?[a-h])+", message, re.IGNORECASE):  # "1b 2c 3a"
+        message = re.sub(r"(\d+) ?", r"\1. ", message)
     return _split(message, _QUESTION, [str(number) for number in range(1, count + 1)] * (count > 1))
 
 
@@ -43,7 +50,9 @@ def by_part(message: str, labels: list[str]) -> list[Answer]:
 
 def own_score(message: str) -> float | None:
     """From 0 to 1, if the message is "right", "partly", "wrong" or "3 out of 4"."""
-    text = re.sub(r"^((i|it|mine|that|was|is|got it|had it|think) )+(?=\w)", "", message.lower().strip(" .!"))
+    text = without_chatter(message.lower()).strip(" .!")
+    text = re.sub(r"^((yeah|yes|yep|no|nope|nah), |(yeah|yes|yep|no|nope|nah) (?=i |it |mine ))", "", text)
+    text = re.sub(r"^((i|it|mine|my answer|that|was|is|got it|had it|think) )+(?=\w)", "", text)
     if share := re.fullmatch(r"(\d{1,3}) ?(?:/|out of|of) ?([1-9]\d{0,2})(?: marks)?", text):
         return min(1.0, int(share[1]) / int(share[2]))
     return next((score for score, words in _VERDICTS.items() if re.fullmatch(words, text)), None)

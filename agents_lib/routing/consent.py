@@ -16,7 +16,7 @@ MILD_YES = (
     r"oui|s[ií]|ja|sim|نعم"
 )
 NO = (
-    r"n[.!]?$|no+|nope|nah|decline|i decline|reject|never ?mind|nvm|"
+    r"n[.!]?$|(?:(?:oh|wait|hm+|um+),? )*no+|nope|nah|decline|i decline|reject|never ?mind|nvm|"
     r"not now|not yet|no need|forget (?:it|that)|"
     r"(?:i )?(?:don'?t|do not)(?: (?:do|want|book|send|save|cancel|move|ask) (?:it|that|this|them))?(?!\s\w)|"
     r"leave it|scrap (?:it|that)|stop|abort|maybe later|i changed my mind|non|nein|não|لا"

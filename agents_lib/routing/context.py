@@ -1,10 +1,10 @@
 """Where a message goes that means little without the turn before it."""
 
-import re
-
+from agents_lib.chatter import is_aside
 from agents_lib.examiner.commands import is_exam_command
-from agents_lib.exerciser.wishes import names_no_topic, read_wish
+from agents_lib.exerciser.wishes import END, POLITE, any_of, is_bare_command, names_no_topic, read_wish
 from agents_lib.marker.replies import own_score
+from agents_lib.planner.wishes import asks_for_its_plan, edits_a_plan
 from agents_lib.routing import wording
 from agents_lib.routing.consent import read_consent
 from agents_lib.routing.cues import cues_in
@@ -13,10 +13,14 @@ from agents_lib.routing.triage import Situation, Triage
 from agents_lib.state import Request, Route
 
 PLAINLY = 0.9
-_EDITS_A_PLAN = re.compile(
-    r"\W*(?:(?:can|could) you |also |and )?(?:add|include|drop|remove|skip|leave out|take out)\b"
-    r"|\W*(?:more|less|no) (?:practice|reading|breaks?)\W*$",
-    re.IGNORECASE,
+_IT = r"(?: it| this| that| the (?:question|problem))"
+_PUZZLED = any_of(
+    rf"{POLITE}(?:i )?(?:still )?(?:(?:don'?t|do not) (?:get|understand){_IT}?|confused|lost){END}",
+    rf"{POLITE}(?:explain the (?:question|problem)|what(?:'?s| is){_IT} asking|how do i do{_IT}){END}",
+    rf"{POLITE}(?:why (?:is|was)(?:{_IT}| my answer) wrong|(?:what did i do|where did i go) wrong){END}",
+)
+_HOW_IT_WENT = any_of(
+    rf"{POLITE}(?:how did i do|what did i (?:get wrong|miss)|what(?:'?s| is| was) my score){END}"
 )
 CONTINUED: dict[Route | None, Route] = {
     "explain": "explain",
@@ -33,11 +37,17 @@ def in_context(reading: Reading, situation: Situation) -> Triage | None:
     text, awaited, last = reading.text, situation.awaited, situation.last_route
     consent = read_consent(text)
     is_yes_or_no = consent.verdict and not consent.rest and not wording.thanks(text)
+    if awaited in PRACTICE and (aside := _beside_the_problem(text, awaited, last)):
+        return aside
+    if (last in PRACTICE or reading.label == "out_of_scope") and _HOW_IT_WENT.fullmatch(text):
+        return only("plan", "How is my progress?")
+    if asks_for_its_plan(text) or _edits_the_plan(reading, situation):
+        return only("plan", text, steers=True)
     if awaited == "mock_exam" and _is_for_the_exam(reading):
         return only(awaited, text, steers=True)
     if awaited == "mark" and own_score(text) is not None:
         return only(awaited, text, steers=True)
-    if awaited == "plan" and _EDITS_A_PLAN.match(text):
+    if awaited == "booking" and _picks_a_time(text):
         return only(awaited, text, steers=True)
     if _steers_practice(reading, situation) or _wheedles(reading):
         return only("exercise", text, steers=True)
@@ -72,6 +82,32 @@ def only(route: Route, text: str, steers: bool = False) -> Triage:
     return Triage(requests=[Request(route=route, text=text, steers=steers)], by="context")
 
 
+def _beside_the_problem(text: str, awaited: Route | None, last: Route | None) -> Triage | None:
+    """What is said over an open problem and must not be taken for an answer to it."""
+    if is_aside(text):
+        return only("smalltalk", text, steers=True)
+    if _PUZZLED.fullmatch(text):
+        if last == "explain" and not {"problem", "appeal"} & set(
+            cues_in(text)
+        ):  # Then "it" is the explanation.
+            return only("explain", text)
+        return only("mock_exam" if awaited == "mock_exam" else "exercise", "hint", steers=True)
+    return None
+
+
+def _edits_the_plan(reading: Reading, situation: Situation) -> bool:
+    """ "Drop my session" and "more time on homework 3" open as a change of plan would."""
+    elsewhere = reading.label in ("booking", "escalate") and reading.confidence > PLAINLY
+    just_kept = not situation.awaited and situation.last_route == "plan" and "?" not in reading.text
+    return (situation.awaited == "plan" or just_kept) and edits_a_plan(reading.text) and not elsewhere
+
+
+def _picks_a_time(text: str) -> bool:
+    from agents_lib.booking.wishes import picks_by_place  # As above.
+
+    return picks_by_place(text) and not wording.is_request(text)
+
+
 def _is_for_the_exam(reading: Reading) -> bool:
     return reading.label in PRACTICE or names_no_topic(reading.text) or is_exam_command(reading.text)
 
@@ -84,6 +120,7 @@ def _steers_practice(reading: Reading, situation: Situation) -> bool:
     other_request = (
         reading.label not in ("exercise", "smalltalk", "out_of_scope", "distress")
         and reading.confidence > PLAINLY
+        and not is_bare_command(reading.text)
     )
     return (
         practising and names_no_topic(reading.text) and not (other_request and len(reading.text.split()) > 3)

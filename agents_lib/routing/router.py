@@ -43,7 +43,10 @@ class Router:
             return (in_context(whole, situation) if gives_up else None) or _classified(whole)
         # An answer may well repeat its problem's words.
         answering = situation.awaited in ("mark", "mock_exam") and whole.label == "mark"
-        if course and not answering and is_pasted_problem(course, whole.text):
+        for_staff = (
+            whole.label == "escalate" and whole.confidence > CERTAIN
+        )  # So may a request to regrade it.
+        if course and not (answering or for_staff) and is_pasted_problem(course, whole.text):
             return only("exercise", whole.text, steers=True)
         if is_note_for_tutor(whole.text, situation):
             return only("booking", whole.text, steers=True)
@@ -68,7 +71,8 @@ class Router:
         lead_in, label = "", None
         for clause in clauses:
             reading = self.reader.read(clause, course, situation.expected)
-            if _stands_alone(reading):
+            # After "regrade my homework", "my answer was right" is the reason, and nothing to mark.
+            if _stands_alone(reading) and (label, reading.label) != ("escalate", "mark"):
                 label = reading.label
             if label is None:
                 lead_in += f"{clause}. "

@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from agents_lib.chatter import OPENING
+
 _ASKS = (
     r"wh?at|whats|why|how|when|wen|where|who|which|is|are|does|do|did|can|could|would|will|should|any|"
     r"explain|define|describe|compare|summari[sz]e|tell|teach|show|give|gimme|quiz|test|drill|ask|help|walk|"
@@ -26,7 +28,7 @@ _JOINT = re.compile(
 )
 _PLEASANTRY = re.compile(
     r"^(?:(?:hi+|hello|hey+|yo|good (?:morning|afternoon|evening))(?: there| tutor)?[\s,.!]+|"
-    r"(?:thanks|thank you|thx|ok(?:ay)?|cool|great|got it|sorry)[,.!]+\s*)+(?=\w)",
+    rf"(?:thanks|thank you|thx|cool|great|got it)[,.!]+\s*|{OPENING})+(?=\w)",
     re.IGNORECASE,
 )
 _CONTINUATION = re.compile(
@@ -47,7 +49,8 @@ _CRISIS = re.compile(
 )
 _ACT = re.compile(
     r"\b(?:help|hi|hello|hey|bye|goodbye|thanks?|quiz|mock|practi[cs]e|problems?|questions?|exercises|hints?|"
-    r"my|me|i|im|plan|tutor|tutoring|human please|please|pls|regrade|timetable|grades|office hours)\b",
+    r"my|me|i|im|plan|tutor|tutoring|human please|please|pls|regrade|timetable|grades|office hours|"
+    r"hw\d*|homework|syllabus)\b",
     re.IGNORECASE,
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|myself|je|quiero|puedo|ich)\b", re.IGNORECASE)

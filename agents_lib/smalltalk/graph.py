@@ -6,8 +6,10 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel
 
+from agents_lib.chatter import is_aside
 from agents_lib.courses import course_of
 from agents_lib.model import Model, ModelError
+from agents_lib.routing.consent import read_consent
 from agents_lib.smalltalk.names import MAX_CHARACTERS, name_in
 from agents_lib.smalltalk.offers import abilities, first_topic
 from agents_lib.state import Finding, Report, Task
@@ -23,14 +25,14 @@ ACTS: dict[Act, str] = {
     "recall": r"(what|know|remember).*\b(my name|who i am|my preferences)|who am i",
     "farewell": r"bye|\bcya\b|see (you|ya|u)\b|good ?night|\bg[t2]g\b|"
     r"\blater\b|gotta go|ha(ve|s) to go|farewell|"
-    r"that'?s all|done for|take care|i'?m (off|out|leaving)|talk to you|adios|signing off|nice (day|talking)",
+    r"that'?s all|done for|take care|i'?m (off|out|leaving|done)|talk to you|adios|signing off|nice (day|talking)",
     "thanks": r"thank|\bth[xn]|\bty\b|cheers|appreciate|helpful|helped|lifesaver|gracias|merci",
     "help": r"^$|\bhelp\b|what (can|do) (you|u|i)|(who|what) are (you|u)|"
     r"are (you|u) an?\b|your name|how do|a question",
     "greeting": r"\b(hi+|he+y+|hello|hiya|howdy|yo|sup|morning|afternoon|"
     r"evening|greetings|hola|bonjour|salam)\b|"
     r"how are (you|u)|what'?s up|how'?s it going|i'?m back",
-    "assent": r"^\W+$|^\W*(cancel|ok|k|y|yes|yeah?|yep|no|nope|sure|cool|nice|"
+    "assent": r"^\W+$|^\W*(cancel|ok|k|y|yes|yeah?|yep|no|nope|nah|sure|cool|nice|"
     r"great|awesome|perfect|alright|got it|confirm|"
     r"oh|i see|i understand|makes sense|lol|haha|sorry|never ?mind)",
 }
@@ -97,6 +99,8 @@ def read_remark(text: str) -> Remark | None:
     if _preference(text):
         return Remark(act="preference", name=name)
     act = next((act for act, cue in ACTS.items() if re.search(cue, text.lower().replace("’", "'"))), None)
+    if is_aside(text):
+        return Remark(act="assent")
     if name and act != "farewell":
         return Remark(act="greeting", name=name)
     return Remark(act=act, name=name) if act else None
@@ -104,6 +108,10 @@ def read_remark(text: str) -> Remark | None:
 
 def _preference(text: str) -> tuple[dict[str, Any], str] | None:
     return next((chosen for cue, chosen in PREFERENCES.items() if re.search(cue, text.lower())), None)
+
+
+def _muses(text: str) -> bool:
+    return is_aside(text) and not read_consent(text).verdict
 
 
 def _words(task: Task, remark: Remark, name: str, course: Course | None) -> str:
@@ -131,6 +139,8 @@ def _words(task: Task, remark: Remark, name: str, course: Course | None) -> str:
                 f"I call you {name}." if name else "I do not know your name yet. Say “call me” and your name."
             )
             return known + " You asked for short answers." * bool(task.preferences.get("brief"))
+        case "assent" if task.request.steers or _muses(task.request.text):
+            return "Take your time."
         case "assent":
             return "All right. Nothing is waiting for your confirmation. What would you like to do next?"
     return f"I am an automated tutor for {title}. {abilities(course)}"
