@@ -6,23 +6,21 @@ from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
-from pydantic import BaseModel
 
 from agents_lib.exerciser import picking
 from agents_lib.exerciser.bank import Written
-from agents_lib.exerciser.generating import generated
 from agents_lib.exerciser.hints import hints_for, nudge
+from agents_lib.exerciser.outcome import Exercises, Update, reported
 from agents_lib.exerciser.presenting import (
     GONE,
-    Card,
-    invite,
     no_solution,
     present,
     present_current,
     show_solution,
 )
-from agents_lib.exerciser.problem import Problem, Solution
+from agents_lib.exerciser.problem import Problem
 from agents_lib.exerciser.scope import Scope
+from agents_lib.exerciser.setting import set_problems
 from agents_lib.exerciser.sitting import NOTE, Item, Sitting
 from agents_lib.exerciser.turn import Practice, Turn
 from agents_lib.exerciser.wishes import COMMAND_WORDS, Wish, any_of, read_wish
@@ -34,21 +32,12 @@ from agents_lib.state import Report, Task, new_id
 from core_lib.markup import escape
 from rag_lib.library import Library
 
-Update = dict[str, Any]
-
-MAX_SET = 15
 PASTED_CHARACTERS = 2000
 NOTHING_OPEN = "No problem is open. Ask for one on a topic, name one from a sheet, or paste yours."
 _SETS_A_TASK = any_of(
     r"(^|[.:?] )(solve|find|compute|calculate|determine|evaluate|prove|show that|derive|sketch|consider"
     r"|suppose) (?!me |us |some |an? (\w+ )?(problem|question|exercise))"
 )
-
-
-class Exercises(BaseModel):
-    cards: list[Card] = []
-    hint: int | None = None
-    solution: Solution | None = None
 
 
 class ExerciserReport(Report):
@@ -94,33 +83,6 @@ def _asks_for_new(task: Task, wish: Wish) -> bool:
     return bool(names_a_subject or in_so_many_words or wish.follows_up or wish.fresh or is_continuation(text))
 
 
-def set_problems(practice: Practice, task: Task) -> Update:
-    turn, wish, before = practice.turn(task), read_wish(task.request.text), Sitting.recalled(task)
-    scope = _scope(turn, task, wish, before)
-    last = turn.catalogue.problem(before.item) if before else None
-    new, again = picking.ranked(turn, scope, wish, last)
-    wanted = min(wish.count or 1, MAX_SET)
-    items = [Item(problem=problem.id) for problem in new[:wanted]]
-    if (wish.fresh or not items) and (made := generated(turn, scope, [*filter(None, [last]), *new, *again])):
-        items = [made, *items][:wanted]
-    elif wish.fresh and not turn.model and items:
-        turn.say("I write new problems only when a language model is set. This is the course's own.")
-    if not (items or again):
-        turn.say(_nothing_on(turn, scope, wish))
-        return _report(turn, before, answered=False)
-    turn.say(_shortfall(scope, wish, len(items), last, new))
-    items = items or [Item(problem=again[0].id)]
-
-    sitting = Sitting(scope=scope, items=items, topic_then=task.topic)
-    turn.progress.note_set(*(item.problem for item in items))
-    cards = [present(turn, item, number if len(items) > 1 else None) for number, item in enumerate(items, 1)]
-    if turn.catalogue.has_faulty_bank:
-        turn.say("*Part of the problem bank is faulty and left out. Staff can run `tutor check-bank`.*")
-    if len(items) > 1:
-        turn.say("Answer in order, or number your answers, as in `2. B`.")
-    return _report(turn, sitting, Exercises(cards=list(filter(None, cards))))
-
-
 def take_up(practice: Practice, task: Task) -> Update:
     """A problem that the student names or pastes. It gets what any other gets: hints first."""
     turn, text, before = practice.turn(task), task.request.text, Sitting.recalled(task)
@@ -129,7 +91,7 @@ def take_up(practice: Practice, task: Task) -> Update:
     found = picking.named(turn.catalogue, wish) if by_number else [*filter(None, [copied])]
     if by_number and len(found) != 1:
         turn.say(_which_sheet(found))
-        return _report(turn, before)
+        return reported(turn, before)
     if found and before and before.item.problem == found[0].id and wish.action in ("hint", "solution"):
         return (hint if wish.action == "hint" else solution)(practice, task)
 
@@ -155,22 +117,22 @@ def take_up(practice: Practice, task: Task) -> Update:
         )
         turn.say(f"{why} I will not work it for you, but I can get you started.".strip())
         exercises.hint = _give_hint(turn, sitting)
-    return _report(turn, sitting, exercises)
+    return reported(turn, sitting, exercises)
 
 
 def hint(practice: Practice, task: Task) -> Update:
     turn, sitting = practice.turn(task), _addressed(task)
     if not (sitting and sitting.is_open):
         turn.say(NOTHING_OPEN)
-        return _report(turn, None)
-    return _report(turn, sitting, Exercises(hint=_give_hint(turn, sitting)))
+        return reported(turn, None)
+    return reported(turn, sitting, Exercises(hint=_give_hint(turn, sitting)))
 
 
 def solution(practice: Practice, task: Task) -> Update:
     turn, sitting = practice.turn(task), _addressed(task)
     if not (sitting and turn.catalogue.problem(sitting.item)):
         turn.say(GONE if sitting else NOTHING_OPEN)
-        return _report(turn, None)
+        return reported(turn, None)
     item, scheme = sitting.item, turn.catalogue.scheme(sitting.item)
     part = sitting.open_part(scheme.labels)
     if part not in scheme.solutions:
@@ -184,8 +146,8 @@ def solution(practice: Practice, task: Task) -> Update:
             sitting.move_on()
         elif part not in item.settled:
             sitting.comparing = part
-        return _report(turn, sitting, Exercises(solution=scheme.solutions[part]))
-    return _report(turn, sitting)
+        return reported(turn, sitting, Exercises(solution=scheme.solutions[part]))
+    return reported(turn, sitting)
 
 
 def skip(practice: Practice, task: Task) -> Update:
@@ -199,36 +161,21 @@ def skip(practice: Practice, task: Task) -> Update:
     if not sitting.is_open:
         return set_problems(practice, task)
     sitting.move_on()
-    return _report(turn, sitting, Exercises(cards=list(filter(None, [present_current(turn, sitting)]))))
+    return reported(turn, sitting, Exercises(cards=list(filter(None, [present_current(turn, sitting)]))))
 
 
 def repeat(practice: Practice, task: Task) -> Update:
     turn, sitting = practice.turn(task), _addressed(task)
     if not sitting:
         turn.say(NOTHING_OPEN)
-        return _report(turn, None)
-    return _report(turn, sitting, Exercises(cards=list(filter(None, [present_current(turn, sitting)]))))
+        return reported(turn, None)
+    return reported(turn, sitting, Exercises(cards=list(filter(None, [present_current(turn, sitting)]))))
 
 
 def stop(practice: Practice, task: Task) -> Update:
     turn = practice.turn(task)
     turn.say("We will stop there. Ask **what should I revise?** to see how you stand.")
-    return _report(turn, None) | {"notes": {NOTE: None}}
-
-
-def _scope(turn: Turn, task: Task, wish: Wish, before: Sitting | None) -> Scope:
-    asked = Scope.asked_for(turn.catalogue.course, None if wish.follows_up and before else task.relevance)
-    if asked or wish.sheet:
-        return asked
-    # "Another one" stays with the last problem, unless the conversation has since turned elsewhere.
-    if before and wish.follows_up and task.topic in ("", before.scope.topic, before.topic_then):
-        return before.scope
-    if task.topic:
-        return Scope.about(turn.catalogue.course, task.topic)
-    scope, why = picking.suggested_scope(turn)
-    if why:
-        turn.say(f"This is on **{escape(turn.catalogue.course.lectures[scope.lectures[0]])}**, {why}.")
-    return scope
+    return reported(turn, None) | {"notes": {NOTE: None}}
 
 
 def _addressed(task: Task) -> Sitting | None:
@@ -267,48 +214,7 @@ def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
     return item.hints
 
 
-def _shortfall(scope: Scope, wish: Wish, found: int, last: Problem | None, new: list[Problem]) -> str:
-    """Why the problems are not all that was asked for, if they are not."""
-    subject = escape(scope.in_words())
-    if not found:
-        return f"You have seen every problem I have on {subject}, so here is the oldest again."
-    if wish.count and found < wish.count:
-        why = (
-            "that is the most I set at once"
-            if found == MAX_SET
-            else "the course has no more that are new to you"
-        )
-        return f"I have {found} on {subject}, not {wish.count}: {why}."
-    if wish.level and last and new and (new[0].difficulty - last.difficulty) * wish.level <= 0:
-        return (
-            f"I have nothing {'harder' if wish.level > 0 else 'easier'} on {subject}, so this is the nearest."
-        )
-    return ""
-
-
-def _nothing_on(turn: Turn, scope: Scope, wish: Wish) -> str:
-    if wish.sheet:
-        return "I have no problems from that paper that are open to you. Ask for some on a topic instead."
-    covered = dict.fromkeys(problem.topic for problem in turn.catalogue.offered(Scope(), (), ""))
-    others = f" I have some on: {escape('; '.join(list(covered)[:5]))}." if covered else ""
-    return f"The course has no problems or definitions to practise on {escape(scope.in_words())}.{others}"
-
-
 def _which_sheet(found: list[Problem]) -> str:
     if found:
         return f"Several sheets have a problem with that number. Name one, as in: {escape(found[0].title)}."
     return "No sheet that is open to you has that problem. Check the numbers, or paste the problem."
-
-
-def _report(
-    turn: Turn, sitting: Sitting | None, exercises: Exercises | None = None, answered: bool = True
-) -> Update:
-    exercises = exercises or Exercises()
-    is_open = sitting is not None and sitting.is_open and turn.catalogue.problem(sitting.item) is not None
-    if sitting and answered and (is_open or not sitting.is_open):
-        invite(turn, sitting)
-    topic = exercises.cards[0].problem.topic if exercises.cards else ""
-    finding = turn.finding(
-        "exercise", exercises, awaits="mark" if is_open else None, answered=answered, topic=topic
-    )
-    return {"finding": finding, "exercises": exercises, "notes": sitting.notes() if sitting else {}}
