@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
+from unicodedata import normalize
 
 from dateutil import parser
 
@@ -13,11 +14,16 @@ from core_lib.errors import UserError
 BLANKS = frozenset({"", "-", "–", "—", "n/a", "#n/a", "null", "nan", "\\n"})
 _TIME = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d)(?::00(?:\.0+)?)?)? ?(?:([ap])\.?m?\.?|h)?", re.IGNORECASE)
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\b")
+_DAY_CODE = re.compile(r"(Mo?)?(T(?!h)u?)?(We?)?(Th|R)?(Fr?)?(Sa?)?(Su|U)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
 def weekdays(text: str) -> list[int]:
-    """ "Monday", "mon", "Mon/Wed", "Mon-Fri", or a number from 1 for Monday."""
+    """ "Monday", "mon", "Mon/Wed", "Mon-Fri", "MWF", "TuTh", or a number from 1 for Monday."""
+    code = _DAY_CODE.fullmatch(re.sub("[ ,/]", "", text).replace("TH", "Th").replace("TU", "Tu"))
+    days = [day for day, letters in enumerate(code.groups()) if letters] if code else []
+    if len(days) > 1 and text not in ("FR", "SU"):
+        return days
     if span := re.fullmatch(r"(\w+) ?(?:[-–]| to ) ?(\w+)", text):
         return list(range(_weekday(span[1]), _weekday(span[2]) + 1)) or [_weekday(text)]
     return [_weekday(word) for word in folded(text).split() or [text] if word != "and"]
@@ -51,6 +57,10 @@ def time_span(start: str, end: str) -> tuple[time, time]:
     begins, ends = clock_time(start), clock_time(end)
     if re.search("p", end, re.I) and not re.search("[ap]", start, re.I) and begins.hour + 12 <= ends.hour:
         begins = begins.replace(hour=begins.hour + 12)
+    if re.fullmatch(r"[1-5]([:.]\d\d)?", start) and not re.search("[ap]", end, re.I):
+        raise UserError(
+            f"The lesson starts at {start}, which may be pm. Use the 24-hour clock, or add am or pm."
+        )
     if ends <= begins:
         raise UserError(f"The lesson ends at {end}, not after its start at {start}. Use the 24-hour clock.")
     return begins, ends
@@ -92,6 +102,7 @@ def calendar_date(text: str, day_first: bool | None) -> date:
 
 def mark(text: str) -> str:
     """A number in its shortest form with a decimal point; a letter in capitals; other words as typed."""
+    text = normalize("NFKC", text) if re.search("[\uff10-\uff19]", text) else text  # Full-width digits.
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         raise UserError(f"The mark {text} can be read two ways. Write it with a decimal point, or no comma.")
     if number := re.fullmatch(r"([+-]?\d*[.,]?\d+(?:[eE][+-]?\d\d?)?) ?(%?)", text):

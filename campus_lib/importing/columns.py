@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from campus_lib.fields import folded
+from campus_lib.importing import gradebook
 from campus_lib.importing.sheets import HEADER_WITHIN, Sheet
 from core_lib.errors import UserError
 
@@ -16,7 +17,8 @@ _DISCIPLINE = "discipline|subject|module|course|unit"
 _NUMBER = "id|no|nr|num|number|code"
 # A heading is compared without its case, spaces, punctuation or anything in brackets.
 HEADINGS = {
-    "student_id": f"(student|matric|matriculation|registration|reg|roll|learner|sis(user)?)({_NUMBER})+|sid",
+    "student_id": f"(student|matric|matriculation|registration|reg|roll|learner|sis(user)?)({_NUMBER})+|sid"
+    "|emplid|orgdefinedid",
     "teacher_id": f"({_TEACHER})({_NUMBER})+",
     "discipline_id": f"({_DISCIPLINE})({_NUMBER})+|code",
     "id": "id|id(no|number)|userid",
@@ -28,8 +30,9 @@ HEADINGS = {
     "title": "title",
     "first_name": "(student)?(first|given|fore)names?|first",
     "last_name": "(student)?(last|family|sur)name|last",
-    "email": f"(student|university|{_TEACHER})?e?mail(address|id)?",
+    "email": f"(student|university|campus|school|institution(al)?|{_TEACHER})?e?mail(address|id)?",
     "group": "(student|tutorial|study)?(group|cohort|section|class)(s|name|id|code)?",
+    "status": "(enroll?ment|registration|student)?status",
     "time_zone": "timezone|tz|zone",
     "meeting_link": "(meeting|zoom|video)(link|url)|link",
     "calendar": "calendar(id|url)?",
@@ -51,8 +54,8 @@ _STAFF = {"teacher_id", "teacher"}
 USED: dict[Kind, set[str]] = {
     "teachers": _PERSON | _SUBJECT | _STAFF | {"id", "meeting_link", "calendar"},
     "disciplines": _SUBJECT | _STAFF | {"id", "name", "title"},
-    "students": _PERSON | _SUBJECT | _WHO | {"group"},
-    "enrolments": _WHO | _SUBJECT | {"group"},
+    "students": _PERSON | _SUBJECT | _WHO | {"group", "status"},
+    "enrolments": _WHO | _SUBJECT | {"group", "status"},
     "timetable": _SUBJECT | _STAFF | {"group", "day", "start", "end", "time", "room", "kind"},
     "grades": _WHO | _SUBJECT | {"assessment", "grade", "out_of", "date", "group"},
 }
@@ -70,6 +73,7 @@ class Layout:
     header_row: int
     columns: dict[str, int]
     assessments: dict[str, int]  # A gradebook's columns, one for each assessment.
+    maximums: dict[str, str]  # What the headings say that marks are out of, by assessment or for "grade".
 
     @property
     def header(self) -> list[str]:
@@ -116,10 +120,18 @@ def find_layout(sheet: Sheet, kind: Kind | None) -> Layout | None:
                 "mean the same. Remove or rename one."
             )
         columns[field] = index
-    marks = [(header[i], i) for field, i in named if header[i] and field in (None, "grade", "assessment")]
-    if is_gradebook and len(dict(marks)) < len(marks):
+    if kind in ("students", "teachers") and not columns.keys() & {"id", f"{kind[:-1]}_id"}:
+        heading = f"{kind[:-1].capitalize()} ID"
+        raise UserError(f"{sheet.label}, row {number}: no column holds ids. Head one {heading!r}.")
+    if not is_gradebook:
+        maximum = gradebook.name_and_maximum(header[columns["grade"]])[1] if "grade" in columns else ""
+        return Layout(sheet, kind, number, columns, {}, {"grade": maximum})
+    others = [index for field, index in named if header[index] and field in (None, "grade", "assessment")]
+    marks = list(gradebook.assessments(header, sheet.rows[number:], others))
+    assessments = {name: index for index, name, _ in marks}
+    if len(assessments) < len(marks):
         raise UserError(f"{sheet.label}, row {number}: two assessments have one heading. Rename one.")
-    return Layout(sheet, kind, number, columns, dict(marks) if is_gradebook else {})
+    return Layout(sheet, kind, number, columns, assessments, {name: maximum for _, name, maximum in marks})
 
 
 def _is_gradebook(named: list[tuple[str | None, int]], header: list[str]) -> bool:

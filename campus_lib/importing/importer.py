@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from campus_lib import tables
 from campus_lib.campus import Campus
-from campus_lib.importing import cells
+from campus_lib.importing import cells, gradebook
 from campus_lib.importing.columns import KINDS, Kind, Layout, find_layout, header_score
 from campus_lib.importing.rows import Row, RowWriter
 from campus_lib.importing.sheets import UNCALCULATED, read_sheets
@@ -22,6 +22,13 @@ _SPREADSHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#+)")
 _SUMMARY = re.compile(
     r"(grand )?totals?\b.*|(class )?average|mean|median|points possible|end of report", re.I
 )
+_ASIDE = re.compile(
+    r"# .*|\x1a|page \d+( of \d+)?|\d+ (students|records|rows)\b.*|(printed|generated)\b.*", re.I
+)
+_LEFT = re.compile(
+    r"drop(ped)?|withdr[ae]wn?|cancell?ed|(de|un)(registered|enroll?ed)|wait ?list(ed)?|inactive", re.I
+)
+_IDENTIFYING = ("student_id", "teacher_id", "discipline_id", "id", "email", "day")
 
 
 class ImportRowError(UserError):
@@ -104,16 +111,18 @@ def _layouts(path: Path, kind: Kind | None, encoding: str | None, notes: list[st
 
 def _write(writer: RowWriter, layout: Layout, day_first: bool | None, notes: list[str]) -> Iterator[str]:
     """Write each row, and yield the problem with each that has one."""
-    body, ungraded = layout.sheet.rows[layout.header_row :], 0
+    above, ungraded = layout.header_row, 0
+    if layout.assessments and (last := gradebook.maximums_row(layout.sheet.rows[above:])) is not None:
+        above += last + 1
+    heading, body = layout.sheet.rows[:above], layout.sheet.rows[above:]
     if day_first is None and (index := layout.columns.get("date")) is not None:
         day_first = cells.day_comes_first(row[index] for row in body if index < len(row))
-    for number, row in enumerate(body, layout.header_row + 1):
+    for number, row in enumerate(body, above + 1):
         place = f"{layout.sheet.label}, row {number}"
-        filled = [cell for cell in row if cell]
-        if not filled or row == layout.header:
+        if not any(row) or row in heading:  # A printed report repeats its title and header on each page.
             continue
-        if _SUMMARY.fullmatch(filled[0].rstrip(":")) or (len(filled) == 1 and re.match("# |\x1a", filled[0])):
-            notes.append(f"{place}: not read, because it is a summary or comment ({filled[0]}).")
+        if reason := _left_out(row, layout):
+            notes.append(f"{place}: not read, because {reason}.")
             continue
         try:
             if any(row[len(layout.header) :]):
@@ -121,12 +130,28 @@ def _write(writer: RowWriter, layout: Layout, day_first: bool | None, notes: lis
                     "It has more cells than the header. Put quotes round a value with a separator."
                 )
             typed, marks = _values(row, layout.columns), _values(row, layout.assessments)
-            getattr(writer, layout.kind)(Row(place, typed, marks, day_first))
+            getattr(writer, layout.kind)(Row(place, typed, marks, layout.maximums, day_first))
             ungraded += layout.kind == "grades" and not (marks or "grade" in typed)
         except UserError as error:
             yield f"{place}: {error}"
     if ungraded:
         notes.append(f"{layout.sheet.label}: {ungraded} row(s) have no grade, and change none on record.")
+
+
+def _left_out(row: list[str], layout: Layout) -> str:
+    """Why a row holds no record, if it does not."""
+    first, *others = filter(None, row)
+    typed = {name: row[index] for name, index in layout.columns.items() if index < len(row)}
+    # Mean is also a surname, and "Total Quality Management" a discipline.
+    identified = len(others) > 1 and any(typed.get(name) not in (None, "", first) for name in _IDENTIFYING)
+    if (_SUMMARY.fullmatch(first.rstrip(":")) and not identified) or (not others and _ASIDE.fullmatch(first)):
+        return f"it is a summary or comment ({first})"
+    if typed.get("student") == "Student, Test":
+        return "it is Canvas's test student"
+    if _LEFT.fullmatch(typed.get("status", "")):
+        return f"its status is {typed['status']}. `tutor students unenrol` takes a student off a course"
+    unscheduled = typed.get("day", "").upper() in ("TBA", "TBD", "TBC")
+    return "its day is still to be announced" if unscheduled else ""
 
 
 def _values(row: list[str], columns: dict[str, int]) -> dict[str, str]:
@@ -136,15 +161,17 @@ def _values(row: list[str], columns: dict[str, int]) -> dict[str, str]:
         text = (
             re.sub(r'^="(.*)"$|^\'(\d+)$', r"\1\2", " ".join(row[index].split())) if index < len(row) else ""
         )
-        if name.endswith("id"):
-            text = re.sub(r"^(\d+)\.0$", r"\1", text)  # An id that has been through a column of floats.
+        if name.endswith("id"):  # One that has been through a column of floats, or through Brightspace.
+            text = re.sub(r"^(\d+)\.0$|^#(\w+)$", r"\1\2", text)
+        if name == "email":
+            text = re.sub(r"^[^<>@]*<([^<>]+)>$", r"\1", text)
         if text == UNCALCULATED:
             raise UserError(
                 f"The formula under {name} has no saved value. Open the workbook and save it again."
             )
         if _SPREADSHEET_ERROR.fullmatch(text):
             raise UserError(f"The cell under {name} shows the error {text}. Mend it.")
-        if text.casefold() not in cells.BLANKS:
+        if text.casefold() not in cells.BLANKS or text in ("Nan", "Null"):  # So spelt, they are names.
             values[name] = text
     return values
 

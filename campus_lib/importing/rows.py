@@ -20,7 +20,8 @@ from core_lib.errors import UserError
 class Row:
     place: str
     cells: dict[str, str]  # By field, without the blank ones.
-    marks: dict[str, str]  # A gradebook's cells, by heading.
+    marks: dict[str, str]  # A gradebook's cells, by assessment.
+    maximums: dict[str, str]
     day_first: bool | None
 
     def get(self, *names: str) -> str:
@@ -104,11 +105,8 @@ class RowWriter:
         self._ledger.put(tables.enrolments, **keys)
         date = cells.calendar_date(row.get("date"), row.day_first) if row.get("date") else None
         listed = {row.get("assessment") or "Final grade": row.get("grade")} if row.get("grade") else {}
-        for heading, typed in (listed | row.marks).items():
-            named = re.fullmatch(
-                r"(.+?) ?[(\[](?:/|out of |max )?(\d+)(?: ?(?:pts|points|marks))?[)\]]", heading, re.I
-            )
-            assessment, out_of = named.groups() if named and row.marks else (heading, row.get("out_of"))
+        for assessment, typed in (listed | row.marks).items():
+            out_of = row.maximums.get(assessment if row.marks else "grade") or row.get("out_of")
             if fraction := re.fullmatch(r"([\d.,]+) ?/ ?([\d.,]+)", typed):
                 typed, out_of = fraction.groups()
             marks = {"grade": cells.mark(fields.line(typed, "grade")), "out_of": cells.mark(out_of) or None}
@@ -223,6 +221,10 @@ class RowWriter:
     def _find(self, table: sa.Table, what: str, named: str) -> str:
         fitting = self._fitting(table, named)
         if not fitting:
+            if padded := [known for known in self._known_ids(table) if known.lstrip("0") == named]:
+                raise UserError(
+                    f"No {what} {named!r} is on record, but {padded[0]!r} is. Format that column as text."
+                )
             raise UserError(
                 f"No {what} {named!r} is on record. Correct it, or import the {what}s with this file."
             )

@@ -181,6 +181,8 @@ def test_a_later_file_corrects_a_grade_and_moves_a_lesson(empty, load):
         ("a.csv", "008,EE999,Quiz,1,2,", "No discipline 'EE999'"),
         ("a.csv", "008,EE210,Quiz,#REF!,2,", "shows the error #REF!"),
         ("a.csv", "008,EE210,Quiz,1,2,01/02/2027", "can be read two ways. Give --day-first"),
+        ("a.csv", "8,EE210,Quiz,1,2,", "but '008' is. Format that column as text"),
+        ("b.csv", "G1,EE210,Friday,2:00,3:15,,", "starts at 2:00, which may be pm"),
         ("b.csv", "G1,EE210,T,09:00,10:00,,", "'t' is not a day"),
         ("b.csv", "G1,EE210,Friday,11:00,1:00,,", "not after its start"),
     ],
@@ -216,6 +218,7 @@ def test_a_column_or_an_option_settles_the_order_of_a_date(empty, load, other, d
         (b"ID,Name,Email\n1,A,a@example.edu\n", "Give --kind"),
         (b"Student ID,Name,Email,E-mail\n", "mean the same"),
         (b"Group,Discipline,Start,End\nG1,signals,9:00,10:00\n", "row 2: The day is empty"),
+        (b"Student Name,Username,Email\nA,a,a@example.edu\n", "no column holds ids"),
         (b"PK\x03\x04 truncated", "damaged"),
         (b"\xd0\xcf\x11\xe0", "old or password-protected"),
         (workbook(List=[["Student ID", "Name"], [1, "=B1"]]), "has no saved value"),
@@ -262,3 +265,65 @@ def test_every_spelling_of_a_time_and_date_reads_back(moment):
         ("%d-%b-%y", None),
     ):
         assert cells.calendar_date(moment.strftime(form), day_first) == moment.date()
+
+
+@pytest.mark.parametrize(
+    ("export", "out_of"),
+    [
+        (
+            "Student,ID,SIS User ID,SIS Login ID,HW 1 (482),Unposted Final Score\n,,,,Manual Posting,\n"
+            '    Points Possible,,,,20.00,(read only)\n"Müller, Zoë",55,007,zoe,17.50,80\n"Student, Test",9,,,,\n',
+            "20",
+        ),
+        (
+            "First name,Last name,ID number,Department,HW 1 (Real),Last downloaded from this course\n"
+            "Zoë,Müller,007,Biology,17.50,1790000000\n",
+            None,
+        ),
+        (
+            "Username,Student ID,Last Access,Availability,HW 1 [Total Pts: 20 Score] |123456\n"
+            "zoe,007,2027-01-01 10:00:00,Yes,17.50\n",
+            "20",
+        ),
+        (
+            "OrgDefinedId,HW 1 Points Grade <Numeric MaxPoints:20 Weight:10>,End-of-Line Indicator\n#007,17.5,#\n",
+            "20",
+        ),
+        ("SID,HW 1,HW 1 - Max Points,HW 1 - Lateness (H:M:S)\n007,17.5,20.0,00:00:00\n", "20"),
+        ("No.,Student ID,Year,HW 1,Lab partner,Remarks\n1,007,2,17.5,Li Wei,Copied?\n", None),
+        ("Student ID,Assessment,Mark (out of 20)\n007,HW 1,\uff11\uff17\uff0e\uff15\n", "20"),
+    ],
+    ids=["canvas", "moodle", "blackboard", "brightspace", "gradescope", "office", "list"],
+)
+def test_only_the_marks_of_an_exported_gradebook_are_grades(empty, load, export, out_of):
+    load({"c.csv": FILES["c.csv"], "grades.csv": export}, course="signals")
+    found = [(grade.assessment, grade.grade, grade.out_of) for grade in empty.records.grades(ZOE)]
+    assert found == [("HW 1", "17.5", out_of)]
+
+
+def test_a_printed_roster_gives_its_enrolled_students_whatever_their_names(empty, load):
+    heading = "Class list\nSurname,First name,Emplid,Campus Email,Status\n"
+    roster = (
+        f"{heading}Mean,Sok,1,Sok Mean <s@example.edu>,Enrolled\nPage 1 of 2\n"
+        f"{heading}Null,Nan,2,n@example.edu,\nKing,Ada,3,a@example.edu,Dropped\n3 students\n"
+    )
+    report = load({"roster.csv": roster})
+    found = {student.name: student.email for student in empty.records.students(OPERATOR)}
+    assert found == {"Sok Mean": "s@example.edu", "Nan Null": "n@example.edu"}
+    assert any("row 8: not read, because its status is Dropped" in note for note in report.notes)
+
+
+@pytest.mark.parametrize(
+    ("typed", "days"),
+    [
+        ("MWF", [0, 2, 4]),
+        ("TR", [1, 3]),
+        ("TuTh", [1, 3]),
+        ("T/TH", [1, 3]),
+        ("TH", [3]),
+        ("FR", [4]),
+        ("M-F", [0, 1, 2, 3, 4]),
+    ],
+)
+def test_days_as_registrars_code_them(typed, days):
+    assert cells.weekdays(typed) == days
