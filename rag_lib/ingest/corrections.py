@@ -63,6 +63,11 @@ class Corrections(BaseModel):
     def skips(self, path: str) -> bool:
         return next((c.skip for c in reversed(self._for(path)) if c.skip is not None), False)
 
+    def unmatched(self, paths: Collection[str]) -> list[str]:
+        """The patterns that name no file, as after a typing slip or a rename."""
+        patterns = (each.match for each in self.files if not each.match.startswith("/"))
+        return [pattern for pattern in patterns if not any(matches(pattern, path) for path in paths)]
+
     def _for(self, path: str) -> list[Correction]:
         return [correction for correction in self.files if matches(correction.match, path)]
 

@@ -24,7 +24,11 @@ _CONVERT = {
     ".ppt": ".pptx",
     ".odp": ".pptx",
     ".key": ".pdf",
+    ".pages": ".docx",
+    ".pps": ".pptx",
+    ".ppsx": ".pptx",
 }
+_ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".imscc", ".mbz")
 
 
 def is_bank(path: str) -> bool:
@@ -42,19 +46,25 @@ def kept_for(path: str) -> str | None:
 
 def refusal(path: str, size: int) -> Source | None:
     """A file that is not worth opening, with the reason."""
-    suffix = readers.suffix(path)
-    if suffix not in readers.READERS and not kept_for(path):
-        remedy = f": save it as {_CONVERT[suffix]}" if suffix in _CONVERT else ""
-        return Source(
-            path,
-            trouble=(
-                "skipped",
-                f"{suffix} files are not read{remedy}" if suffix else "its name gives no format",
-            ),
-        )
+    if not kept_for(path) and (reason := _why_not_read(path)):
+        return Source(path, trouble=("skipped", reason))
     if size > MAX_FILE_MB * 2**20:
         return Source(path, trouble=("failed", f"it is over the limit of {MAX_FILE_MB} MB: split it"))
     return None
+
+
+def _why_not_read(path: str) -> str:
+    suffix, name = readers.suffix(path), PurePosixPath(path).name.lower()
+    if name.endswith(".toml.txt"):  # As Notepad saves it. Read as text, a bank would show its keys.
+        return "its name ends in .toml.txt: take off the .txt"
+    if name == CORRECTIONS_FILE:
+        return "corrections count only at the top of the course folder: move it there"
+    if suffix in _ARCHIVES:
+        return "archives are not opened: unpack it into the folder"
+    if suffix in readers.READERS:
+        return ""
+    remedy = f": save it as {_CONVERT[suffix]}" if suffix in _CONVERT else ""
+    return f"{suffix} files are not read{remedy}" if suffix else "its name gives no format"
 
 
 @dataclass(frozen=True)

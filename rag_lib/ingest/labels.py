@@ -8,6 +8,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
+from unicodedata import normalize
+from urllib.parse import unquote
 
 from rag_lib.documents import Category, Term
 from rag_lib.ingest.label_words import (
@@ -15,16 +17,29 @@ from rag_lib.ingest.label_words import (
     CHAPTER,
     DOUBTFUL,
     EXAM_KINDS,
+    FILLED_IN,
     FILLER,
     INITIALS,
     NUMERALS,
     PHRASES,
+    PLAINLY_SOLUTION,
+    SERIES,
     SOLUTION,
     TERMS,
+    WEAK,
 )
 
 _NOISE = re.compile(
     r"(?<![a-z\d])(?=\w*[a-f])[\da-f]{16,}|\(\d\)$|(?<![a-z])v\d+|(?<!\d)\d{4}-\d\d-\d\d", re.IGNORECASE
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|[eo]?m?ber)?"
+_DATE = re.compile(
+    rf"(?<!\d)\d\d?([-.])\d\d?\1(?:20[12]|[23])\d(?!\d)|(?<![a-z]){_MONTH}[ ._-]*\d\d?(?!\d)", re.IGNORECASE
+)
+_LABEL = "|".join(word for word in (*CERTAIN, *DOUBTFUL) if len(word) > 2 or word in ("hw", "ps"))
+# "finalexam", "practicequiz", "labsolutions"
+_RUN_TOGETHER = re.compile(
+    rf"(?<![^\W\d])({_LABEL}|practice|sample)({_LABEL})??({'|'.join(SOLUTION)})?(?![^\W\d])"
 )
 _COURSE_CODE = re.compile(
     r"(?<![^\W\d_])(?!(?i:ch|hw|lec|ps)[\W_\d])[A-Z]{2,6}[ _-]?\d{3,5}(?<!19\d\d)(?<!20\d\d)[A-Z]?(?![a-z])"
@@ -54,9 +69,14 @@ class Labels:
     exam_kind: Any = None
     is_solution: bool = False
     may_be_solution: bool = False  # It is one if it turns out to be an assignment or an exam.
+    topical: bool = False
+    filled_in: bool = False  # "Instructor version", "completed".
+    series: str | None = None
+    only_exams: bool = False  # "Quizzes" is so; "Quizzes and homework" and "Week 8: Midterm" are not.
 
 
 def read_labels(name: str) -> Labels:
+    name = normalize("NFC", unquote(name))  # As Macs and downloads spell it.
     tokens = _tokens(name)
     words = [token.word for token in tokens]
     topical = any(map(_is_topic, words)) or any(a.isdecimal() and b == "the" for a, b in pairwise(words))
@@ -67,35 +87,49 @@ def read_labels(name: str) -> Labels:
         (_numbers(tokens, i + 1) for i, word in enumerate(words) if CHAPTER.get(word) == "chapter"), ()
     )
     leading = bool(words) and words[0].isdecimal() and len(words[0]) <= 3
-    if section := _SECTION.match(name):
+    if section := _SECTION.match(_DATE.sub(" ", name)):
         chapters = chapters or (int(section[1]),)
     term, years = _when(name, words)
+    filled_in = any(
+        word in FILLED_IN and not any(map(_is_topic, words[i + 1 : i + 2])) for i, word in enumerate(words)
+    )
+    is_sheet = category in ("assignment", "exam")
     return Labels(
         category=category,
         guess="lecture"
         if unit is not None or leading
-        else next((DOUBTFUL[w] for w in words if w in DOUBTFUL), None),
+        else next((DOUBTFUL[w] for w in words if w in DOUBTFUL and w not in WEAK), None),
         numbers=numbers,
         loose_numbers=_loose_numbers(tokens, unit, leading),
         chapter=chapters[0] if chapters else None,
         term=term,
         years=years,
         exam_kind=next((kind for word, kind in EXAM_KINDS.items() if word in words), None),
-        is_solution=_says_solution(words, category, topical),
+        is_solution=_says_solution(words, category, topical) or (is_sheet and (filled_in or _keyed(tokens))),
         may_be_solution=any(_names_solutions(words, i) for i in range(len(words))),
+        topical=topical,
+        filled_in=filled_in,
+        series=next((SERIES[word] for word in words if word in SERIES), None),
+        only_exams=unit is None and {(CERTAIN | DOUBTFUL).get(word) for word in words} - {None} == {"exam"},
     )
 
 
 def _tokens(name: str) -> list[Token]:
-    name = _COURSE_CODE.sub(" ", _YEAR.sub(" 0000 ", _TERM_CODE.sub(" ", _NOISE.sub(" ", name))))
+    name = _DATE.sub(" ", _NOISE.sub(" ", name))
+    name = _COURSE_CODE.sub(" ", _YEAR.sub(" 0000 ", _TERM_CODE.sub(" ", name)))
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name).replace("_", " ").lower()
+    name = _RUN_TOGETHER.sub(_apart, name)
     for phrase, word in PHRASES.items():
         name = re.sub(phrase, word, name)
     return [Token(gap, word) for gap, word in _TOKEN.findall(name)]
 
 
+def _apart(found: re.Match[str]) -> str:
+    return " ".join(filter(None, found.groups())) if _is_topic(found[0]) else found[0]
+
+
 def _is_topic(word: str) -> bool:
-    tables = (CERTAIN, DOUBTFUL, CHAPTER, SOLUTION, FILLER, NUMERALS)
+    tables = (CERTAIN, DOUBTFUL, CHAPTER, SOLUTION, FILLED_IN, FILLER, NUMERALS)
     return len(word) > 1 and not word.isdecimal() and not any(word in table for table in tables)
 
 
@@ -195,9 +229,17 @@ def _says_solution(words: list[str], category: Category | None, topical: bool) -
         return bool(named)
     sets_problems = any((CERTAIN | DOUBTFUL).get(word) in ("assignment", "exam") for word in words)
     return any(
-        SOLUTION[words[i]] == "solution"
-        and (sets_problems or words[i] in ("sol", "sols", "soln", "solns", "answerkey", "markscheme"))
+        words[i] in PLAINLY_SOLUTION
+        or (words[i] == "answers" and not any(map(_is_topic, words[i:])))
+        or (sets_problems and SOLUTION[words[i]] == "solution")
         for i in named
+    )
+
+
+def _keyed(tokens: list[Token]) -> bool:
+    """ "HW 2 key blue" is a key. In "HW 2 - Key exchange" a topic begins."""
+    return any(
+        number.word.isdecimal() and word == "key" and len(gap) < 2 for number, (gap, word) in pairwise(tokens)
     )
 
 

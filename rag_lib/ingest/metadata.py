@@ -14,6 +14,12 @@ from rag_lib.text import word_count
 TITLE_LINES = 5
 TITLE_WORDS = 16
 _BODY = re.compile(r"[.?!:]$|__|^(Answer|Submit|Write|Show) ")  # An instruction or a sentence, and no title.
+_FORM_FIELD = re.compile(r"(\w+ )?(name|id|number|date|section)\b[^:_]{0,12}(:|:? ?__.*)$", re.IGNORECASE)
+_EXAM_RULE = re.compile(r"\btime (allowed|limit)\b|\bdo not (turn|open) (over|th)", re.IGNORECASE)
+# A folder of "Homework and solutions" holds both, so each file must speak for itself.
+_AND_SOLUTIONS = re.compile(
+    r"(?<!hints)(?<!hints )(?:[ _-]and[ _-]| ?& ?)(?:solutions|answers|keys)$", re.IGNORECASE
+)
 _NO_CONTENT = Content("", [])
 
 T = TypeVar("T")
@@ -22,10 +28,11 @@ T = TypeVar("T")
 def describe(path: str, content: Content = _NO_CONTENT, title: str = "") -> Metadata:
     """`title`, when the instructor gives one, is believed before the file's name."""
     file = PurePosixPath(path)
-    names = [read_labels(name) for name in (*filter(None, [title]), file.stem, *reversed(file.parent.parts))]
+    folders = (_AND_SOLUTIONS.sub("", folder) for folder in reversed(file.parent.parts))
+    names = [read_labels(name) for name in (*filter(None, [title]), file.stem, *folders)]
     lines = _title_lines(content)
     titles = [read_labels(line) for line in lines]
-    category = _category(names, titles)
+    category = "exam" if _is_exam_paper(content, names, titles) else _category(file, names, titles)
     if _is_front_page(file, content) and not shows_solutions(content, "other"):
         return Metadata("syllabus", title=title or content.title or file.stem)
     everywhere = names + titles
@@ -56,22 +63,33 @@ def _is_front_page(file: PurePosixPath, content: Content) -> bool:
     return listing or (name == "readme" and len(file.parts) == 1)
 
 
+def _is_exam_paper(content: Content, names: list[Labels], titles: list[Labels]) -> bool:
+    """One that opens with an exam's rules, and is headed as an exam or is not named as anything else."""
+    if not any(_EXAM_RULE.search(block.text) for block in content.blocks[: 3 * TITLE_LINES]):
+        return False
+    return _first(labels.category for labels in [*titles, *names]) in ("exam", None)
+
+
 def _first(values: Iterable[T | None]) -> T | None:
     return next(filter(None, values), None)
 
 
 def _title_lines(content: Content) -> list[str]:
     """The title, and the short lines at the head of the first page that may continue it."""
-    opening = [block for block in content.blocks[:TITLE_LINES] if block.page == content.blocks[0].page]
+    opening = [
+        block
+        for block in content.blocks[: 2 * TITLE_LINES]
+        if block.page == content.blocks[0].page and not _FORM_FIELD.match(block.text)
+    ]
     lines = []
-    for block in opening:
+    for block in opening[:TITLE_LINES]:
         if len(block.text.split()) > TITLE_WORDS or (block.kind == "text" and _BODY.search(block.text)):
             break
         lines.append(block.text)
     return list(dict.fromkeys(filter(None, [content.title, *lines])))
 
 
-def _category(names: list[Labels], titles: list[Labels]) -> Category:
+def _category(file: PurePosixPath, names: list[Labels], titles: list[Labels]) -> Category:
     own, *folders = names
     firm_titles = [
         t
@@ -83,14 +101,26 @@ def _category(names: list[Labels], titles: list[Labels]) -> Category:
     enclosing = _first(labels.category for labels in folders)
     if stated == "lecture" and "other" in (enclosing, titled):
         return "other"  # A lesson plan is about a lecture, and is not one.
-    if stated == "lecture" and enclosing == "exam" and not own.numbers:
-        return "exam"  # "Exams/notes.pdf" is likelier the examiner's than the class's.
+    if _filed_as_exam(own, folders):
+        return "exam"
     if titled == "exam" and not own.category and titles[0].category == "exam" and own.guess != "lecture":
         return "exam"
-    if not stated and not titled and any(labels.is_solution for labels in names):
+    if not stated and not titled and file.suffix.lower() == ".pptx" and own.guess:
+        return "lecture"  # Slides on "Hypothesis tests" or "Exercise physiology" are neither.
+    if not stated and not titled and any(labels.is_solution or labels.may_be_solution for labels in names):
         return "assignment"
     fallback: Category = "lecture" if titles and titles[0].chapter else "other"
     return stated or titled or _first(labels.guess for labels in names) or fallback
+
+
+def _filed_as_exam(own: Labels, folders: list[Labels]) -> bool:
+    """ "Quizzes/Lecture 3" is a quiz on it. But "Midterm" or "Exam 1" may hold all that is taught before it."""
+    folder = next((labels for labels in folders if labels.category), Labels())
+    if folder.category != "exam":
+        return False
+    if own.numbers and (folder.numbers or folder.topical or folder.exam_kind in ("midterm", "final")):
+        return sum(labels.only_exams for labels in folders) > 1
+    return folder.only_exams or (own.category == "lecture" and not own.numbers)
 
 
 def _numbers(category: Category, names: list[Labels], titles: list[Labels]) -> tuple[int, ...]:
@@ -115,7 +145,8 @@ def _named_solution(category: Category, names: list[Labels], titles: list[Labels
     if category == "lecture" and any(labels.category == "lecture" for labels in names + titles):
         return False
     titled = any(each.is_solution for each in titles) or any(each.may_be_solution for each in titles[:1])
-    return any(labels.may_be_solution for labels in names) or (titled and category in ("assignment", "exam"))
+    marked = titled or any(labels.filled_in for labels in names)
+    return any(labels.may_be_solution for labels in names) or (marked and category in ("assignment", "exam"))
 
 
 def _title(candidates: list[str], stem: str) -> str:

@@ -41,6 +41,8 @@ def plan(sources: dict[str, Source], corrections: Corrections, fingerprint: str)
         if corrections.skips(path) or not source.trouble:
             return Entry(path, "skipped", about, "left out by a correction")
         status, reason = source.trouble
+        if path.lower() == FILE_NAME and (idle := corrections.unmatched(sources)):
+            reason += f"; no file matches {', '.join(map(repr, idle))}"
         if status == "failed" and suffix(path) in READERS and _stem(path) in same_name:
             reason += f"; {same_name[_stem(path)]} is used instead"
         return Entry(path, status, about, reason, source.key)

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from rag_lib.documents import Block, Mark
-from rag_lib.problems.numbering import Start, problem_starts
+from rag_lib.problems.numbering import Start, is_key_heading, problem_starts
 
 _LETTERS = tuple("abcdefghijklmnopqrstuvwxyz")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _DIGITS = tuple(map(str, range(1, 21)))
-_PART = re.compile(r"(?:• )?(?:Part )?\(?([a-z]|[ivx]{2,4}|\d{1,2})[.):](?: |$)")
+_PART = re.compile(r"(?:• )?(?:Part |\d{1,2} ?(?=\(?[a-z][.)]))?\(?([a-z]|[ivx]{2,4}|\d{1,2})[.):](?: |$)")
 _SOLUTION = re.compile(
     r"\W*(?:(?:model |worked )?solutions?|answer|решение|ответ)\s*(?:[:.]\s*|$)", re.IGNORECASE
 )
@@ -23,6 +24,7 @@ _ASKS = re.compile(
 )
 _NOTICE = re.compile(r"©|terms of use|all rights reserved|creative commons", re.IGNORECASE)
 _THE_END = re.compile(r"\W*(end of (the )?\w+( paper)?|good luck)\W*", re.IGNORECASE)
+_SECTION = re.compile(r"(?:Section|Part) ([A-F]|[IVX]{1,3})(?:$|\s*[:.(—–-].{0,80}$)", re.IGNORECASE)
 _MARKS = re.compile(
     r"[(\[](\d{1,3}) ?(?:marks?|points?|pts?)\.?[)\]]|(?:^|(?<=[\s.?]))\[(\d{1,2})\]$", re.IGNORECASE
 )
@@ -79,9 +81,46 @@ def asks_something(text: str) -> bool:
 
 
 def cut(blocks: Sequence[Block]) -> list[SheetProblem]:
-    starts = problem_starts(blocks)
-    ends = [start.block for start in starts[1:]] + [_end(blocks, start) for start in starts[-1:]]
-    return [_problem(blocks, start, end) for start, end in zip(starts, ends, strict=False)]
+    """A key at the sheet's end is shared out among the problems that it answers."""
+    for key in (index for index in range(len(blocks)) if is_key_heading(blocks, index)):
+        problems = _by_section(blocks, 0, key)
+        answers = {each.number: each for each in _by_section(blocks, key + 1, len(blocks))}
+        if len(problems) > 1 and len(answers) > 1 and answers.keys() <= {each.number for each in problems}:
+            return [_answered(each, answers.get(each.number)) for each in problems]
+    return _by_section(blocks, 0, len(blocks))
+
+
+def _by_section(blocks: Sequence[Block], begin: int, end: int) -> list[SheetProblem]:
+    """Where each section counts from 1, the later ones' labels are part of the number: 1, 2, B1."""
+    heads = {i: found[1] for i in range(begin, end) if (found := _SECTION.match(blocks[i].text))}
+    whole = _between(blocks, begin, end)
+    sections = {heads[first]: _between(blocks, first, last) for first, last in pairwise([*heads, end])}
+    restarts = sum(problems[0].number == "1" for problems in sections.values() if problems) > 1
+    if not restarts or len(sections) < len(heads) or (whole and whole[0].first < min(heads)):
+        return whole
+    return [
+        replace(each, number=f"{label * bool(place)}{each.number}")
+        for place, (label, problems) in enumerate(sections.items())
+        for each in problems
+    ]
+
+
+def _between(blocks: Sequence[Block], begin: int, end: int) -> list[SheetProblem]:
+    starts = [replace(start, block=start.block + begin) for start in problem_starts(blocks[begin:end])]
+    ends = [start.block for start in starts[1:]] + [_end(blocks[:end], start) for start in starts[-1:]]
+    return [_problem(blocks, start, stop) for start, stop in zip(starts, ends, strict=False)]
+
+
+def _answered(problem: SheetProblem, answer: SheetProblem | None) -> SheetProblem:
+    if not answer:
+        return problem
+    if [part.label for part in problem.parts] != [part.label for part in answer.parts]:
+        return replace(problem, stem=replace(problem.stem, solution=answer.blocks))
+    stem, *parts = (
+        replace(part, solution=given.blocks + given.solution)
+        for part, given in zip((problem.stem, *problem.parts), (answer.stem, *answer.parts), strict=True)
+    )
+    return replace(problem, stem=stem, parts=parts)
 
 
 def _end(blocks: Sequence[Block], last: Start) -> int:
@@ -111,7 +150,7 @@ def _problem(blocks: Sequence[Block], start: Start, end: int) -> SheetProblem:
 
 def _opens_a_section(block: Block) -> bool:
     """A heading such as "Optional problems" belongs to what follows it; a figure's caption does not."""
-    return (
+    return bool(_SECTION.match(block.text)) or (
         block.kind == "heading" and block.level <= 2 and not re.match(r"fig|table", block.text, re.IGNORECASE)
     )
 

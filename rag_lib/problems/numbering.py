@@ -19,9 +19,19 @@ _NAMED = re.compile(
 )
 # P4.1 and S4.1. In a scan, S may be read as 5, 1 as l and 0 as O.
 _CODED = re.compile(r"[A-Z][ .]?(?P<number>[\dlIO]{1,2} ?\. ?[\dlIO]{1,2})(?![\w-]|\.\d)\*?(?=$| [^a-z])")
-_PLAIN = re.compile(r"(?P<number>\d{1,2}(?:\.\d{1,2})?)(?:[.)](?= |$)|(?<=\.\d)(?= [A-Z(])|(?= \(a\)))")
+_PLAIN = re.compile(
+    r"(?P<number>\d{1,2}(?:\.\d{1,2})?)"
+    r"(?:[.)](?= |$|[A-Z][a-z]|\(a\))|(?<=\.\d)(?= [A-Z(])|(?= ?\(a\)|a[.)] ))"
+)
+_TABLED = re.compile(r"(?P<number>\d{1,2}) \|(?= [^|]{15})")
 _BRACKETED = re.compile(r"\((?P<number>\d{1,2})\)(?= \w)")
 _RUBRIC = re.compile(r"\W*(instructions?|rules|guidelines|notes?|directions)\b[^.]{0,30}$", re.IGNORECASE)
+_KEY_HEADING = re.compile(
+    r"\W*(?:(?:hints (?:and|&)|selected|suggested|model|worked|numerical) )?"
+    r"(?:(?:answer |marking )?key|answers|solutions|mark(?:ing)? (?:scheme|guide))"
+    r"(?: (?:to|for) [\w -]{1,40})?\W*",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -38,12 +48,21 @@ class Start:
 def problem_starts(blocks: Sequence[Block]) -> list[Start]:
     """Problems that are called so win over a plain list, which is then their parts or the rubric."""
     named = max((_longest_run(_matches(style, blocks)) for style in (_NAMED, _CODED)), key=len)
-    listed = _outermost(_matches(_PLAIN, blocks) or _matches(_BRACKETED, blocks), blocks)
+    listed = _outermost(
+        _matches(_PLAIN, blocks) or _matches(_BRACKETED, blocks) or _matches(_TABLED, blocks), blocks
+    )
     if {start.number for start in listed} == {"1"}:  # A Word list that formulas interrupt loses its count.
         listed = [replace(start, number=str(number)) for number, start in enumerate(listed, 1)]
     listed = _longest_run(listed)
     stray = len(named) == 1 and len(listed) > 1 and listed[0].block < named[0].block < listed[-1].block
     return named if named and not stray else listed
+
+
+def is_key_heading(blocks: Sequence[Block], index: int) -> bool:
+    """Whether this block, such as "Answers to selected exercises", heads a numbered list of answers."""
+    return bool(_KEY_HEADING.fullmatch(blocks[index].text)) and any(
+        style.match(block.text) for block in blocks[index + 1 : index + 2] for style in (_PLAIN, _NAMED)
+    )
 
 
 def _matches(style: re.Pattern[str], blocks: Sequence[Block]) -> list[Start]:

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from rapidfuzz.fuzz import ratio
 
 from rag_lib.documents import Document, Metadata
+from rag_lib.ingest.labels import read_labels
 
 _SAYS_WHICH = re.compile(
     r"solutions?|solns?|sols?|answers?|key|questions?|^[0-9a-f]{16,}|[\W_]", re.IGNORECASE
 )
+_VERSION = re.compile(r"(?:\d|\b(?:version|form|exam|midterm|quiz|test|final)) ?([a-d])\b")
 
 
 def solutions_for(sheet: Document, documents: Iterable[Document]) -> Document | None:
@@ -27,6 +30,9 @@ def _same_paper(sheet: Document, solutions: Document) -> bool:
     one, other = sheet.metadata, solutions.metadata
     if one.category != other.category or _disagree(one, other):
         return False
+    marks = zip(_told_by(sheet.path), _told_by(solutions.path), strict=True)
+    if any(a and b and a != b for a, b in marks):
+        return False
     if one.numbers or (one.category == "exam" and (one.years or one.exam_kind)):
         return True
     return _bare(PurePosixPath(sheet.path).stem) == _bare(PurePosixPath(solutions.path).stem)
@@ -37,6 +43,18 @@ def _disagree(one: Metadata, other: Metadata) -> bool:
         return True
     stated = ((one.term, other.term), (one.years, other.years))
     return one.numbers != other.numbers or any(a and b and a != b for a, b in stated)
+
+
+@lru_cache(maxsize=4096)
+def _told_by(path: str) -> tuple[object, ...]:
+    """What tells apart sheets with one number: lab or homework, the week, and version A or B."""
+    file = PurePosixPath(path)
+    names = [read_labels(name) for name in (file.stem, *reversed(file.parent.parts))]
+    weeks = (labels.loose_numbers for labels in names[1:] if labels.guess == "lecture")
+    version = _VERSION.search(re.sub(r"[\W_]+", " ", file.stem.lower()))
+    series = next((labels.series for labels in names if labels.series), None)
+    # Solutions are often posted with the next week's files, so a week counts only for want of a number.
+    return series, None if names[0].numbers else next(weeks, None), version and version[1]
 
 
 def _bare(name: str) -> str:

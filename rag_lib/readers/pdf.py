@@ -21,7 +21,12 @@ MUPDF = Lock()  # PyMuPDF is not safe to call from two threads.
 
 _COMPOUND = re.compile(r"(?<![^\W\d_])(?=([^\W\d_]+-[^\W\d_]+))")
 _PAGE_NUMBER = re.compile(r"\W*(page\s*)?[A-Z]?\d+(\s*(/|-|of)\s*\d+)?\s*[-–—]?", re.IGNORECASE)
-_LABEL = re.compile(r"(problem|question|exercise|example|solution|answer)\b", re.IGNORECASE)
+_LABEL = re.compile(
+    r"(problem|question|exercise|example|solution|answer)\b(?! (set|sheet|key)\b)", re.IGNORECASE
+)
+_TELLING = re.compile(
+    r"\b(solutions?|answers|key|mark scheme|exam(ination)?|midterm|quiz|problem set|sheet)\b", re.IGNORECASE
+)
 
 pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them on standard output, amid the JSON.
 
@@ -46,7 +51,10 @@ def read_pdf(data: bytes) -> Content:
         found = page_blocks(body, styles.get(page.number, typeset))
         blocks += map(scans[page.number].with_words, found) if page.number in scans else found
     textless = [page.number for page in pages if not page.rows]
-    return Content(_title(stated_title, blocks), blocks, len(pages), textless)
+    # A running header may be all that tells an exam or its key from a sheet, so it is then kept once.
+    telling = [row for row in margins[0] if _pattern(row) in running and _TELLING.search(row.text)]
+    header = [Block(row.text, page=1, box=row.box) for row in telling if 1 not in scans]
+    return Content(_title(stated_title, blocks), header + blocks, len(pages), textless)
 
 
 def _check(pdf: pymupdf.Document, data: bytes) -> None:

@@ -1,7 +1,7 @@
 import re
 
 from rag_lib.documents import Block, Content
-from rag_lib.readers.markdown import decode
+from rag_lib.readers.markdown import LABELLED_LINE, decode
 from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, SOFT_HYPHEN, clean
 
 WRAPPED_LINE_CHARACTERS = 55
@@ -13,7 +13,8 @@ def read_plain(data: bytes) -> Content:
     paragraphs: list[str] = []
     wraps = False
     for line in map(str.strip, clean(decode(data)).splitlines()):
-        continues = (wraps or line[:1].islower()) and not BULLET.match(line) and not ENUMERATOR.match(line)
+        labelled = any(label.match(line) for label in (BULLET, ENUMERATOR, LABELLED_LINE))
+        continues = (wraps or line[:1].islower()) and not labelled
         if line and continues and paragraphs and paragraphs[-1]:
             broken_word = line[0].islower() and re.search(rf"\w[-{SOFT_HYPHEN}]$", paragraphs[-1])
             paragraphs[-1] = paragraphs[-1][:-1] + line if broken_word else f"{paragraphs[-1]} {line}"
