@@ -13,7 +13,7 @@ from core_lib.errors import UserError
 from tutor_app.cli.common import CourseOption, JsonOption, open_home, print_json
 
 if TYPE_CHECKING:
-    from rag_lib.library import FileState
+    from rag_lib.library import FileState, Library
 
 app = typer.Typer()
 Pattern = Annotated[str, typer.Argument(help="A path, a file or folder name, or a wildcard such as '*hw3*'.")]
@@ -31,6 +31,7 @@ def ingest(
     from rag_lib.language import language_notice
 
     home = open_home()
+    before = {known: home.library.files(known) for known in home.library.course_names()}
     if path.is_file():
         name = home.library.add_file(path, course, title, home.show_progress)
     elif title:
@@ -43,6 +44,8 @@ def ingest(
             print_json(file_line(state))
     else:
         print(summary(name, states))
+    for change in lock_changes(before.get(name, []), states):
+        typer.echo(change, err=as_json)
     if notice := language_notice(home.library.course(name, unlocked=True)):
         typer.echo(notice, err=as_json)
 
@@ -79,7 +82,9 @@ def delete(
     """Take files, or a whole course, out of the index. The course folder is not touched."""
     library = open_home().library
     if pattern is not None:
-        print("\n".join(f"Removed {path}" for path in library.remove(pattern, course)))
+        print(
+            "\n".join(f"Removed {path}" for path in library.remove(_within(library, pattern, course), course))
+        )
     elif course is None:
         raise UserError("Name the files to delete, or the whole course with --course NAME.")
     else:
@@ -98,14 +103,16 @@ def release(
 ) -> None:
     """Let students see the files that match, now or from a date."""
     moment = _moment(starts) if starts else None
-    states = open_home().library.release(pattern, course, moment)
+    library = open_home().library
+    states = library.release(_within(library, pattern, course), course, moment)
     _report(states, f"Released from {moment:%Y-%m-%d %H:%M %Z}:" if moment else "Released", as_json)
 
 
 @app.command()
 def lock(pattern: Pattern, course: CourseOption = None, as_json: JsonOption = False) -> None:
     """Withhold from students the files that match, and any that come to match later."""
-    _report(open_home().library.lock(pattern, course), "Locked", as_json)
+    library = open_home().library
+    _report(library.lock(_within(library, pattern, course), course), "Locked", as_json)
 
 
 def file_line(state: FileState) -> dict[str, Any]:
@@ -144,6 +151,26 @@ def summary(course: str, states: list[FileState]) -> str:
         named = paths if len(paths) <= NAMED_IN_SUMMARY else [f"{len(paths)} files, such as {paths[0]}"]
         lines += [f"{heading} ({reason}):", *(f"  {path}" for path in named)]
     return "\n".join([*lines, "`tutor list` shows what each file was taken for; course.toml corrects it."])
+
+
+def lock_changes(before: list[FileState], after: list[FileState]) -> list[str]:
+    """Locks and releases go by name, so a rename can open a file or close it."""
+    paths = {state.entry.path for state in after}
+    gone = {state.entry.key: state for state in before if state.entry.path not in paths and state.entry.key}
+    return [
+        f"{state.entry.path} is now {'locked' if state.locked else 'open to students'}, "
+        f"unlike when it was {was.entry.path}. See `tutor {'release' if state.locked else 'lock'}`."
+        for state in after
+        if (was := gone.get(state.entry.key)) and was.locked != state.locked
+    ]
+
+
+def _within(library: Library, pattern: str, course: str | None) -> str:
+    """A path on disk, as a shell completes it, becomes its path in the course. A bare name stays a name."""
+    folder, path = library.folder(course), Path(pattern)
+    if folder and len(path.parts) > 1 and path.exists() and folder in path.resolve().parents:
+        return path.resolve().relative_to(folder).as_posix()
+    return pattern
 
 
 def _row(state: FileState) -> str:
