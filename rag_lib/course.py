@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import compress
 from urllib.parse import unquote
 
 import numpy as np
@@ -35,8 +36,12 @@ class Course:
     def documents(
         self, category: Category | None = None, where: FilterDirective | None = None
     ) -> list[Document]:
-        chosen = (self._index.documents[i] for i in np.flatnonzero(self._allowed(where)))
-        return [document for document in chosen if category in (None, document.metadata.category)]
+        chosen = list(compress(self._index.documents, self._allowed(where).tolist()))
+        return (
+            [document for document in chosen if document.metadata.category == category]
+            if category
+            else chosen
+        )
 
     def withheld(self, where: FilterDirective | None = None) -> list[Document]:
         """What is locked. That such a file exists may be said; nothing in it can be reached."""

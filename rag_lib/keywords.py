@@ -93,7 +93,8 @@ class KeywordIndex:
 
     def rarity(self, term: str) -> float:
         """Inverse document frequency among the chunks, highest for a term that is not there at all."""
-        return log(1 + len(self.owner) / (len(np.unique(self.chunk_at[self.positions(term)])) + 0.5))
+        holding = np.count_nonzero(np.diff(self.chunk_at[self.positions(term)], prepend=-1))
+        return log(1 + len(self.owner) / (holding + 0.5))
 
     def among(self, documents: Iterable[Document]) -> "Words":
         paths = {document.path for document in documents}
@@ -137,6 +138,7 @@ class Words:
     def __init__(self, index: KeywordIndex, allowed: Mask) -> None:
         self.index, self.allowed = index, allowed
         self._chunks = allowed[index.owner]
+        self._found: dict[str, Positions] = {}
 
     @cached_property
     def chunk_count(self) -> int:
@@ -148,7 +150,9 @@ class Words:
         return int(self.index.document_lengths[self.allowed].sum())
 
     def find(self, term: str) -> Positions:
-        return self._visible(self.index.positions(term))
+        if term not in self._found:
+            self._found[term] = self._visible(self.index.positions(term))
+        return self._found[term]
 
     def find_phrase(self, first: str, second: str) -> Positions:
         """`first` and `second` are words, not stems."""

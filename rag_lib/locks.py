@@ -46,7 +46,7 @@ def matches(pattern: str, path: str) -> bool:
 
 def is_locked(document: Document, rules: Sequence[Rule], now: datetime) -> bool:
     """The latest rule on any copy decides. A release from a date keeps the document locked until then."""
-    if rule := deciding_rule(document, rules):
+    if rules and (rule := deciding_rule(document, rules)):
         return rule.locked or (rule.starts is not None and now < rule.starts)
     return document.metadata.locked_by_default
 

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from rapidfuzz.distance import OSA
+
 from rag_lib.documents import Category, Term
 from rag_lib.ingest.label_words import (
     CERTAIN,
@@ -121,7 +123,17 @@ def _tokens(name: str) -> list[Token]:
     name = _RUN_TOGETHER.sub(_apart, name)
     for phrase, word in PHRASES.items():
         name = re.sub(phrase, word, name)
-    return [Token(gap, word) for gap, word in _TOKEN.findall(name)]
+    return [Token(gap, _mended(word)) for gap, word in _TOKEN.findall(name)]
+
+
+def _mended(word: str) -> str:
+    """A slip of one letter must not leave solutions open. No other word lies that near to these."""
+    near = (
+        each
+        for each in ("solutions", "solution", "answers")
+        if each[0] == word[0] and OSA.distance(word, each) == 1
+    )
+    return word if word in SOLUTION or len(word) < 6 else next(near, word)
 
 
 def _apart(found: re.Match[str]) -> str:

@@ -18,6 +18,11 @@ def test_a_path_says_what_a_file_is(case):
     assert (list(about.numbers), about.is_solution) == (case["numbers"], case["is_solution"])
 
 
+@pytest.mark.parametrize("name", ["hw2 solutons", "HW2_Soultions", "Homework 2 anwsers"])
+def test_a_misspelt_name_still_locks_solutions(name):
+    assert describe(f"{name}.pdf").is_solution
+
+
 def test_chapter_term_and_years():
     assert describe("Chapters/Chapter 2/Lecture 4.pdf").chapter == 2
     exam = describe("Previouses/Midterm 2 Spring 2023.pdf")
