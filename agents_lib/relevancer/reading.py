@@ -32,6 +32,7 @@ _LOGISTICS = _any_of(
     rf"\b{_AMOUNT}(?: and a half)?[ -]?(?:hours?|hrs?|h|minutes?|mins?|days?|weeks?)\b(?: long| left)?",
     r"\b(?:for|before) (?:my|the|tomorrow.s) (?:exam|test|midterm|final|quiz)\b",
     r"\b(?:by |for )?(?:tomorrow|tonight|today)\b",
+    rf"(?:,| with| and) {_AMOUNT} (?:questions?|problems?)$",
     r"\b\w+-(?:question|problem)\b|\bmultiple[ -]choice\b|\btrue(?:/| or )false\b",
 )
 _LEAD_IN = _any_of(
@@ -98,8 +99,10 @@ _ADJECTIVE_ENDING = _any_of("(ed|al|er|ive|ic|ful|ant|ent|ete|ple|y)$")
 
 _WORK = (
     r"(?:exercises?|problems?|questions?|practi[cs]e|drills?|quiz(?:zes)?|tests?|exams?|papers?|mock|plan|schedule|"
+    r"flashcards?|mcqs?|worksheets?|"
     r"session|guide|study|studying|revision|revise|revising|review|reviewing|learn|learning|prepare|prep)"
 )
+_CARDS = _any_of(r"\b(?:flash|cue|revision|study)[ -]?cards?\b")
 _WORK_ON = _any_of(
     rf"^.*?\b{_WORK}\b(?: \w+){{0,3}}? (?:on|about|for|of|covering|over|regarding|with|in|involving|from) "
     r"(?:(?:studying|revising|reviewing) )?(?P<topic>.+)"
@@ -134,7 +137,7 @@ def read_request(text: str, route: Route) -> Reading:
     while lead := _LEAD_IN.match(core):
         core = core[lead.end() :]
     if route in ("exercise", "mock_exam", "plan"):
-        topic = _work_topic(_tidy(_LOGISTICS.sub(" ", core)))
+        topic = _work_topic(_tidy(_LOGISTICS.sub(" ", _CARDS.sub("flashcards", core))))
         return Reading("plan" if route == "plan" else "practise", topic, topic)
     purpose, topic = _framed(core)
     if not _names_something(topic, _POINTING):
