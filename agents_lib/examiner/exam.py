@@ -8,6 +8,7 @@ from agents_lib.exerciser.sitting import Item
 from agents_lib.state import Task, new_id
 
 NOTE = "mock_exam"
+FINISHED = "finished_mock_exam"
 
 
 class Question(BaseModel):
@@ -45,6 +46,10 @@ class Exam(BaseModel):
     def recalled(cls, task: Task) -> "Exam | None":
         return cls.model_validate(task.memory[NOTE]) if NOTE in task.memory else None
 
+    @classmethod
+    def last_finished(cls, task: Task) -> "Exam | None":
+        return cls.model_validate(task.memory[FINISHED]) if FINISHED in task.memory else None
+
     @property
     def is_over(self) -> bool:
         return self.handed_in is not None and not self.to_compare
@@ -57,4 +62,5 @@ class Exam(BaseModel):
         return self.minutes - int(((self.handed_in or now) - self.started).total_seconds() // 60)
 
     def notes(self) -> dict[str, object]:
-        return {NOTE: None if self.is_over else self.model_dump(mode="json")}
+        saved = self.model_dump(mode="json")
+        return {NOTE: None, FINISHED: saved} if self.is_over else {NOTE: saved}

@@ -6,6 +6,7 @@ from agents_lib.examiner.commands import (
 from agents_lib.examiner.exam import Exam
 from agents_lib.examiner.outcome import Examination, Update, bracketed, reported, under_way
 from agents_lib.examiner.report import result_of
+from agents_lib.examiner.review import invitation
 from agents_lib.exerciser.presenting import HOW_DID_IT_GO, show_solution
 from agents_lib.exerciser.turn import Practice, Turn
 from agents_lib.exerciser.wishes import read_wish
@@ -17,7 +18,7 @@ from core_lib.markup import escape
 
 def hand_in(practice: Practice, task: Task) -> Update:
     turn, exam = practice.turn(task), under_way(task)
-    exam.handed_in = turn.progress.clock()
+    exam.handed_in, exam.past_the_end = turn.progress.clock(), True
     lines = [line for place in range(len(exam.questions)) for line in _mark_question(turn, exam, place)]
     turn.say("\n".join(lines))
     _record(turn, exam)
@@ -56,8 +57,10 @@ def _mark_question(turn: Turn, exam: Exam, place: int) -> list[str]:
         verdict = judge(problem, scheme, part, answer).verdict if problem and answer else "unsure"
         # The solutions may have been released or locked since the answer was given, changing its parts.
         unanswered = not (answer or whole or (not part and question.answers))
+        # A blank loses marks only where an answer could have earned them.
+        could_earn = problem and (scheme.keys or scheme.solutions)
         question.scores[part] = (
-            0.0 if problem and unanswered else {"correct": 1.0, "incorrect": 0.0}.get(verdict)
+            0.0 if could_earn and unanswered else {"correct": 1.0, "incorrect": 0.0}.get(verdict)
         )
         if not problem:
             outcome = "withdrawn from the course, and not counted."
@@ -112,5 +115,5 @@ def _conclude(turn: Turn, exam: Exam) -> Update:
             )
         exam.to_compare.pop(0)
     result = result_of(exam)
-    turn.say(result.markdown())
+    turn.say(result.markdown(), invitation(exam))
     return reported(turn, exam, Examination(result=result))

@@ -13,21 +13,25 @@ from agents_lib.examiner.commands import (
     BACK,
     CANCEL,
     FINISH,
+    NEXT,
     RESUME,
+    asks_for_review,
     is_exam_command,
+    names_a_question,
     question_named,
 )
 from agents_lib.examiner.exam import Exam, Question
 from agents_lib.examiner.grading import hand_in, take_own_verdict
 from agents_lib.examiner.outcome import Examination, Update, bracketed, reported, under_way
 from agents_lib.examiner.paper import MAX_QUESTIONS, draw_up
+from agents_lib.examiner.review import review
 from agents_lib.exerciser.presenting import present
 from agents_lib.exerciser.problem import Problem
 from agents_lib.exerciser.scope import Scope
 from agents_lib.exerciser.sitting import Item
 from agents_lib.exerciser.turn import Practice, Turn
 from agents_lib.exerciser.wishes import read_wish
-from agents_lib.marker.replies import by_part, by_question, without_framing
+from agents_lib.marker.replies import by_part, by_question, only_asks_for_a_check, without_framing
 from agents_lib.model import Model
 from agents_lib.planner.wishes import length_in
 from agents_lib.progress import ProgressStore
@@ -70,6 +74,11 @@ def choose_step(task: Task) -> str:
     exam, text = Exam.recalled(task), task.request.text.replace("’", "'")
     if CANCEL.fullmatch(text) or (not exam and FINISH.fullmatch(text)):
         return "cancel"
+    sat = exam or Exam.last_finished(task)
+    if sat and sat.handed_in and (asks_for_review(text) or names_a_question(text)):
+        return "move"
+    if sat and sat.is_over and NEXT.fullmatch(text):
+        return "move"
     if not exam or (exam.handed_in and ANOTHER_EXAM.search(text)):
         return "begin"
     if exam.handed_in:
@@ -77,7 +86,7 @@ def choose_step(task: Task) -> str:
     if FINISH.fullmatch(text):
         return "hand_in"
     is_command = is_exam_command(text) or read_wish(text).follows_up or ANOTHER_EXAM.search(text)
-    return "move" if is_command else "take_answer"
+    return "move" if is_command or asks_for_review(text) or only_asks_for_a_check(text) else "take_answer"
 
 
 def begin(practice: Practice, task: Task) -> Update:
@@ -109,11 +118,10 @@ def begin(practice: Practice, task: Task) -> Update:
     turn.progress.note_set(*(problem.id for problem in paper))
     size = f"{len(paper)} question{'s' * (len(paper) > 1)}, {total} marks, {exam.minutes} minutes"
     turn.say(f"**Mock exam on {escape(scope.in_words())}:** {size}.", _provenance(turn, paper))
+    turn.say(_what_cannot_be_marked(turn, exam))
     if is_short:
         turn.say("It is shorter than planned, as I have no more questions that fit.")
-    turn.say(
-        "I mark it when you say **finish**. Until then, **skip**, **back** and **question 2** move about."
-    )
+    turn.say("Say **finish** to hand it in. Until then, **skip**, **back** and **question 2** move about.")
     return _ask(turn, exam)
 
 
@@ -143,7 +151,10 @@ def take_answer(practice: Practice, task: Task) -> Update:
 
 
 def move(practice: Practice, task: Task) -> Update:
-    turn, exam, text = practice.turn(task), under_way(task), task.request.text
+    """To another question, which after the exam is shown with its answer."""
+    turn, exam, text = practice.turn(task), Exam.recalled(task), task.request.text
+    if exam is None or exam.handed_in:
+        return review(practice, task)
     action = read_wish(text).action
     if (named := question_named(text, len(exam.questions))) is not None:
         exam.current = named
@@ -164,10 +175,12 @@ def cancel(practice: Practice, task: Task) -> Update:
     turn, exam = practice.turn(task), Exam.recalled(task)
     if exam is None:
         turn.say("No mock exam is under way. Ask for one, with its topics and length.")
+    elif exam.handed_in:
+        exam.to_compare = []
+        turn.say("The exam is closed.")
+        return reported(turn, exam, Examination())
     else:
-        turn.say(
-            "The exam is closed." if exam.handed_in else "The exam is cancelled, and counts for nothing."
-        )
+        turn.say("The exam is cancelled, and counts for nothing.")
     return reported(turn, None, Examination())
 
 
@@ -178,6 +191,19 @@ def _provenance(turn: Turn, paper: list[Problem]) -> str:
         each.metadata.category == "exam" for each in turn.catalogue.course.withheld()
     )
     return f"Questions: {drawn}." + " Past exams that are not released are left out." * locked
+
+
+def _what_cannot_be_marked(turn: Turn, exam: Exam) -> str:
+    """Said before the student spends their time on it."""
+    schemes = (turn.catalogue.scheme(question.item) for question in exam.questions)
+    numbers = [str(number) for number, each in enumerate(schemes, 1) if not (each.keys or each.solutions)]
+    if len(numbers) == len(exam.questions):
+        return (
+            "**I cannot mark this paper**, as no solution to it is open to you. "
+            "Sit it for timed practice, or say **cancel**."
+        )
+    which = f"question{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+    return f"I cannot mark {which}: no solution is open to you." if numbers else ""
 
 
 def _onwards(turn: Turn, exam: Exam) -> Update:

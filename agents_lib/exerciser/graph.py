@@ -80,7 +80,17 @@ def _asks_for_new(task: Task, wish: Wish) -> bool:
     text, about = task.request.text, task.relevance
     names_a_subject = about and not about.follow_up and (about.topic or about.named_lectures)
     in_so_many_words = {"practise", "examine me", "problem", "level", "exam"} & set(cues_in(text))
-    return bool(names_a_subject or in_so_many_words or wish.follows_up or wish.fresh or is_continuation(text))
+    # "Let's start", after a plan on another topic, does not mean the problem that was left open.
+    sitting = Sitting.recalled(task)
+    starts_afresh = sitting and task.topic != sitting.topic_then and re.search(r"\b(start|begin)\b", text)
+    return bool(
+        names_a_subject
+        or in_so_many_words
+        or starts_afresh
+        or wish.follows_up
+        or wish.fresh
+        or is_continuation(text)
+    )
 
 
 def take_up(practice: Practice, task: Task) -> Update:

@@ -71,6 +71,8 @@ def _shortfall(scope: Scope, wish: Wish, found: int, last: Problem | None, new: 
             else "the course has no more that are new to you"
         )
         return f"I have {found} on {subject}, not {wish.count}: {why}."
+    if wish.quick and new and new[0].origin in ("assignment", "exam"):
+        return f"I have no short questions on {subject} that are new to you, so this is from a sheet."
     if wish.level and last and new and (new[0].difficulty - last.difficulty) * wish.level <= 0:
         return (
             f"I have nothing {'harder' if wish.level > 0 else 'easier'} on {subject}, so this is the nearest."

@@ -18,7 +18,7 @@ from agents_lib.exerciser.sitting import Item, Sitting
 from agents_lib.exerciser.turn import Practice, Turn
 from agents_lib.exerciser.wishes import read_wish, without_reference
 from agents_lib.marker.judging import attempt, comment, judge
-from agents_lib.marker.replies import by_part, by_question, own_score, without_framing
+from agents_lib.marker.replies import by_part, by_question, only_asks_for_a_check, own_score, without_framing
 from agents_lib.marking import Verdict
 from agents_lib.model import Model
 from agents_lib.progress import Attempt, ProgressStore
@@ -30,6 +30,9 @@ Update = dict[str, Any]
 NOTHING_OPEN = (
     "No problem is open, so I have no key to mark that by. Ask me for a problem, or say which one "
     "it answers, as in “problem 2 of assignment 1: 42”."
+)
+WITHOUT_A_MARK = (
+    "Say **hint** for more to check it against, **ask staff to check my answer**, or **skip** to go on."
 )
 _HEADLINES = {"correct": "Correct.", "incorrect": "Not yet.", "unsure": "I am unsure."}
 
@@ -46,6 +49,7 @@ class Marks(BaseModel):
     solutions: list[Solution] = []
     cards: list[Card] = []
     asks_own_verdict: bool = False
+    cannot_mark: bool = False  # There is neither a key nor a solution to compare with.
 
 
 class MarkerReport(Report):
@@ -89,6 +93,9 @@ def mark_answers(practice: Practice, task: Task) -> Update:
     if not (sitting and sitting.is_open):
         turn.say(NOTHING_OPEN)
         return {"finding": turn.finding("mark", marks), "marks": marks}
+    if only_asks_for_a_check(message):
+        _say_what_can_be_checked(turn, sitting, marks)
+        return _report(turn, sitting, marks)
     attempts: list[Attempt] = []
     for number, text in by_question(without_framing(message), len(sitting.items)):
         if number and int(number) != sitting.current + 1:
@@ -150,8 +157,12 @@ def _mark_part(
     marks.marked.append(Marked(problem=problem.id, part=part, verdict=result.verdict, why=result.why))
     item.attempted = sorted({*item.attempted, part})
     if result.verdict == "unsure" and (part not in scheme.keys or problem.origin == "generated"):
-        _let_compare(turn, problem, scheme, part, answer, marks)
-        sitting.comparing = part
+        if solution := scheme.solutions.get(part):
+            _let_compare(turn, problem, solution, answer, marks)
+            sitting.comparing = part
+        else:
+            _leave_unmarked(turn, problem, scheme, where, hinted=item.hints > 0)
+            marks.cannot_mark = True
         return []
     advice = "" if result.is_correct else " Say **solution** to compare with it."
     turn.say(f"**{where}{_HEADLINES[result.verdict]}** {result.why}{advice}")
@@ -169,19 +180,36 @@ def _mark_part(
     return [made]
 
 
-def _let_compare(turn: Turn, problem: Problem, scheme: Scheme, part: str, answer: str, marks: Marks) -> None:
-    if solution := scheme.solutions.get(part):
-        turn.say(
-            "**I am unsure**, as I have no key for this that I can rely on. Compare yours with the solution."
-        )
-        show_solution(turn, solution)
-        turn.say(comment(turn, problem, solution, answer))
-        marks.solutions.append(solution)
-        return
-    turn.say(f"**I am unsure.** {no_solution(scheme)} Check your answer against the lecture.")
-    if reading := next(readings(turn.catalogue, problem), None):
+def _let_compare(turn: Turn, problem: Problem, solution: Solution, answer: str, marks: Marks) -> None:
+    turn.say(
+        "**I am unsure**, as I have no key for this that I can rely on. Compare yours with the solution."
+    )
+    show_solution(turn, solution)
+    turn.say(comment(turn, problem, solution, answer))
+    marks.solutions.append(solution)
+
+
+def _leave_unmarked(turn: Turn, problem: Problem, scheme: Scheme, where: str, hinted: bool) -> None:
+    """The reading is also the first hint, so it is not given twice."""
+    turn.say(
+        f"**{where}I cannot mark this one**, so it does not count for or against you. {no_solution(scheme)}"
+    )
+    if not hinted and (reading := next(readings(turn.catalogue, problem), None)):
         turn.say(reading.text)
         turn.citations += filter(None, [reading.reading])
+
+
+def _say_what_can_be_checked(turn: Turn, sitting: Sitting, marks: Marks) -> None:
+    scheme = turn.catalogue.scheme(sitting.item)
+    if not turn.catalogue.problem(sitting.item):
+        turn.say(GONE)
+    elif sitting.comparing is not None:
+        turn.say("I cannot tell, so compare it with the solution above.")
+    elif scheme.keys or scheme.solutions:
+        turn.say("I check each answer as you send it.")
+    else:
+        turn.say(f"I cannot check this one. {no_solution(scheme)}")
+        marks.cannot_mark = True
 
 
 def _occasion(sitting: Sitting, part: str) -> str:
@@ -194,7 +222,9 @@ def _report(turn: Turn, sitting: Sitting, marks: Marks) -> Update:
         marks.cards = list(filter(None, [present_current(turn, sitting)]))
     elif not sitting.is_open and len(sitting.items) > 1:
         turn.say("That is the end of the set.")
-    if not sitting.is_open or turn.catalogue.problem(sitting.item):
+    if marks.cannot_mark and sitting.is_open and sitting.comparing is None and not marks.cards:
+        turn.say(WITHOUT_A_MARK)
+    elif not sitting.is_open or turn.catalogue.problem(sitting.item):
         invite(turn, sitting)
     marks.asks_own_verdict = sitting.comparing is not None
     finding = turn.finding("mark", marks, awaits="mark" if sitting.is_open else None)

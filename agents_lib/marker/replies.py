@@ -17,6 +17,11 @@ _CHANGE = re.compile(
 _TAG = re.compile(
     r"[,.;?]? (?:is (?:that|this|it) |am i )(?:right|correct)\W*$|, (?:right|correct)\?$", re.IGNORECASE
 )
+_BARE_CHECK = re.compile(
+    r"(?:(?:can|could|will) (?:you|u) |please )*(?:check|mark|grade) (?:it|this|that|my (?:answers?|work(?:ing)?))|"
+    r"(?:(?:is|was) (?:that|this|it|my answer)|am i) (?:right|correct|ok(?:ay)?)",
+    re.IGNORECASE,
+)
 _QUESTION = re.compile(r"(?<![^\s,;])(?:(?:q|question )(\d{1,2})[.):]?|(\d{1,2})[.):])(?=\s)", re.IGNORECASE)
 _PART = re.compile(
     r"(?<![^\s,;])(?:part \(?(\w{1,4})\)?[.:,]?|\((\w{1,4})\)|([a-z]{1,4})[):])(?: is)?(?=\s)", re.IGNORECASE
@@ -36,6 +41,11 @@ class Answer(NamedTuple):
 def without_framing(message: str) -> str:
     """ "Check my answer: 5, is that right?" leaves "5"."""
     return _TAG.sub("", _LEAD_IN.sub("", _CHANGE.sub(r"\1. ", message.strip())))
+
+
+def only_asks_for_a_check(message: str) -> bool:
+    """ "Can you check my work?" holds no answer."""
+    return bool(_BARE_CHECK.fullmatch(without_chatter(message).strip(" .?!")))
 
 
 def by_question(message: str, count: int) -> list[Answer]:

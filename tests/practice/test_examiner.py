@@ -71,7 +71,9 @@ def test_an_answer_with_no_key_is_compared_if_its_solution_is_open_and_else_left
     assert "swift" in problems(birder.sits(f"question {number}"))[0]["statement"]
     birder.sits("Its wings are thin.")
     reply = birder.sits("finish")
-    assert (MARKER_WORD in reply.text) == released and reply.detail["result"]["unmarked"] == 8
+    # While it is locked, the sheet's other problem is left out too, although it was left blank.
+    assert (MARKER_WORD in reply.text) == released
+    assert reply.detail["result"]["unmarked"] == (8 if released else 16)
     if released:
         assert birder.sits("3 out of 4").detail["result"]["earned"] == 6
     assert birder.exam is None and birder.scores() == [0.75] * released
@@ -85,3 +87,15 @@ def test_only_what_is_meant_as_an_answer_changes_one(student):
     for text in ("last question", "4", "go back to the first one", "the second one"):
         student.sits(text)
     assert [each.answers for each in student.exam.questions] == [{"": "the second one"}, {}, {"": "4"}]
+
+
+def test_going_over_an_exam_keeps_to_the_locks_of_the_day(birder):
+    assert "I cannot mark question" in birder.sits("a mock exam").text
+    number = next(n for n, each in enumerate(birder.exam.questions, 1) if each.item.problem.endswith("#2"))
+    for text in (f"question {number}", "Its wings are thin.", "finish"):
+        birder.sits(text)
+    reply = birder.sits(f"go over question {number}")
+    assert "wings are thin" in reply.text and "not released" in reply.text
+    assert MARKER_WORD not in reply.model_dump_json() + str(birder.memory)
+    birder.library.release("*Solutions*")
+    assert MARKER_WORD in birder.sits(f"go over question {number}").text

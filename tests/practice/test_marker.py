@@ -106,3 +106,18 @@ def test_a_set_is_answered_in_any_order(student):
 def test_with_nothing_open_nothing_is_marked(student):
     reply = student.answers("42")
     assert "No problem is open" in reply.text and reply.awaits is None
+
+
+def test_with_a_locked_solution_the_student_is_not_asked_to_judge(birder):
+    birder.asks("problem 2 of homework 1")
+    for text in ("Its wings are thin.", "is that right?", "right"):
+        reply = birder.answers(text)
+        assert not reply.detail["asks_own_verdict"] and "ask staff" in reply.text
+        assert "not released" in reply.text and MARKER_WORD not in reply.model_dump_json()
+    assert birder.scores() == []
+
+
+def test_asking_for_a_check_is_no_attempt(student):
+    student.asks("a quick question", topic="Nyquist rate")
+    assert verdicts(student.answers("can you check my work?")) == []
+    assert "after an attempt" in student.asks("solution").text
