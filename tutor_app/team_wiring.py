@@ -38,6 +38,7 @@ def build_tutor(home: Home, replacing: Mapping[Route, Specialist] | None = None)
         specialists | dict(replacing or {}),
         pins.find,
         home.checkpointer,
+        partial(_timetabled, home),
     )
     return Tutor(
         graph=graph,
@@ -116,7 +117,7 @@ def build_specialist(route: Route, home: Home, desk: Desk) -> Specialist:
         case "course_info":
             from agents_lib.course_info.graph import build_course_info
 
-            return build_course_info(library, model)
+            return build_course_info(library, model, lambda: home.clock().astimezone(home.campus.policy.zone))
         case "records":
             from agents_lib.records.graph import build_records
 
@@ -149,6 +150,12 @@ def _alert_staff(home: Home, caller: Caller, filed: Escalation) -> None:
         text = f"Note {filed.id} is waiting for you. Read it in the tutor, or with `tutor escalations list`."
         subject = f"{urgent}A student of {filed.course} needs an answer"
         home.campus.post.tell_staff(caller, filed.course, subject, text, key=f"note-{filed.id}")
+
+
+def _timetabled(home: Home, caller: Caller) -> list[str]:
+    """The name and code of each discipline on the caller's timetable."""
+    lessons = home.campus.records.schedule(caller) if caller.role in ("student", "staff") else []
+    return sorted({f"{lesson.discipline} {lesson.discipline_id}" for lesson in lessons})
 
 
 def _name_on_record(home: Home, caller: Caller) -> str:

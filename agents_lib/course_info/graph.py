@@ -7,10 +7,13 @@ from pydantic import BaseModel, Field
 
 from agents_lib.course_info.follow_up import with_subject
 from agents_lib.course_info.syllabus import ANSWERS_FROM, Passage, in_markdown, look_up, nearest
+from agents_lib.course_info.upcoming import asks_what_is_next, next_up
 from agents_lib.model import Model, ModelError
 from agents_lib.routing.wording import clauses, is_request
 from agents_lib.state import Approval, Finding, Report, Task
+from core_lib.clock import Clock, system_clock
 from core_lib.markup import escape
+from rag_lib.course import Course
 from rag_lib.library import Library
 
 DOUBT = 0.15  # A model is asked about a score this close below the threshold.
@@ -27,6 +30,7 @@ OUTLINE = re.compile(
 class Answer(BaseModel):
     question: str
     passages: list[Passage]
+    lead: str = Field(default="", description="Markdown to show before them, such as how far off a date is.")
 
 
 class Choice(BaseModel):
@@ -43,7 +47,11 @@ class CourseInfoState(Task, CourseInfoReport):
     model_failed: bool = False
 
 
-def build_course_info(library: Library, model: Model | None) -> CompiledStateGraph[Any, Any, Any, Any]:
+def build_course_info(
+    library: Library, model: Model | None, clock: Clock = system_clock
+) -> CompiledStateGraph[Any, Any, Any, Any]:
+    """`clock` tells the time in the campus's zone, which decides what day it is."""
+
     def first_step(state: CourseInfoState) -> str:
         wants_outline = OUTLINE.search(state.request.text) and library.course(state.course).lectures
         return "list_topics" if wants_outline else "read_syllabus"
@@ -56,9 +64,7 @@ def build_course_info(library: Library, model: Model | None) -> CompiledStateGra
 
     def read_syllabus(state: CourseInfoState) -> dict[str, Any]:
         course = library.course(state.course)
-        return {
-            "answers": [Answer(question=each, passages=look_up(course, each)) for each in _questions(state)]
-        }
+        return {"answers": [_answer_to(each, course, clock) for each in _questions(state)]}
 
     def reconsider(state: CourseInfoState) -> dict[str, Any]:
         """The model only picks a sentence, so the answer is still the syllabus's."""
@@ -79,7 +85,10 @@ def build_course_info(library: Library, model: Model | None) -> CompiledStateGra
     def answer(state: CourseInfoState) -> dict[str, Any]:
         passages = list({p.citation.quote: p for each in state.answers for p in each.passages}.values())
         open_questions = [each.question for each in state.answers if not each.passages]
-        parts = [in_markdown(passages)] if passages else []
+        parts = [f"{each.lead}\n\n{in_markdown(each.passages)}" for each in state.answers if each.lead]
+        led = [passage for each in state.answers if each.lead for passage in each.passages]
+        if rest := [passage for passage in passages if passage not in led]:
+            parts.append(in_markdown(rest))
         if open_questions:
             about = f" anything about “{escape(' '.join(open_questions))}”" if passages else ""
             has_one = library.course(state.course).documents("syllabus")
@@ -110,6 +119,12 @@ def build_course_info(library: Library, model: Model | None) -> CompiledStateGra
     graph.add_edge("list_topics", END)
     graph.add_edge("answer", END)
     return graph.compile(checkpointer=False, name="course_info")
+
+
+def _answer_to(question: str, course: Course, clock: Clock) -> Answer:
+    if asks_what_is_next(question) and (found := next_up(course, question, clock().date())):
+        return Answer(question=question, lead=found[0], passages=found[1])
+    return Answer(question=question, passages=look_up(course, question))
 
 
 def _questions(task: Task) -> list[str]:

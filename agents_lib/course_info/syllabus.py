@@ -61,14 +61,14 @@ def look_up(course: Course, question: str) -> list[Passage]:
     if set() < concepts(question) - GENERAL <= concepts(best.heading) and len(paragraph) <= SHORT_PARAGRAPH:
         chosen = paragraph + chosen
     kept = {best, *chosen[: MAX_PASSAGES - 1]}
-    return [_passage(line) for line in lines if line in kept]
+    return [as_passage(line) for line in lines if line in kept]
 
 
 def nearest(course: Course, question: str, down_to: float) -> list[Passage]:
     """The lines that score at least `down_to`, best first."""
     scores = _scores(syllabus_lines(course), course.embedder, question)
     return [
-        _passage(line) for line in sorted(scores, key=lambda line: -scores[line]) if scores[line] >= down_to
+        as_passage(line) for line in sorted(scores, key=lambda line: -scores[line]) if scores[line] >= down_to
     ]
 
 
@@ -112,7 +112,7 @@ def _is_about(reading: Reading, asked: set[str], items: set[tuple[str, int]], ne
     return bool(items & reading.items) or not (others or needs_the_item)
 
 
-def _passage(line: Line) -> Passage:
+def as_passage(line: Line) -> Passage:
     citation = Citation(path=line.path, page=line.page, quote=line.text, title=line.title)
     return Passage(citation=citation, shown=line.shown, heading=line.heading)
 

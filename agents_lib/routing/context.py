@@ -1,14 +1,17 @@
 """Where a message goes that means little without the turn before it."""
 
+from typing import cast
+
 from agents_lib.chatter import is_aside
-from agents_lib.examiner.commands import is_exam_command
+from agents_lib.examiner.commands import NEXT, asks_for_review, is_exam_command, names_a_question
 from agents_lib.exerciser.wishes import END, POLITE, any_of, is_bare_command, names_no_topic, read_wish
-from agents_lib.marker.replies import own_score
+from agents_lib.marker.replies import only_asks_for_a_check, own_score, without_framing
 from agents_lib.planner.wishes import asks_for_its_plan, edits_a_plan
 from agents_lib.routing import wording
 from agents_lib.routing.consent import read_consent
 from agents_lib.routing.cues import cues_in
 from agents_lib.routing.reading import PRACTICE, SURE, Reading
+from agents_lib.routing.timetable import asks_about_a_lesson
 from agents_lib.routing.triage import Situation, Triage
 from agents_lib.state import Request, Route
 
@@ -17,10 +20,22 @@ _IT = r"(?: it| this| that| the (?:question|problem))"
 _PUZZLED = any_of(
     rf"{POLITE}(?:i )?(?:still )?(?:(?:don'?t|do not) (?:get|understand){_IT}?|confused|lost){END}",
     rf"{POLITE}(?:explain the (?:question|problem)|what(?:'?s| is){_IT} asking|how do i do{_IT}){END}",
+    rf"{POLITE}(?:but )?why(?: not)?{END}",
     rf"{POLITE}(?:why (?:is|was)(?:{_IT}| my answer) wrong|(?:what did i do|where did i go) wrong){END}",
 )
 _HOW_IT_WENT = any_of(
     rf"{POLITE}(?:how did i do|what did i (?:get wrong|miss)|what(?:'?s| is| was) my score){END}"
+)
+_SERVICES: dict[Route, str] = {
+    "escalate": r"extensions?|humans?|human being|person|staff|ta|prof(?:essor)?|instructor|lecturer|teacher|"
+    r"appeal|re-?mark|complaint",
+    "booking": r"bookings?|tutor(?:ing)?|appointment",
+    "course_info": r"deadlines?|due dates?",
+    "plan": r"progress",
+}
+_LONE_SERVICE = any_of(
+    rf"(?:(?:an?|the|my|real|live|actual|course|next) )*"
+    rf"(?:{'|'.join(f'(?P<{route}>{words})' for route, words in _SERVICES.items())}){END}"
 )
 CONTINUED: dict[Route | None, Route] = {
     "explain": "explain",
@@ -37,8 +52,9 @@ def in_context(reading: Reading, situation: Situation) -> Triage | None:
     text, awaited, last = reading.text, situation.awaited, situation.last_route
     consent = read_consent(text)
     is_yes_or_no = consent.verdict and not consent.rest and not wording.thanks(text)
-    if awaited in PRACTICE and (aside := _beside_the_problem(text, awaited, last)):
-        return aside
+    aside = _beside_the_problem(text, awaited, last) if awaited in PRACTICE else None
+    if settled := _by_what_it_names(reading, situation) or aside:
+        return settled
     if (last in PRACTICE or reading.label == "out_of_scope") and _HOW_IT_WENT.fullmatch(text):
         return only("plan", "How is my progress?")
     if asks_for_its_plan(text) or _edits_the_plan(reading, situation):
@@ -82,10 +98,30 @@ def only(route: Route, text: str, steers: bool = False) -> Triage:
     return Triage(requests=[Request(route=route, text=text, steers=steers)], by="context")
 
 
+def _by_what_it_names(reading: Reading, situation: Situation) -> Triage | None:
+    """A discipline, a question of the mock exam, or a deadline and nothing more."""
+    text = reading.text
+    if asks_about_a_lesson(text, situation.disciplines) and situation.awaited != "booking":
+        return only("records", text)
+    if _goes_over_the_exam(text, situation):
+        return only("mock_exam", text, steers=True)
+    if (lone := _LONE_SERVICE.fullmatch(text)) and lone["course_info"]:
+        return only("course_info", text)
+    return None
+
+
 def _beside_the_problem(text: str, awaited: Route | None, last: Route | None) -> Triage | None:
     """What is said over an open problem and must not be taken for an answer to it."""
     if is_aside(text):
         return only("smalltalk", text, steers=True)
+    insists = text.lower().startswith("my answer") and _LONE_SERVICE.fullmatch(without_framing(text))
+    if insists or only_asks_for_a_check(text):
+        return only("mock_exam" if awaited == "mock_exam" else "mark", text, steers=True)
+    if lone := _LONE_SERVICE.fullmatch(text):
+        # In some subject "extension" is the answer, so no note goes to staff without a yes.
+        route = cast(Route, lone.lastgroup)
+        request = Request(route=route, text=text, steers=route == "escalate", doubtful=route == "escalate")
+        return Triage(requests=[request], by="context")
     if _PUZZLED.fullmatch(text):
         if last == "explain" and not {"problem", "appeal"} & set(
             cues_in(text)
@@ -93,6 +129,18 @@ def _beside_the_problem(text: str, awaited: Route | None, last: Route | None) ->
             return only("explain", text)
         return only("mock_exam" if awaited == "mock_exam" else "exercise", "hint", steers=True)
     return None
+
+
+def _goes_over_the_exam(text: str, situation: Situation) -> bool:
+    """Once other problems have been set, "question 2" is one of those, unless the exam is named."""
+    if situation.awaited == "mock_exam":
+        return asks_for_review(text)
+    practising = situation.awaited == "mark" or situation.last_route in ("exercise", "mark")
+    in_view = situation.last_route == "mock_exam" or not practising or "mock" in text.lower()
+    goes_on = situation.last_route == "mock_exam" and bool(NEXT.fullmatch(text))
+    return (
+        situation.has_sat_an_exam and in_view and (asks_for_review(text) or names_a_question(text) or goes_on)
+    )
 
 
 def _edits_the_plan(reading: Reading, situation: Situation) -> bool:

@@ -21,6 +21,8 @@ PRACTICE = {"exercise", "mark", "mock_exam"}
 EXPECTED = 2.0
 TAUGHT = 16.0
 MOST_AGAINST_A_REQUEST = 1.5  # "Quiz me on X" is near the course's text too, and is no question about X.
+MOST_FOR_OWN_AFFAIRS = 0.9  # A book on money is near to "what do I owe?", and cannot answer it.
+HOW_OR_WHY = 1.25  # "How do I get back to X?" is worded as an errand is, so the course counts for more.
 TERM_WORDS = 4
 _CHANGES_A_SESSION = re.compile(
     r"\W*(?:i (?:need|have|want) to )?(?:cancel|move|reschedule) (?:my|the|our) (?:tutoring )?session\b",
@@ -78,10 +80,13 @@ class Reader:
         """The course is searched only when what it teaches could change the outcome."""
         if first.label == "explain" and first.confidence > SURE:
             return 0.0
+        if first.label == "out_of_scope" and wording.asks_about_own_affairs(first.text):
+            return min(MOST_FOR_OWN_AFFAIRS, TAUGHT * self.evidence.taught(course, first.text))
         is_a_term = len(first.text.split()) <= TERM_WORDS and not wording.is_request(first.text)
         if first.label == "out_of_scope" or (is_a_term and not wording.names_an_act(first.text)):
             # To the classifier, any lone word that it does not know looks like a greeting.
             weight = 2 * TAUGHT if first.label == "smalltalk" else TAUGHT
+            weight *= HOW_OR_WHY if wording.asks_how_or_why(first.text) else 1
             return weight * self.evidence.taught(course, first.text)
         if first.confidence < CERTAIN:
             return min(MOST_AGAINST_A_REQUEST, TAUGHT * self.evidence.taught(course, first.text))

@@ -12,6 +12,8 @@ class Situation(BaseModel):
     awaited: Route | None = Field(default=None, description="The specialist that takes a bare answer.")
     last_route: Route | None = None
     quoted: bool = False
+    has_sat_an_exam: bool = Field(default=False, description="There is a finished mock exam to go over.")
+    disciplines: list[str] = Field(default=[], description="Those on the caller's timetable.")
 
     @property
     def expected(self) -> Route | None:

@@ -54,6 +54,16 @@ _ACT = re.compile(
     re.IGNORECASE,
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|myself|je|quiero|puedo|ich)\b", re.IGNORECASE)
+_OWN_FACT = re.compile(
+    r"\b(?:what|whats|how (?:much|many|is|are|high|big)|when|did|do i have|check|show|tell me)\b.*"
+    r"\b(?:my|(?:do|did|am|have|will) i|(?:much|what) i)\b",
+    re.IGNORECASE,
+)
+_SEEKS_UNDERSTANDING = re.compile(
+    r"\b(?:why|if|how (?:to|(?:do|can|would) i)|should|supposed|need|use|wrong|happens?|means?|"
+    r"explain|understand|differen\w+|affects?|calculate|compute|work out)\b",
+    re.IGNORECASE,
+)
 
 
 def without_pleasantries(message: str) -> str:
@@ -96,6 +106,15 @@ def thanks(text: str) -> bool:
 
 def is_personal(text: str) -> bool:
     return bool(_FIRST_PERSON.search(text))
+
+
+def asks_about_own_affairs(text: str) -> bool:
+    """ "What do I owe?" wants a fact of the speaker's life. "Why does my filter ring?" wants to understand."""
+    return bool(_OWN_FACT.search(text)) and not _SEEKS_UNDERSTANDING.search(text)
+
+
+def asks_how_or_why(text: str) -> bool:
+    return bool(re.match(r"why\b|how (?:do|can|would) (?:i|we|you)\b", text, re.IGNORECASE))
 
 
 def is_in_another_script(text: str) -> bool:

@@ -11,7 +11,7 @@ from langgraph.types import Send, interrupt
 from agents_lib.routing.router import Router
 from agents_lib.state import Finding, Report, Route, Task
 from agents_lib.supervisor.compose import compose
-from agents_lib.supervisor.intake import Intake, Pinned
+from agents_lib.supervisor.intake import Intake, Pinned, Timetabled
 from agents_lib.supervisor.record import Record, Turn
 from agents_lib.supervisor.review import review
 from core_lib.errors import UserError
@@ -30,10 +30,11 @@ def build_supervisor(
     specialists: Mapping[Route, Specialist],
     pinned: Pinned | None = None,
     checkpointer: BaseCheckpointSaver[Any] | None = None,
+    timetabled: Timetabled = lambda caller: [],
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
     """A specialist is looked up when first needed, and may be anything that turns a Task into a Report."""
     graph = StateGraph(Record)
-    graph.add_node("triage", Intake(router, pinned))
+    graph.add_node("triage", Intake(router, pinned, timetabled))
     graph.add_node("relevancer", partial(read_topics, relevancer))
     for route in ROUTES:
         graph.add_node(route, consult(route, specialists), input_schema=Task)

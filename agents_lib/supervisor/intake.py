@@ -4,15 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from agents_lib.examiner.exam import FINISHED
 from agents_lib.routing.consent import read_consent
 from agents_lib.routing.router import Router
+from agents_lib.routing.timetable import may_ask_about_a_lesson
 from agents_lib.routing.triage import Situation, Triage
 from agents_lib.state import NO_COURSE, Decision, Finding, Request
 from agents_lib.supervisor.record import Button, Job, Record
 from agents_lib.supervisor.review import MAX_HANDOFFS
 from core_lib.errors import ForbiddenError
+from core_lib.identity import Caller
 
 Pinned = Callable[[str | None, Request], Finding | None]
+Timetabled = Callable[[Caller], list[str]]
 Update = dict[str, Any]
 
 NEED_NO_COURSE = {"records", "booking", "smalltalk", "escalate"}
@@ -26,6 +30,7 @@ TOO_MANY = f"I take up to {MAX_HANDOFFS} requests at a time. Please send the res
 class Intake:
     router: Router
     pinned: Pinned | None
+    timetabled: Timetabled = lambda caller: []
 
     def __call__(self, state: Record) -> Update:
         preferences = state.preferences | state.turn.preferences
@@ -71,6 +76,8 @@ class Intake:
             awaited=proposer if proposer not in (None, "escalate") else awaited,
             last_route=record.last_route,
             quoted=record.quoted,
+            has_sat_an_exam=FINISHED in record.memory,
+            disciplines=self.timetabled(record.turn.caller) if may_ask_about_a_lesson(message) else [],
         )
         return self.router.triage(message, situation)
 

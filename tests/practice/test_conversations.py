@@ -144,3 +144,31 @@ def test_a_count_may_name_what_the_question_counts(student):
         if "How many samples has" in each["statement"]
     )
     assert "Correct" in student.answers(f"{student.key(Item(problem=problem['id']))} samples").text
+
+
+def test_a_finished_exam_is_gone_over_question_by_question(home):
+    def ask(message):
+        return home.tutor.ask(message, thread_id="t")
+
+    ask("a mock exam on sampling with 3 questions")
+    for message in ("what did I get wrong in question 2", "is that right?"):
+        assert "under way" in ask(message).answer
+    for message in ("skip", "-77", "finish"):
+        ask(message)
+    for message in ("what did I get wrong in question 2", "why was q2 wrong?", "question 2"):
+        reply = ask(message)
+        assert "77" in reply.answer and reply.findings[0].detail["solutions"]
+    assert ask("what is aliasing?").routes == ["explain"]
+    assert "did not answer" in ask("go over question 3").answer
+    assert "Question 2." in [ask("and question 1?"), ask("next question")][-1].answer
+    assert "had 3 questions" in ask("explain question 9").answer
+    assert "not answered" in ask("what did I get wrong?").answer
+    assert ask("go over question 2 of homework 1").routes == ["exercise"]
+    assert ask("go over question 2 of the mock exam").routes == ["mock_exam"]
+    assert ask("another mock exam").findings[0].awaits == "mock_exam"
+
+
+def test_starting_on_a_plan_leaves_an_old_problem_behind(home):
+    said = ("a problem on convolution", "plan my revision of sampling", "yes", "ok lets start")
+    reply = [home.tutor.ask(message, thread_id="t") for message in said][-1]
+    assert problems(reply.findings[0])[0]["topic"] == "Sampling"

@@ -55,3 +55,27 @@ def test_a_model_may_only_pick_a_sentence(sample_library, number, answered):
         graph = build_course_info(sample_library, endpoint.model())
         finding = graph.invoke(task("course_info", "will a scanned paper copy be fine?"))["finding"]
     assert (len(endpoint.requests), finding.answered, bool(finding.citations)) == (1, answered, answered)
+
+
+@pytest.mark.parametrize(
+    ("question", "today", "lead", "quote"),
+    [
+        ("When is the next homework due", (2, 6), "19 February**, in 13 days", "Assignment 2"),
+        ("whats due next", (3, 5), "today", "Assignment 3"),
+        ("next deadline?", (5, 1), "has passed", "Assignment 4"),
+        ("when is the next exam", (3, 10), "6 May", "final exam is on"),
+    ],
+)
+def test_the_next_date_is_given_alone(tutor, clock, question, today, lead, quote):
+    clock.now = clock.now.replace(month=today[0], day=today[1])
+    reply = talk(tutor, question)
+    [citation] = reply.citations
+    assert lead in reply.answer.splitlines()[0] and quote in citation.quote
+
+
+def test_the_next_date_is_the_due_date_and_may_lack_its_year(make_library, clock):
+    heads = {1: "Out: 3 January, due: 20 January", 2: "Out: Jan 21 Due: Feb 3rd", 3: "Due 2027-03-01"}
+    sheets = {f"hw{n}.md": f"# Homework {n}\n\n{head}\n\n1. Name {n} rocks." for n, head in heads.items()}
+    graph = build_course_info(make_library(sheets), None, clock)
+    finding = graph.invoke(task("course_info", "when is the next pset due?"))["finding"]
+    assert "3 February" in finding.text and [each.path for each in finding.citations] == ["hw2.md"]

@@ -176,3 +176,38 @@ def test_refitted_weights_load_and_classify(embedder, tmp_path):
 )
 def test_only_a_plain_yes_approves(message, question, verdict):
     assert read_consent(message, question).verdict == verdict
+
+
+@pytest.mark.parametrize("awaited", ["mark", "mock_exam"])
+@pytest.mark.parametrize(
+    ("message", "route"),
+    [
+        ("extension", "escalate"),
+        ("a real human", "escalate"),
+        ("TA?", "escalate"),
+        ("booking", "booking"),
+        ("next deadline?", "course_info"),
+        ("progress", "plan"),
+    ],
+)
+def test_a_lone_word_for_a_service_is_no_answer(router, message, route, awaited):
+    [request] = router.triage(message, Situation(awaited=awaited, last_route=awaited)).requests
+    assert (request.route, request.doubtful) == (route, route == "escalate")
+
+
+def test_a_book_on_money_does_not_answer_for_the_students_own(router, make_library):
+    notes = (
+        "# Taxes and savings\n\nThe tax that you owe depends on how much income you have.\n\n"
+        "Savings earn interest. Inflation lowers how much your savings will buy."
+    )
+    economics = Router(make_library({"Lecture 1 - Taxes.md": notes}))
+    own = ("how much do I have in my savings", "what do I owe in tax", "how much am i being taxed")
+    assert {routed(economics, each) for each in own} == {"out_of_scope"}
+    assert routed(economics, "why does inflation hurt my savings") == "explain"
+    subject = (
+        "how do I get back to the time domain",
+        "why does my filter ring",
+        "how do I find my cutoff frequency",
+        "what is my Nyquist rate",
+    )
+    assert {routed(router, each) for each in subject} == {"explain"}

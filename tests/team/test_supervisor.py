@@ -10,7 +10,7 @@ from agents_lib.supervisor.compose import HISTORY_MESSAGES
 from agents_lib.supervisor.review import MAX_HANDOFFS
 from core_lib.errors import UserError
 from core_lib.identity import OPERATOR
-from tests.team.people import talk
+from tests.team.people import ANA, talk
 from tutor_app.team_wiring import build_tutor
 
 
@@ -163,3 +163,11 @@ def test_history_is_bounded_and_the_record_prints(tutor):
         f'"{part}"' in str(record) for part in ("conversation", "triage", "findings", "draft", "trace_id")
     )
     assert len(tutor.thread("t").exchanges) == HISTORY_MESSAGES
+
+
+def test_a_question_on_where_a_discipline_meets_is_for_the_timetable(school):
+    [lesson, *_] = (each for each in school.campus.records.schedule(ANA) if "Methods" in each.discipline)
+    for question in ("What room is Research Methods in", "when is research methods?"):
+        assert lesson.room in school.tutor.ask(question, ANA).answer
+    assert "records" not in school.tutor.ask("where are signals used?", ANA).routes
+    assert "records" not in school.tutor.ask("when is the signals exam?", ANA).routes

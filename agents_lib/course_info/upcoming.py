@@ -1,0 +1,79 @@
+"""The deadline or exam that comes next, from the dates in the syllabus and on the sheets."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+from agents_lib.course_info.lines import Line, syllabus_lines
+from agents_lib.course_info.syllabus import Passage, as_passage
+from agents_lib.course_info.vocabulary import ASKS_WHEN, GENERAL, concepts, numbered_items
+from rag_lib.course import Course
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b(?!:\d)"
+_YEAR = r"(?:,? (?P<year>\d{4})\b)?"
+_DATES = [
+    re.compile(rf"\b{form}", re.IGNORECASE)
+    for form in (
+        rf"{_DAY} (?:of )?{_MONTH}(?! \d\d?\b(?!:)){_YEAR}",
+        rf"{_MONTH} {_DAY}{_YEAR}",
+        r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
+    )
+]
+_NEXT = re.compile(r"\b(?:next(?! (?:week|month|term|semester|year|\w+day))|upcoming|coming up)\b", re.I)
+_DUE = re.compile(r"\b(?:due|deadlines?)\b", re.IGNORECASE)
+_BEFOREHAND = re.compile(r"\b(?:review|revision|practice|mock)\b", re.IGNORECASE)
+_SAT = concepts("exam midterm final quiz")
+_HANDED_IN = concepts("assignment essay project lab report paper")
+_IDLE = GENERAL | concepts("due upcoming coming one submit")
+
+
+def asks_what_is_next(question: str) -> bool:
+    """ "When is the next quiz?" does. "How much is the next quiz worth?" does not."""
+    asked = concepts(question)
+    wants_a_date = _DUE.search(question) or (re.search(ASKS_WHEN, question, re.I) and asked - _IDLE)
+    is_plain = asked <= _IDLE | _SAT | _HANDED_IN and not numbered_items(question)
+    return bool(_NEXT.search(question) and wants_a_date and is_plain)
+
+
+def next_up(course: Course, question: str, today: date) -> tuple[str, list[Passage]] | None:
+    """A sentence on how far off it is, and the lines that give the date. None if no line gives one."""
+    kinds = concepts(question) & (_SAT | _HANDED_IN)
+    dated = {
+        line: day
+        for line in syllabus_lines(course)
+        if _sets_a_date_for(line, kinds) and (day := _date_in(line.shown, today))
+    }
+    if not dated:
+        return None
+    day = min((each for each in dated.values() if each >= today), default=max(dated.values()))
+    lines = [line for line in dated if dated[line] == day]
+    passages = [as_passage(line) for line in lines if line.path == lines[0].path]
+    if day < today:
+        return "Every date that I can find for that has passed. This was the last:", passages
+    days = (day - today).days
+    distance = {0: "today", 1: "tomorrow"}.get(days, f"in {days} days")
+    return f"The next is on **{day.day} {day:%B}**, {distance}:", passages
+
+
+def _sets_a_date_for(line: Line, kinds: set[str]) -> bool:
+    if kinds & _SAT:
+        return kinds <= concepts(line.shown) and not _BEFOREHAND.search(line.shown)
+    whole = f"{line.heading} {line.shown}"
+    return kinds <= concepts(whole) and bool(_DUE.search(whole))
+
+
+def _date_in(text: str, today: date) -> date | None:
+    """The first after "due", as a line may also say when work is set. With no year, the nearest to today."""
+    due = _DUE.search(text)
+    for part in (text[due.end() :] if due else text, text):
+        matches = filter(None, (form.search(part) for form in _DATES))
+        if found := min(matches, key=lambda match: match.start(), default=None):
+            name = found["month"].lower()
+            month, days = int(name) if name.isdigit() else _MONTHS.index(name) + 1, []
+            for year in [int(found["year"])] if found["year"] else range(today.year - 1, today.year + 2):
+                with suppress(ValueError):
+                    days.append(date(year, month, int(found["day"])))
+            return min(days, key=lambda day: abs(day - today), default=None)
+    return None
