@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from agents_lib.escalation.notes import Escalation, Note
+from agents_lib.escalation.repeats import asks_again, says_nothing_new
 from agents_lib.escalation.tables import escalations
 from agents_lib.state import NO_COURSE
 from core_lib.clock import Clock
@@ -26,11 +27,16 @@ class Desk:
         self.engine, self.clock, self.admit = engine, clock, admit
 
     def file(self, note: Note, caller: Caller, course: str, thread_id: str) -> Escalation:
-        """The same words, while their note is unanswered, are one note. Distress is never turned away."""
+        """A request that repeats an unanswered one joins its note. Distress is never turned away."""
         with writing(self.engine, f"escalations {caller.key}") as connection:
             own = _read(connection, _of(caller, course, thread_id))
             waiting = [held for held in own if held.answer is None]
-            if same := next((held for held in waiting if held.note.happened == note.happened), None):
+            if same := next((held for held in waiting if says_nothing_new(note, held.note)), None):
+                return same
+            if same := next((held for held in reversed(waiting) if asks_again(note, held.note)), None):
+                same.note.happened += f"\n{note.happened}"
+                this = escalations.update().where(escalations.c.id == same.id)
+                connection.execute(this.values(note=same.note.model_dump()))
                 return same
             if len(waiting) >= MAX_OPEN_NOTES and note.kind != "distress":
                 raise UserError(f"You have {len(waiting)} notes waiting for staff. Wait for an answer first.")

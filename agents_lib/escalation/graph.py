@@ -49,6 +49,7 @@ STATUS = re.compile(
     r"\bany (news|answer|reply|response|update)|\bstatus of\b",
     re.IGNORECASE,
 )
+_ASKS_FOR_A_CHECK = re.compile(r"\b(check|look at) my (answer|work)", re.IGNORECASE)
 
 
 class EscalationReport(Report):
@@ -111,6 +112,9 @@ def build_escalation(
         question = "Shall I pass that on to the course staff? (yes / no)"
         approval = Approval(route="escalate", question=question, action={"question": state.request.text})
         text = "I am not sure that I can help with that myself."
+        if state.request.steers:  # It came where an answer was awaited.
+            text = f"If that was your answer to the problem, say “my answer is {escape(state.request.text)}”."
+            approval.question = "Or shall I pass it on to the course staff? (yes / no)"
         return {"finding": Finding(route="escalate", text=text, approvals=[approval], answered=False)}
 
     def withdraw(state: EscalationState) -> dict[str, Any]:
@@ -153,7 +157,9 @@ def first_step(task: EscalationState) -> str:
 def _checked(task: Task, kind: Kind, policy: list[Passage]) -> list[str]:
     if kind == "distress":
         return ["The student was given emergency numbers and helplines."]
-    checked = [f"The {message.role} said: {shorten(message.text, 400)}" for message in task.history[-2:]]
+    # Staff who are to check an answer need the problem and the answer, which lie further back.
+    recent = task.history[-6:] if _ASKS_FOR_A_CHECK.search(_asked(task)) else task.history[-2:]
+    checked = [f"The {message.role} said: {shorten(message.text, 400)}" for message in recent]
     checked += [f"The {found.route} specialist found: {shorten(found.text, 400)}" for found in task.checked]
     checked += [f"{passage.citation.path} says: {passage.shown}" for passage in policy]
     if kind in POLICY and not policy:
@@ -162,6 +168,9 @@ def _checked(task: Task, kind: Kind, policy: list[Passage]) -> list[str]:
 
 
 def _receipt(state: EscalationState, filed: Escalation) -> str:
+    if filed.note.trace_id != state.trace_id:
+        stands = " Until they answer, the deadline stands." * (filed.note.kind == "extension")
+        return f"Staff already have that as note {filed.id}, with all that you have said of it.{stands}"
     where = "in this thread" if state.caller.role == "guest" else "here"
     text = (
         f"{OPENING[filed.note.kind]} as note {filed.id}. I will show you their answer {where} when it comes."

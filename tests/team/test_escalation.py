@@ -106,3 +106,27 @@ def test_a_pinned_answer_is_given_for_that_question_alone(tutor):
     assert "extra handout" in tutor.ask("explain wavelets").answer
     tutor.pins.unpin(OPERATOR, None, pin.id)
     assert "February 19" in tutor.ask("When is homework 2 due?").answer
+
+
+def test_a_request_made_again_joins_its_note(tutor):
+    first, again = "Can I have an extension on homework 2?", "I really need an extension for hw2, I was ill"
+    reply = talk(tutor, first, "can i have an extension on homework 2", again, again)
+    [held] = tutor.desk.inbox(OPERATOR)
+    assert "already have that as note 1" in reply.answer and held.note.happened == f"{first}\n{again}"
+    talk(tutor, "Can I have an extension on homework 3?", "Please regrade homework 2", "I want a regrade")
+    assert [held.note.kind for held in tutor.desk.inbox(OPERATOR)] == ["extension", "extension", "regrade"]
+    tutor.desk.answer(OPERATOR, held.id, "No.")
+    assert "as note 4" in talk(tutor, first).answer
+
+
+def test_a_lone_word_over_a_problem_is_offered_to_staff_and_can_still_be_an_answer(tutor):
+    assert talk(tutor, "quiz me on the Nyquist rate", "extension").pending_approval
+    assert talk(tutor, "my answer is extension").routes == ["mark"] and not tutor.desk.inbox(OPERATOR)
+    talk(tutor, "human", "yes")
+    assert len(tutor.desk.inbox(OPERATOR)) == 1
+
+
+def test_an_answer_that_cannot_be_marked_can_be_passed_to_staff(tutor):
+    talk(tutor, "problem 1 of assignment 2", "I got 42", "is that right?", "ask staff to check my answer")
+    [held] = tutor.desk.inbox(OPERATOR)
+    assert "I got 42" in " ".join(held.note.checked)
