@@ -61,7 +61,7 @@ _ORDINAL = _pattern(
     rf"|earliest|soonest|asap"
     r"|as soon as possible|next(?= (?:free|available|open|slot|one)))"
     rf"(?= (?:one|free|available|open|option|time|please|is|works|instead|to|on|for|about"
-    rf"|{_SESSION})\b|\s*(?:[^\w\s-]|$))"
+    rf"|possible|you|u|that|there|i can|{_SESSION})\b|\s*(?:[^\w\s-]|$))"
     rf"|(?:\b(?P<label>number|option|slot|no\.) ?|#)(?P<number>\d{{1,9}}|{'|'.join(NUMBERS[:6])})\b"
     r"|^\W*(?:(?:no|ok|yes|book|cancel|take|move|the|to|i'll|please)\W+)*(?P<bare>[1-9])(?:st|nd|rd"
     r"|th)?(?:\W+(?:please|instead))?\W*$"
@@ -121,7 +121,7 @@ def adds_a_note(text: str) -> bool:
 
 def picks_by_place(text: str) -> bool:
     """As "the earliest" and "number 2" do."""
-    return len(text.split()) <= 4 and bool(_ORDINAL.search(text))
+    return len(text.split()) <= 6 and bool(_ORDINAL.search(text))
 
 
 def read_wishes(text: str, now: datetime, teachers: list[Teacher], *, choosing: bool = False) -> list[Wish]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rag_lib.course import Course
 from rag_lib.documents import CELL_SEPARATOR, Block, Document
+from rag_lib.problems import assignment_name
 from rag_lib.sentences import sentences
 from rag_lib.text import word_count
 
@@ -41,9 +42,7 @@ def _due_dates(course: Course) -> Iterator[Line]:
         if sheet.metadata.numbers and not sheet.metadata.is_solution:
             for line in _read(sheet, course.blocks(sheet.path)[:SHEET_HEAD_BLOCKS]):
                 if _DUE.search(line.text):
-                    yield line._replace(
-                        heading=f"Assignment {sheet.metadata.numbers[0]}", paragraph=line.text
-                    )
+                    yield line._replace(heading=assignment_name(sheet), paragraph=line.text)
 
 
 def _read(document: Document, blocks: list[Block]) -> Iterator[Line]:

@@ -52,7 +52,7 @@ EXAMS = frozenset({"midterm", "final", "quiz"})
 
 _SAME = re.compile("|".join(rf"(?P<{name}>(?<![a-z])(?:{words})(?![a-z]))" for name, words in SAME.items()))
 _NUMBER_WORDS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "one": 1, "two": 2, "three": 3, "four": 4}
-_ITEM = r"(assignment|midterm|exam|quiz|lab|lecture|week|project|essay|paper|report)"
+_ITEM = r"(assignment|midterm|exam|quiz|lab|tutorial|worksheet|lecture|week|project|essay|paper|report)"
 _NUMBERED = re.compile(
     rf"\b{_ITEM}\s+(?:#|no\.? ?)?0*(\d{{1,2}}|one|two|three|four)\b|\b(first|second|third|fourth)\s+{_ITEM}"
 )

@@ -67,12 +67,18 @@ def suggested_scope(turn: Turn) -> tuple[Scope, str]:
 
 
 def on_sheet(problems: Iterable[Problem], words: list[str]) -> list[Problem]:
-    def is_on_it(problem: Problem) -> bool:
-        return problem.source is not None and set(words) <= set(
-            re.findall(r"\w+", problem.title.lower().rpartition(",")[0])
-        )
-
-    return [problem for problem in problems if not words or is_on_it(problem)]
+    """ "Sheet 2" is "Tutorial 2" where there is no "Assignment 2"."""
+    if not words:
+        return list(problems)
+    titled = [
+        (problem, set(re.findall(r"\w+", problem.title.lower().rpartition(",")[0])))
+        for problem in problems
+        if problem.source
+    ]
+    found = [problem for problem, title in titled if set(words) <= title]
+    if found or words[0] != "assignment":
+        return found
+    return [problem for problem, title in titled if problem.origin == "assignment" and words[1] in title]
 
 
 def named(catalogue: Catalogue, wish: Wish) -> list[Problem]:

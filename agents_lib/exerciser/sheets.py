@@ -17,6 +17,7 @@ from rag_lib.problems import (
     Region,
     SheetProblem,
     asks_something,
+    assignment_name,
     cut,
     linked_pictures,
     regions,
@@ -113,7 +114,7 @@ class Sheet:
     def _name(self) -> str:
         about = self.document.metadata
         if about.category == "assignment":
-            return f"Assignment {about.numbers[0]}" if about.numbers else self.document.title
+            return assignment_name(self.document)
         kind = {"resit": "resit exam", "quiz": "quiz", None: "exam"}.get(
             about.exam_kind, f"{about.exam_kind} exam"
         )

@@ -59,8 +59,13 @@ _ACTIONS: dict[Action, re.Pattern[str]] = {
 _COUNT = any_of(
     rf"(?<!lecture )(?<!chapter )(?<!week )\b{_HOW_MANY}[ -](?:[\w-]+ ){{0,3}}?(?:{_PROBLEMS}|more\b)"
 )
-_NUMBER = any_of(r"\b(?:(?:problem|question|exercise|q) ?#?(\d\d?(?:\.\d\d?)?)|p(\d\d?\.\d\d?))(?!\.?\d)")
-_ASSIGNMENT = any_of(r"\b(?:assignment|homework(?: sheet)?|hw|problem set|pset|sheet) ?#?0*(\d\d?)\b")
+_NUMBER = any_of(
+    r"\b(?:(?:problem|question|exercise|q) ?#?((?:\b[a-f])?\d\d?(?:\.\d\d?)?)|p(\d\d?\.\d\d?))(?!\.?\d)"
+)
+_ASSIGNMENT = any_of(
+    r"\b(?:(?P<series>lab|tutorial|worksheet|project)(?: sheet)?|assignment|homework(?: sheet)?|hw|problem set"
+    r"|pset|sheet) ?#?0*(?P<number>\d\d?)\b"
+)
 _EXAM = any_of(
     r"\b(of|from|in|on) (?:[\w-]+ ){0,3}?(?:(midterm|final|resit|mock)(?! value)|exams?|papers?)\b"
 )
@@ -106,7 +111,7 @@ def read_wish(text: str) -> Wish:
         level=bool(_HARDER.search(text)) - bool(_EASIER.search(text)),
         quick=bool(_QUICK.search(text)),
         fresh=bool(_FRESH.search(text)),
-        number=(number[1] or number[2]) if number else None,
+        number=(number[1] or number[2]).upper() if number else None,
         sheet=_sheet_words(text),
         follows_up=action != "new" or bool(short and _ASKS_AGAIN.search(text) and _ONLY_ASKS.fullmatch(text)),
     )
@@ -132,7 +137,7 @@ def without_reference(text: str) -> str:
 
 def _sheet_words(text: str) -> list[str]:
     if assignment := _ASSIGNMENT.search(text):
-        return ["assignment", assignment[1]]
+        return [(assignment["series"] or "assignment").lower(), assignment["number"]]
     exam = _EXAM.search(text)
     if not exam or not (_NUMBER.search(text) or exam[1].lower() == "from"):
         return []

@@ -9,6 +9,7 @@ from rapidfuzz.fuzz import ratio
 
 from rag_lib.documents import Document, Metadata
 from rag_lib.ingest.labels import read_labels
+from rag_lib.problems.naming import series_of
 
 _SAYS_WHICH = re.compile(
     r"solutions?|solns?|sols?|answers?|key|questions?|^[0-9a-f]{16,}|[\W_]", re.IGNORECASE
@@ -52,9 +53,8 @@ def _told_by(path: str) -> tuple[object, ...]:
     names = [read_labels(name) for name in (file.stem, *reversed(file.parent.parts))]
     weeks = (labels.loose_numbers for labels in names[1:] if labels.guess == "lecture")
     version = _VERSION.search(re.sub(r"[\W_]+", " ", file.stem.lower()))
-    series = next((labels.series for labels in names if labels.series), None)
     # Solutions are often posted with the next week's files, so a week counts only for want of a number.
-    return series, None if names[0].numbers else next(weeks, None), version and version[1]
+    return series_of(path), None if names[0].numbers else next(weeks, None), version and version[1]
 
 
 def _bare(name: str) -> str:

@@ -121,6 +121,8 @@ def test_at_the_limit_a_swap_books_only_if_its_cancellation_was_approved(chat, f
         ([], ["any free slots on Thursday?", "3pm", "yes"], [THURSDAY_PM]),
         ([], ["any free slots on Friday?", "sure", "yes"], [FRIDAY]),
         ([], ["any free slots on Thursday?", "none of those work", "the first one", "yes"], [FRIDAY]),
+        ([], ["book a session", "the latest you have", "yes"], [MONDAY]),
+        ([], ["book a session", "earliest one you've got", "yes"], [TUESDAY]),
         ([], ["book a session", "2", "no, the third one", "yes"], [THURSDAY_PM]),
         ([], ["book the earliest session", "actually, cancel that", "yes"], []),
         ([], ["book tomorrow", "what is convolution?", "yes"], []),

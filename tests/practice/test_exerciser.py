@@ -209,3 +209,21 @@ def test_a_models_hint_is_shown_only_if_it_is_a_question_that_works_nothing_out(
         student = Student(sample_library, tmp_path, endpoint.model())
         student.asks("problem 1 of assignment 4")
         assert (written in student.asks("hint").text) == shown
+
+
+def test_sheets_of_two_series_keep_their_names(make_library, tmp_path):
+    sheets = {
+        "Labs/Lab 1.md": "# Lab 1\n\nProblem 1. Measure the wing of the model.\n\nProblem 2. Find its area.",
+        "Tutorial 1.md": "# Tutorial 1\n\nProblem 1. Explain why gulls soar.\n\nProblem 2. Define a thermal.",
+        "Tutorial 2.md": "# Tutorial 2\n\nSection A\n\n1. Name a flyway.\n\n2. Name a stopover.\n\n"
+        "Section B\n\n1. Explain why terns migrate.\n\n2. Describe a moult.",
+    }
+    student = Student(make_library(BIRDS | sheets), tmp_path)
+    for message, title, words in [
+        ("problem 1 of lab 1", "Lab 1, problem 1", "wing of the model"),
+        ("help with tutorial 1 question 1", "Tutorial 1, problem 1", "gulls soar"),
+        ("problem 1 of homework 1", "Assignment 1, problem 1", "heron"),
+        ("question b1 of sheet 2", "Tutorial 2, problem B1", "terns"),
+    ]:
+        answer = student.asks(message).text
+        assert title in answer and words in answer

@@ -23,8 +23,10 @@ def test_a_syllabus_of_tables_and_lists(make_library):
 
 def test_a_deadline_that_is_only_on_the_sheet(make_library):
     sheets = {f"hw{n}.md": f"# Homework {n}\n\nDue: March {n + 10}\n\n1. Name {n} rocks." for n in (1, 2)}
-    [passage] = look_up(make_library(sheets).course(), "when is homework 2 due?")
+    course = make_library(sheets | {"lab2.md": "# Lab 2\n\nDue: April 5\n\n1. Scratch a rock."}).course()
+    [passage] = look_up(course, "when is homework 2 due?")
     assert (passage.citation.path, passage.citation.quote) == ("hw2.md", "Due: March 12")
+    assert [each.citation.quote for each in look_up(course, "when is lab 2 due?")] == ["Due: April 5"]
 
 
 def test_it_runs_alone_and_answers_each_question(sample_library):
