@@ -54,9 +54,18 @@ def filter_miss(course: Course, where: FilterDirective | None) -> str | None:
         return None
     if course.withheld(where):
         return f"That material ({in_words(where)}) is locked until your instructor releases it."
+    return f"This course has no file for {in_words(where)}.{_extent(course)}"
+
+
+def unsure_miss(course: Course, parsed: ParsedQuery) -> str:
+    """For a request that names nothing but a part of the course, and one that could not be found."""
+    puzzle = f"I cannot tell which part of the course “{parsed.unsure}” means."
+    return f"{puzzle} Name a lecture or a topic.{_extent(course)}"
+
+
+def _extent(course: Course) -> str:
     lectures = list(course.lectures)
-    extent = f" Its lectures run from {lectures[0]} to {lectures[-1]}." if lectures else ""
-    return f"This course has no file for {in_words(where)}.{extent}"
+    return f" The lectures run from {lectures[0]} to {lectures[-1]}." if lectures else ""
 
 
 def unsure_note(parsed: ParsedQuery) -> str | None:

@@ -14,7 +14,7 @@ from core_lib.markup import escape
 from rag_lib.course import Course
 from rag_lib.filters import from_json, to_json
 from rag_lib.library import Library
-from rag_lib.retriever import filter_miss, unsure_note
+from rag_lib.retriever import filter_miss, unsure_miss, unsure_note
 from rag_lib.scope import as_the_course_spells, coverage
 from rag_lib.self_query import understand
 from rag_lib.topics import nearest_topics, teaching_lectures
@@ -49,8 +49,9 @@ def read(library: Library, model: Model | None, state: Task) -> Update:
     course = library.course(state.course)
     may_ask = not state.quoted and not state.request.by_model  # An explanation gets two calls in all.
     parsed = understand(state.request.text, course, model_proposer(model) if model and may_ask else None)
-    reading = read_request(parsed.query, state.request.route)
-    follow_up = not reading.topic and not parsed.filter and bool(state.topic)
+    reading = read_request(parsed.without_unsure, state.request.route)
+    lost = parsed.unsure and not (reading.topic or parsed.filter)
+    follow_up = not (reading.topic or parsed.filter or lost) and bool(state.topic)
     topic = state.topic if follow_up else reading.topic
     whole_part = not topic and parsed.filter and state.request.route == "explain"
     relevance = Relevance(
@@ -61,7 +62,7 @@ def read(library: Library, model: Model | None, state: Task) -> Update:
         follow_up=follow_up,
         named_lectures=_lectures(course, parsed.filter) if parsed.filter else [],
         filter=to_json(parsed.filter),
-        miss=filter_miss(course, parsed.filter),
+        miss=unsure_miss(course, parsed) if lost else filter_miss(course, parsed.filter),
         caveat=unsure_note(parsed),
     )
     return {"relevance": relevance}
@@ -71,9 +72,8 @@ def look_up(library: Library, state: Task) -> Update:
     relevance, course = _relevance(state), library.course(state.course)
     if relevance.miss or not relevance.topic:
         # A request for practice may name a locked sheet; the exerciser knows what to offer in its place.
-        stops = bool(relevance.miss) and not (
-            relevance.purpose == "practise" and course.withheld(from_json(relevance.filter))
-        )
+        is_locked = relevance.filter and course.withheld(from_json(relevance.filter))
+        stops = bool(relevance.miss) and not (relevance.purpose == "practise" and is_locked)
         return {
             "relevance": relevance.model_copy(
                 update={"in_scope": not stops, "lectures": relevance.named_lectures}

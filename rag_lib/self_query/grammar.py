@@ -39,6 +39,13 @@ class ParsedQuery(StructuredQuery):
 
     unsure: str | None = None
 
+    @property
+    def without_unsure(self) -> str:
+        if not self.unsure:
+            return self.query
+        phrase = rf"\s*(?:\b(?:in|from|of|for|on|during) )?(?:the )?{re.escape(self.unsure)}(?:['’]s)?"
+        return re.sub(phrase, "", self.query, flags=re.IGNORECASE).strip(" ,;:")
+
 
 class _NotAFilterError(Exception):
     """The words parse, but do not mean a part of the course: "the 2023 lecture"."""

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from rag_lib.course import Course
 from rag_lib.filters import all_of, any_of, matching
 from rag_lib.self_query.grammar import ParsedQuery, parse
+from rag_lib.self_query.weeks import filed_under
 
 
 class ProposedFilter(BaseModel):
@@ -27,13 +28,13 @@ Proposer = Callable[[str, Course], ProposedFilter | None]
 
 
 def understand(text: str, course: Course, propose: Proposer | None = None) -> ParsedQuery:
-    """The grammar's reading, narrowed by the model's. What neither resolves stays marked `unsure`."""
+    """The grammar's reading, narrowed by the course's weeks or the model. The rest stays marked `unsure`."""
     parsed = parse(text)
-    if not parsed.unsure or not propose:
+    if not parsed.unsure:
         return parsed
-    proposal = propose(parsed.unsure, course)
-    proposed = proposal.directive() if proposal else None
+    proposed = filed_under(parsed.unsure, course)
+    if not proposed and propose and (proposal := propose(parsed.unsure, course)):
+        proposed = proposal.directive()
     if proposed is None or not course.documents(where=proposed):
         return parsed
-    query = " ".join(parsed.query.replace(parsed.unsure, "").split())
-    return ParsedQuery(query=query, filter=all_of(parsed.filter, proposed), limit=None)
+    return ParsedQuery(query=parsed.without_unsure, filter=all_of(parsed.filter, proposed), limit=None)

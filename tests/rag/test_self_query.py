@@ -111,3 +111,17 @@ def test_a_model_settles_what_the_grammar_cannot_or_the_student_is_told(sample_l
     else:
         assert results.hits
         assert "could not tell" in results.note
+
+
+@pytest.mark.parametrize("week", ["week 2", "Week two"])
+def test_a_week_means_the_files_that_are_filed_under_it(make_library, week):
+    files = {
+        "Week 1/Lecture 1.md": "# Basalt\n\nBasalt is a rock that forms when lava cools quickly.",
+        "week_02/Lecture 2.md": "# Granite\n\nGranite is a rock that forms when magma cools slowly.",
+        "Week 12/Lecture 3.md": "# Marble\n\nMarble is a rock that forms when limestone is heated.",
+    }
+    retriever = CourseRetriever(course=make_library(files).course())
+    results = retriever.search(f"rocks in {week}")
+    assert (results.query.query, results.note) == ("rocks", None)
+    assert {hit.document.path for hit in results.hits} == {"week_02/Lecture 2.md"}
+    assert "could not tell" in retriever.search("rocks in week 5").note

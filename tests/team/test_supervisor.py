@@ -171,3 +171,10 @@ def test_a_question_on_where_a_discipline_meets_is_for_the_timetable(school):
         assert lesson.room in school.tutor.ask(question, ANA).answer
     assert "records" not in school.tutor.ask("where are signals used?", ANA).routes
     assert "records" not in school.tutor.ask("when is the signals exam?", ANA).routes
+
+
+@pytest.mark.parametrize("message", ["what is covered in week 2?", "quiz me on the last lecture"])
+def test_a_part_that_cannot_be_found_is_asked_about_and_not_guessed(tutor, message):
+    tutor.ask("what is aliasing?", thread_id="t")
+    reply = tutor.ask(message, thread_id="t")
+    assert "Name a lecture or a topic" in reply.answer and not reply.citations
