@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from core_lib.errors import NotFoundError
 from rag_lib.documents import Box, Word
-from rag_lib.readers.pdf import MUPDF
+from rag_lib.pdf_access import open_pdf
 from rag_lib.text import letters
 
 PIXELS_WIDE = 1200
@@ -26,7 +26,7 @@ def render_page(
 ) -> bytes:
     """A PNG of the page, or of `box` on it, with one quote or several highlighted."""
     quotes = [quote] if isinstance(quote, str) else quote or []
-    with MUPDF, pymupdf.open(stream=pdf, filetype="pdf") as document:
+    with open_pdf(pdf) as document:
         if not 1 <= number <= document.page_count:
             raise NotFoundError(f"There is no page {number}: the file has pages 1 to {document.page_count}.")
         page = document[number - 1]

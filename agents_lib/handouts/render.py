@@ -11,6 +11,7 @@ from docx.shared import Pt, RGBColor
 from agents_lib.handouts.compose import Handout, Picture, Point, Section
 from campus_lib.delivery.plain_text import plain_maths
 from rag_lib.documents import GENERATED_MARK
+from rag_lib.pdf_access import MUPDF, open_pdf
 
 PAPER = pymupdf.paper_rect("a4")
 MARGIN = 56  # Points.
@@ -29,7 +30,7 @@ def as_pdf(handout: Handout) -> bytes:
     for section in handout.sections:
         first, *rest = [*map(_point_html, section.points)] or [f"<p>{escape(_nothing_quoted(section))}</p>"]
         pieces += [f"<h2>{_html(section.title)}</h2>{first}", *rest]
-    with pymupdf.open(stream=_paginate(pieces)) as pdf:
+    with MUPDF, open_pdf(_paginate(pieces)) as pdf:
         for number, page in enumerate(pdf.pages(), 1):
             footer = f"{GENERATED_MARK}, page {number} of {len(pdf)}"
             page.insert_text(

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from zlib import crc32
 
-import pymupdf
-
 from agents_lib.handouts.compose import Handout
 from agents_lib.handouts.render import as_docx, as_pdf
 from core_lib.errors import UserError
 from rag_lib.documents import GENERATED_MARK
+from rag_lib.pdf_access import open_pdf
 
 
 def write_handout(handout: Handout, folder: Path, lectures: Sequence[int] = ()) -> list[Path]:
@@ -51,7 +50,7 @@ def is_generated(path: Path) -> bool:
     """By its properties. A DOCX that someone has since saved from their editor is theirs."""
     try:
         if path.suffix == ".pdf":
-            with pymupdf.open(path) as pdf:
+            with open_pdf(path.read_bytes()) as pdf:
                 return (pdf.metadata or {}).get("subject") == GENERATED_MARK
         with zipfile.ZipFile(path) as archive:
             return f"lastModifiedBy>{GENERATED_MARK}<".encode() in archive.read("docProps/core.xml")

@@ -21,13 +21,13 @@ def regions(pdf: bytes, blocks: Sequence[Block], first: int, last: int) -> list[
     """One box for each page, from the top of block `first` down to the block after `last`."""
     import pymupdf
 
-    from rag_lib.readers.pdf import MUPDF
+    from rag_lib.pdf_access import open_pdf
 
     start, following = blocks[first], blocks[last + 1] if last + 1 < len(blocks) else None
     if not (start.page and start.box):
         return []
     found = []
-    with MUPDF, pymupdf.open(stream=pdf, filetype="pdf") as document:
+    with open_pdf(pdf) as document:
         for page in range(start.page, (following or blocks[last]).page + 1):  # type: ignore[operator]
             picture = document[page - 1].get_pixmap(colorspace=pymupdf.csGRAY)  # A pixel is a point.
             ink = np.frombuffer(picture.samples, np.uint8).reshape(picture.height, picture.width) < INK

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from threading import Lock
 
 import pymupdf
 
 from rag_lib.documents import Block, Content
+from rag_lib.pdf_access import open_pdf
 from rag_lib.readers import UnreadableError, has_ocr
 from rag_lib.readers.ocr import read_scans
 from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
@@ -17,7 +17,6 @@ from rag_lib.text import letters
 
 MAX_PAGES = 5000
 MARGIN = 0.12  # The share of a page's height, at its top and its foot, where furniture may stand.
-MUPDF = Lock()  # PyMuPDF is not safe to call from two threads.
 
 _COMPOUND = re.compile(r"(?<![^\W\d_])(?=([^\W\d_]+-[^\W\d_]+))")
 _PAGE_NUMBER = re.compile(r"\W*(page\s*)?[A-Z]?\d+(\s*(/|-|of)\s*\d+)?\s*[-–—]?", re.IGNORECASE)
@@ -28,14 +27,12 @@ _TELLING = re.compile(
     r"\b(solutions?|answers|key|mark scheme|exam(ination)?|midterm|quiz|problem set|sheet)\b", re.IGNORECASE
 )
 
-pymupdf.TOOLS.mupdf_display_errors(False)  # It would print them on standard output, amid the JSON.
-
 
 def read_pdf(data: bytes) -> Content:
-    with MUPDF, pymupdf.open(stream=data, filetype="pdf") as pdf:
+    with open_pdf(data) as pdf:
         _check(pdf, data)
         stated_title = pdf.metadata.get("title") or ""
-        pages = [lay_out(page) for page in pdf]
+        pages = [lay_out(page) for page in pdf.pages()]
         scans = read_scans(pdf, pages) if has_ocr() else {}
     typeset = _typography([row for page in pages if page.number not in scans for row in page.rows])
     styles = {number: _typography(scan.page.rows, scanned=True) for number, scan in scans.items()}

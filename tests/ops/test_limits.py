@@ -8,12 +8,14 @@ import zlib
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import psutil
 import pymupdf
 import pytest
 
 from eval.faults.school import enrol, found_school
 from rag_lib.ingest import confinement, reading
 from rag_lib.manifest import Source
+from rag_lib.pages import render_page
 from rag_lib.readers import read
 from tests.rag.files import TIDES, docx, pdf
 from tests.serving import serving
@@ -110,3 +112,16 @@ def test_a_very_long_message_is_refused_and_leaves_no_thread(new_home, command):
         assert client.post("/api/chat", json={"message": "tide " * 2000}).status_code == 400
         assert client.post("/api/chat", json={"message": "tide " * MB}).status_code == 413
     assert not home.tutor.threads(ada)
+
+
+def test_showing_a_scanned_page_again_and_again_keeps_no_memory():
+    scan = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, 1600, 1600))
+    scan.clear_with(220)
+    with pymupdf.open() as document:
+        document.new_page().insert_image(pymupdf.Rect(0, 0, 595, 842), stream=scan.tobytes("jpeg"))
+        data = document.tobytes()
+    sizes = []
+    for _ in range(20):
+        render_page(data, 1)
+        sizes.append(psutil.Process().memory_info().rss)
+    assert sizes[-1] - sizes[4] < 4 * scan.size
