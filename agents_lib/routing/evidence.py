@@ -63,4 +63,7 @@ def is_pasted_problem(course: Course, text: str) -> bool:
         return False
     hits = course.search(text, 3, matching(category="assignment"))
     set_pairs = {pair for hit in hits for pair in pairwise(tokens(hit.chunk.text))}
+    # A sheet may be headed with its lecture's title, and asking about that is no pasting.
+    titles = (title for title in map(tokens, course.lectures.values()) if len(title) > enough)
+    set_pairs -= {pair for title in titles for pair in pairwise(title)}
     return sum(pair in set_pairs for pair in pairwise(words)) >= enough

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from agents_lib.routing.classifier import Classifier
 from agents_lib.routing.consent import read_consent
+from agents_lib.routing.evidence import is_pasted_problem
 from agents_lib.routing.router import Router
 from agents_lib.routing.triage import Situation
 from eval.routing import fit_classifier, held_out_cases, routed, training_set
@@ -211,3 +212,15 @@ def test_a_book_on_money_does_not_answer_for_the_students_own(router, make_libra
         "what is my Nyquist rate",
     )
     assert {routed(router, each) for each in subject} == {"explain"}
+
+
+def test_asking_about_a_long_title_that_heads_a_sheet_pastes_no_problem(make_library):
+    title = "How the Moon and the Sun together raise the tides"
+    problem = "Explain why a coast sees two high tides and two low tides in every day."
+    files = {
+        "Lecture 1.md": f"# {title}\n\nThe Moon and the Sun pull on the sea, and so raise the tides.",
+        "Homework 1.md": f"Homework 1\n\n{title}\n\nProblem 1. {problem}",
+    }
+    course = make_library(files).course()
+    assert is_pasted_problem(course, problem)
+    assert not is_pasted_problem(course, f"Explain {title}")
