@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
 from urllib.parse import unquote
@@ -24,14 +24,11 @@ MAX_QUERY_CHARACTERS = 20_000
 
 
 class Course:
-    def __init__(
-        self, index: Index, embedder: Embedder, ranker: Ranker, is_locked: Callable[[Document], bool]
-    ) -> None:
+    def __init__(self, index: Index, embedder: Embedder, ranker: Ranker, visible: Mask) -> None:
         self.name, self.version = index.version.name, index.version.version
         self.title = index.version.manifest.title or self.name
         self.embedder, self.ranker = embedder, ranker
-        self._index = index
-        self._open = np.array([not is_locked(document) for document in index.documents], dtype=bool)
+        self._index, self._open = index, visible
 
     def documents(
         self, category: Category | None = None, where: FilterDirective | None = None

@@ -1,6 +1,7 @@
-"""One version of a course, loaded for search. It knows nothing of locks: see `Course`."""
+"""One version of a course, loaded for search. It withholds nothing: see `Course`."""
 
 import json
+from datetime import datetime
 from functools import cached_property, lru_cache, partial
 from math import ceil
 from threading import Lock
@@ -15,6 +16,7 @@ from rag_lib.documents import Chunk, Document, Hit
 from rag_lib.embeddings import Embedder, Vectors
 from rag_lib.filters import from_json, holds, to_json
 from rag_lib.keywords import KeywordIndex, Mask, Scores
+from rag_lib.locks import Rule, is_locked
 from rag_lib.manifest import documents_of
 from rag_lib.vectors import ChunkVectors, VectorStore
 
@@ -28,11 +30,21 @@ class Index:
         self.entries = {entry.path: entry for entry in version.manifest.entries}
         self.documents = documents_of(version.name, version.manifest)
         self.fields = [document.fields() for document in self.documents]
-        self.blocks = lru_cache(maxsize=256)(partial(catalogue.blocks, version.name))
+        self.blocks = lru_cache(maxsize=512)(partial(catalogue.blocks, version.name))
         self._loading = Lock()
         # One turn filters and searches several times alike: to route it, to check its scope, to answer it.
         self._passing = lru_cache(maxsize=64)(partial(_passing, self.fields))
         self._ranked = lru_cache(maxsize=64)(_ranked)
+        self._last_open: tuple[object, Mask] | None = None
+
+    def open_under(self, rules: list[Rule], now: datetime) -> Mask:
+        """Which documents are not locked. That changes only with the rules, or when one's date comes."""
+        state = rules, [rule.starts is not None and now < rule.starts for rule in rules]
+        last = self._last_open
+        if not last or last[0] != state:
+            opened = [not is_locked(document, rules, now) for document in self.documents]
+            last = self._last_open = state, np.array(opened, dtype=bool)
+        return last[1]
 
     def passing(self, where: FilterDirective | None) -> Mask:
         """Which documents pass a filter."""

@@ -137,7 +137,7 @@ class Words:
 
     def __init__(self, index: KeywordIndex, allowed: Mask) -> None:
         self.index, self.allowed = index, allowed
-        self._chunks = allowed[index.owner]
+        self._chunks = allowed.take(index.owner)
         self._found: dict[str, Positions] = {}
 
     @cached_property
@@ -165,4 +165,4 @@ class Words:
         return bool(self._chunks[self.index.chunks_stressing(term)].any())
 
     def _visible(self, positions: Positions) -> Positions:
-        return positions[self._chunks[self.index.chunk_at[positions]]]
+        return positions.compress(self._chunks.take(self.index.chunk_at.take(positions)))

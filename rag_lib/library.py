@@ -77,12 +77,8 @@ class Library:
         name = _resolve(name, sorted(versions))
         rules, now = self._catalogue.rules(name), self.clock()
         index = self._index(name, versions[name])
-        return Course(
-            index,
-            self.embedder,
-            self.ranker or Ranker(),
-            lambda document: not unlocked and is_locked(document, rules, now),
-        )
+        visible = index.passing(None) if unlocked else index.open_under(rules, now)
+        return Course(index, self.embedder, self.ranker or Ranker(), visible)
 
     def files(self, course: str | None = None) -> list[FileState]:
         version = self._current(course)
