@@ -24,27 +24,31 @@ def measure(course: Path, work: Path, questions: list[str]) -> Iterator[Row]:
         for file in sorted(course.rglob("*.pdf"))
     }
     pages, folder = sum(map(len, texts.values())), work / "scaled"
-    seconds, medians, written = {}, {}, 0
+    seconds, written = {}, 0
     for times in (1, TIMES):
         for part in range(written, times):
             _write_part(texts, folder / f"part {part}", seed=part)
         home, written = work / f"home-{times}", times
         ingest = run([*TUTOR, "ingest", folder], home)
-        answers = warm(home, questions)
-        seconds[times], medians[times] = ingest.seconds, np.percentile(answers, [50, 95])
+        seconds[times] = ingest.seconds
         yield f"{times * pages:,} pages: ingest", f"{ingest.seconds:.0f} s, peak {ingest.megabytes:.0f} MB"
-        yield f"{times * pages:,} pages: warm answer", milliseconds(answers)
         name = max(texts, key=lambda each: sum(map(len, texts[each])))
         _write_pdf(["Revised.\n" * times + text for text in texts[name]], folder / "part 0" / name)
         yield (
             f"{times * pages:,} pages: one file changed",
             f"{run([*TUTOR, 'ingest', folder], home).seconds:.1f} s",
         )
-    middle, high = medians[TIMES] / medians[1]
-    yield (
-        f"Growth at {TIMES} times",
-        f"ingest {seconds[TIMES] / seconds[1]:.1f}, answer {middle:.2f} (p95 {high:.2f})",
-    )
+    yield f"Growth of ingest at {TIMES} times", f"{seconds[TIMES] / seconds[1]:.1f}"
+    yield from compare_answers(work / "home-1", work / f"home-{TIMES}", questions)
+
+
+def compare_answers(small: Path, large: Path, questions: list[str]) -> Iterator[Row]:
+    """The small course is asked just before and just after the large, so that drift hits them alike."""
+    before, big, after = (warm(home, questions) for home in (small, large, small))
+    yield "Warm answer, at the course's size", milliseconds(before + after)
+    yield f"Warm answer, at {TIMES} times", milliseconds(big)
+    middle, high = np.percentile(big, [50, 95]) / np.percentile(before + after, [50, 95])
+    yield f"Growth of an answer at {TIMES} times", f"{middle:.2f} (p95 {high:.2f})"
 
 
 def _write_part(texts: dict[str, list[str]], folder: Path, seed: int) -> None:
