@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from agents_lib.routing import wording
 from agents_lib.routing.classifier import Classifier, ranked
-from agents_lib.routing.cues import is_anguished
+from agents_lib.routing.cues import cues_in, is_anguished
 from agents_lib.routing.evidence import Evidence
 from agents_lib.state import Request, Route
 from rag_lib.course import Course
@@ -28,6 +28,11 @@ _CHANGES_A_SESSION = re.compile(
     r"\W*(?:i (?:need|have|want) to )?(?:cancel|move|reschedule) (?:my|the|our) (?:tutoring )?session\b",
     re.IGNORECASE,
 )
+_LOCATES_A_TOPIC = re.compile(
+    r"\W*(?:which|what) (?:lecture|chapter)s? (?:covers?|teach(?:es)?|explains?|(?:is|are|was) about) \w",
+    re.IGNORECASE,
+)
+_ARRANGEMENTS = {"exam", "homework", "deadline", "rule", "syllabus", "day"}
 
 
 class Reading(NamedTuple):
@@ -70,6 +75,8 @@ class Reader:
             text
         ):  # The reason that follows, such as illness, is a note for the tutor.
             logits["booking"] += 3 * EXPECTED
+        if _LOCATES_A_TOPIC.match(text) and not _ARRANGEMENTS & set(cues_in(text)):
+            logits["course_info"] -= 3 * EXPECTED  # The lectures know more of a topic than the syllabus does.
         if expected not in PRACTICE:
             logits["mark"] -= EXPECTED / 2
         if course:

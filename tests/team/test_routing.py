@@ -224,3 +224,15 @@ def test_asking_about_a_long_title_that_heads_a_sheet_pastes_no_problem(make_lib
     course = make_library(files).course()
     assert is_pasted_problem(course, problem)
     assert not is_pasted_problem(course, f"Explain {title}")
+
+
+@pytest.mark.parametrize(
+    ("message", "route"),
+    [
+        ("which lectures cover sampling", "explain"),
+        ("what chapter covers feedback?", "explain"),
+        ("which lectures are on the midterm", "course_info"),
+    ],
+)
+def test_where_a_topic_is_taught_is_for_the_explainer(sample_library, message, route):
+    assert [each.route for each in Router(sample_library).triage(message, Situation()).requests] == [route]
