@@ -8,6 +8,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from agents_lib.booking.when import GAP, NUMBERS, When, check_length, read_when
+from agents_lib.patterns import any_of
 from campus_lib.fields import MAX_LINE, folded
 from campus_lib.records.models import Teacher
 from campus_lib.records.names import TITLES
@@ -24,39 +25,35 @@ ZONE_WORDS = {
 }
 
 
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE)
-
-
 _SESSION = r"(?:tutoring )?(?:sessions?|bookings?|appointments?|meetings?|slots?|reservations?)"
-_VERB = _pattern(
+_VERB = any_of(
     r"\b(?P<negated>(?:don'?t|do not|not|never)(?: want to| need to)? )?(?:"
     r"(?P<cancel>can[cs]ell?(?:ing)?|cancle|call off|unbook|drop|delete|remove|scrap|give up|no longer need)"
     r"|(?P<move>move|re-?schedule|re-?book|postpone|push|shift|switch|swap|change|bring forward)"
     r"|(?P<book>book|reserve|schedule|arrange|set up|sign me up|grab|take))\b"
 )
-_ABSENT = _pattern(r"\b(?:can'?t|cannot|won'?t(?: be able to)?|unable to) (?:make|come|attend|do)(?: it)?\b")
-_LIST = _pattern(
+_ABSENT = any_of(r"\b(?:can'?t|cannot|won'?t(?: be able to)?|unable to) (?:make|come|attend|do)(?: it)?\b")
+_LIST = any_of(
     rf"\bmy (?:\w+ )?{_SESSION}|\b(?:have i|did i|am i|i have|i've)\b.*\bbook(?:ed|ings?)?\b"
     rf"|\bdo i have\b|\b(?:meeting|the|my) link\b|\w's {_SESSION}"
 )
-_BROWSE = _pattern(
+_BROWSE = any_of(
     r"\b(?:free|availab\w+|open(?:ings)?|slots|times|when (?:can|could|is|are)|anything|what else)\b"
 )
-_LEAVE = _pattern(r"^\W*no[.!]*$|\b(?:never ?mind|forget it|no thanks|not now|leave it|keep it)\b")
-_NOTE = _pattern(
+_LEAVE = any_of(r"^\W*no[.!]*$|\b(?:never ?mind|forget it|no thanks|not now|leave it|keep it)\b")
+_NOTE = any_of(
     r"\b(?:(?:tell|let) (?:the |my )?\w+(?: know)?(?: that)?(?<! me)|note(?: that| saying|:)"
     r"|because|reason:)[ :]+(?P<note>.+)"
 )
-_EXCUSE = _pattern(r"(?:[,;.]| [-–—]| as| since) (?P<note>(?:i|i'm|im|i've|my|sorry|something)\b.+)")
-_NO_MAIL = _pattern(
+_EXCUSE = any_of(r"(?:[,;.]| [-–—]| as| since) (?P<note>(?:i|i'm|im|i've|my|sorry|something)\b.+)")
+_NO_MAIL = any_of(
     r"\b(?:no|without|don'?t|do not|skip|not|never)(?: (?:need|want|send|for|me|an?|any|the|to"
     r"|confirmation))* e?-?mails?(?: me)?\b"
 )
-_MAIL = _pattern(r"\b(?:e-?mail me|(?:send|with)(?: me)?(?: an?| the)? (?:e-?mail|invit\w+|confirmation))\b")
+_MAIL = any_of(r"\b(?:e-?mail me|(?:send|with)(?: me)?(?: an?| the)? (?:e-?mail|invit\w+|confirmation))\b")
 _PLACE = r"([a-z]+(?:/[a-z_]+){1,2}|[a-z]+(?: [a-z]+)?)"
-_HOME_ZONE = _pattern(rf"\b(?:i'?m in|i am in|i live in|time ?zone (?:is|to)|times in|use) {_PLACE}")
-_ORDINAL = _pattern(
+_HOME_ZONE = any_of(rf"\b(?:i'?m in|i am in|i live in|time ?zone (?:is|to)|times in|use) {_PLACE}")
+_ORDINAL = any_of(
     rf"\b(?P<word>{'|'.join(ORDINALS)}|[1-6](?:st|nd|rd|th)(?= (?:one|slot|option))|last|latest"
     rf"|earliest|soonest|asap"
     r"|as soon as possible|next(?= (?:free|available|open|slot|one)))"
@@ -66,7 +63,7 @@ _ORDINAL = _pattern(
     r"|^\W*(?:(?:no|ok|yes|book|cancel|take|move|the|to|i'll|please)\W+)*(?P<bare>[1-9])(?:st|nd|rd"
     r"|th)?(?:\W+(?:please|instead))?\W*$"
 )
-_TOPIC = _pattern(
+_TOPIC = any_of(
     r"\b(?:about|on|for|regarding|topic(?: is| to|:)|help with|discuss|review|revise|cover|(?:go"
     r"|talk) (?:over|through))"
     rf"\s+(?P<topic>[^{GAP.strip()}.?!;]*)"
@@ -165,7 +162,7 @@ def _without_note(text: str) -> tuple[str, str]:
 
 def _clauses(text: str) -> list[tuple[Intent | None, str]]:
     """Split before each verb that starts a request, and not at one inside a topic such as "phase shift"."""
-    starts = _pattern(
+    starts = any_of(
         r"(?:^|[,;.?!]|\b(?:and|then|also|but|so|please|pls|to|i|i'll|you|u|we|just|let's|me|now"
         r"|actually|no|yes|ok))\s*$"
     )

@@ -2,7 +2,8 @@
 
 import re
 
-from agents_lib.exerciser.wishes import END, POLITE, any_of
+from agents_lib.exerciser.wishes import END, POLITE
+from agents_lib.patterns import any_of
 
 _EXAM = r"(?: (?:the|this|my))?(?: mock)?(?: exam| test| paper)?"
 

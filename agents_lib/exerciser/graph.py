@@ -23,8 +23,9 @@ from agents_lib.exerciser.scope import Scope
 from agents_lib.exerciser.setting import set_problems
 from agents_lib.exerciser.sitting import NOTE, Item, Sitting
 from agents_lib.exerciser.turn import Practice, Turn
-from agents_lib.exerciser.wishes import COMMAND_WORDS, Wish, any_of, read_wish
+from agents_lib.exerciser.wishes import COMMAND_WORDS, Wish, read_wish
 from agents_lib.model import Model
+from agents_lib.patterns import any_of
 from agents_lib.progress import ProgressStore
 from agents_lib.routing.cues import cues_in
 from agents_lib.routing.wording import is_continuation

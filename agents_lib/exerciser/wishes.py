@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agents_lib.chatter import CLOSING, OPENING
+from agents_lib.patterns import any_of
 
 Action = Literal["new", "hint", "solution", "skip", "repeat", "stop"]
 
@@ -20,10 +21,6 @@ _DIGITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine
 _COUNTS = {word: count for count, word in enumerate(_DIGITS, 1)}
 _COUNTS |= {"a couple of": 2, "a few": 3, "some": 3, "several": 4, "fifteen": 15, "twenty": 20}
 _HOW_MANY = rf"(\d{{1,4}}|{'|'.join(_COUNTS)})"
-
-
-def any_of(*alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(alternatives), re.IGNORECASE)
 
 
 _ACTIONS: dict[Action, re.Pattern[str]] = {

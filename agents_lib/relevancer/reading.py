@@ -3,20 +3,17 @@
 import re
 from dataclasses import dataclass
 
+from agents_lib.patterns import any_of
 from agents_lib.state import Purpose, Route
 from rag_lib.keywords import STOPWORDS
 from rag_lib.text import tokens
-
-
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_ASIDES = _any_of(
+_ASIDES = any_of(
     r"^(?:(?:hi|hey|hello|yo|ok(?:ay)?|so|um+|uh+|hmm+|well|wait|also|and|but|now|then|sorry|quick question)"
     r"(?![\w-])[\s,.!:]*)+",
     r"\b(?:please|pls|plz|thanks|thank you|thx|again|briefly|exactly|actually|basically|really|for me|to me)\b",
@@ -27,7 +24,7 @@ _ASIDES = _any_of(
 )
 _AMOUNT = r"(?:\d+(?:[.,]\d+)?|an?|one|two|three|four|five|six|ten|half an?|a couple of|a few)"
 _I_HAVE = r"\b(?:and |but )?i(?: only| just)?(?: have|.ve got|.ve| got)(?: only| about| just)? "
-_LOGISTICS = _any_of(
+_LOGISTICS = any_of(
     rf"(?:{_I_HAVE}|\b(?:in|for|within|over|lasting|of) )?"
     rf"\b{_AMOUNT}(?: and a half)?[ -]?(?:hours?|hrs?|h|minutes?|mins?|days?|weeks?)\b(?: long| left)?",
     r"\b(?:for|before) (?:my|the|tomorrow.s) (?:exam|test|midterm|final|quiz)\b",
@@ -35,7 +32,7 @@ _LOGISTICS = _any_of(
     rf"(?:,| with| and) {_AMOUNT} (?:questions?|problems?)$",
     r"\b\w+-(?:question|problem)\b|\bmultiple[ -]choice\b|\btrue(?:/| or )false\b",
 )
-_LEAD_IN = _any_of(
+_LEAD_IN = any_of(
     r"(?:can|could|would|will) (?:you|u|someone|we|i)(?: get| have)?\s+",
     r"i(?:.d| would)? (?:want|need|like|wanna)(?: you)?(?: to)?\s+",
     r"(?:help(?: me)?(?: with)?|let.?s)\s+",
@@ -83,7 +80,7 @@ _FRAMES: dict[Purpose, list[str]] = {
 }
 
 # "When is a matrix singular?" asks what a singular matrix is.
-_HAS_A_PROPERTY = _any_of(
+_HAS_A_PROPERTY = any_of(
     r"(?:when is|what makes|what does it mean (?:for|that|if|when)|"
     r"how (?:do|can) (?:i|you|we) (?:know|tell) (?:if|whether))"
     r"(?: an? | (?![\w-]+ \w+ed$)(?=[\w-]+ [\w-]+$)(?!the |my |our ))"
@@ -91,19 +88,19 @@ _HAS_A_PROPERTY = _any_of(
     r"(?!(?:used|useful|needed|necessary|better|best|good|bad|due|important|different)$)(?P<property>[\w-]+)"
 )
 
-_KIND_OF_EXAMPLE = _any_of(r"\b(?:an?|another|some|more) (?P<topic>[\w-]+(?: [\w-]+){0,2}) examples?$")
-_PLAIN_ADJECTIVE = _any_of(
+_KIND_OF_EXAMPLE = any_of(r"\b(?:an?|another|some|more) (?P<topic>[\w-]+(?: [\w-]+){0,2}) examples?$")
+_PLAIN_ADJECTIVE = any_of(
     "real|(real-)?(life|world)|everyday|worked|concrete|good|nice|clear|small|big|second|last"
 )
-_ADJECTIVE_ENDING = _any_of("(ed|al|er|ive|ic|ful|ant|ent|ete|ple|y)$")
+_ADJECTIVE_ENDING = any_of("(ed|al|er|ive|ic|ful|ant|ent|ete|ple|y)$")
 
 _WORK = (
     r"(?:exercises?|problems?|questions?|practi[cs]e|drills?|quiz(?:zes)?|tests?|exams?|papers?|mock|plan|schedule|"
     r"flashcards?|mcqs?|worksheets?|"
     r"session|guide|study|studying|revision|revise|revising|review|reviewing|learn|learning|prepare|prep)"
 )
-_CARDS = _any_of(r"\b(?:flash|cue|revision|study)[ -]?cards?\b")
-_WORK_ON = _any_of(
+_CARDS = any_of(r"\b(?:flash|cue|revision|study)[ -]?cards?\b")
+_WORK_ON = any_of(
     rf"^.*?\b{_WORK}\b(?: \w+){{0,3}}? (?:on|about|for|of|covering|over|regarding|with|in|involving|from) "
     r"(?:(?:studying|revising|reviewing) )?(?P<topic>.+)"
 )
@@ -118,7 +115,7 @@ _POINTING = _words(
     give show go continue understand get work works useful matter matters important cover covers covered happened say
     says main points key ideas summary whats part bit sense make use used need topic topics us learn taught"""
 )
-_ARTICLE = _any_of(r"^(?:an?|the|some) ")
+_ARTICLE = any_of(r"^(?:an?|the|some) ")
 SHORT_TOPIC_WORDS = 6
 
 
