@@ -39,7 +39,7 @@ class Index:
 
     def open_under(self, rules: list[Rule], now: datetime) -> Mask:
         """Which documents are not locked. That changes only with the rules, or when one's date comes."""
-        state = rules, [rule.starts is not None and now < rule.starts for rule in rules]
+        state = rules, [rule.is_still_to_come(now) for rule in rules]
         last = self._last_open
         if not last or last[0] != state:
             opened = [not is_locked(document, rules, now) for document in self.documents]

@@ -22,6 +22,9 @@ class Rule:
     paths: dict[str, bool] = field(default_factory=dict)
     starts: datetime | None = None
 
+    def is_still_to_come(self, now: datetime) -> bool:
+        return self.starts is not None and now < self.starts
+
     def covers(self, document: Document) -> bool:
         paths = (document.path, *document.copies)
         if self.locked:
@@ -47,7 +50,7 @@ def matches(pattern: str, path: str) -> bool:
 def is_locked(document: Document, rules: Sequence[Rule], now: datetime) -> bool:
     """The latest rule on any copy decides. A release from a date keeps the document locked until then."""
     if rules and (rule := deciding_rule(document, rules)):
-        return rule.locked or (rule.starts is not None and now < rule.starts)
+        return rule.locked or rule.is_still_to_come(now)
     return document.metadata.locked_by_default
 
 
