@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 Category = Literal["syllabus", "lecture", "assignment", "exam", "other"]
 Term = Literal["spring", "summer", "fall", "winter"]
 Status = Literal["indexed", "duplicate", "skipped", "failed"]
-Kind = Literal["heading", "text", "formula", "row", "code"]
+Kind = Literal["heading", "text", "formula", "row", "code", "figure"]
 Box = tuple[float, float, float, float]
 
 CELL_SEPARATOR = " | "
@@ -36,6 +36,8 @@ class Block:
 
     `text` is what stands on the page, with maths between dollars where the source has LaTeX.
     `box` is in points on the page as a viewer shows it. `level` is a heading's or a list item's depth.
+    `written` is a PDF's block as Markdown, with its maths as LaTeX between dollars, where that is sure.
+    A `figure` is the labels that stand in a drawing or a plot.
     """
 
     text: str
@@ -45,6 +47,7 @@ class Block:
     box: Box | None = None
     marks: tuple[Mark, ...] = ()
     words: tuple[Word, ...] = ()  # Only on a scanned page.
+    written: str = ""
 
 
 @dataclass(frozen=True)
