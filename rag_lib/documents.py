@@ -47,6 +47,7 @@ class Block:
     box: Box | None = None
     marks: tuple[Mark, ...] = ()
     words: tuple[Word, ...] = ()  # Only on a scanned page.
+    seconds: float | None = None  # Only in subtitles: when it is first spoken.
     written: str = ""
 
 
@@ -58,9 +59,19 @@ class Content:
     textless_pages: list[int] = field(default_factory=list)
 
 
+class Part(NamedTuple):
+    """A lecture or a syllabus inside a file that holds several: blocks `first` to `last`, inclusive."""
+
+    category: Category
+    number: int | None
+    title: str
+    first: int
+    last: int
+
+
 @dataclass(frozen=True)
 class Metadata:
-    """What a file is. `numbers` are its lecture, assignment or exam numbers."""
+    """What a file is. `numbers` are its lecture, assignment or exam numbers, with those of its `parts`."""
 
     category: Category = "other"
     numbers: tuple[int, ...] = ()
@@ -70,6 +81,7 @@ class Metadata:
     exam_kind: Literal["midterm", "final", "quiz", "mock", "resit"] | None = None
     is_solution: bool = False
     title: str = ""
+    parts: tuple[Part, ...] = ()
 
     @property
     def locked_by_default(self) -> bool:
