@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 from hashlib import sha256
 from typing import Literal
 
@@ -27,6 +28,17 @@ class Reading:
     pages: int | None
     textless_pages: list[int]
     by_ocr: bool = False
+    doubt: str = ""  # Why its content may hold answers. It is withheld until the instructor says.
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What a learning platform's export says of a file."""
+
+    title: str = ""
+    order: int | None = None
+    hidden: str = ""  # Why students cannot see it there, such as "it is unpublished in Canvas".
+    opens: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,9 @@ class Source:
     reader: str = ""
     reading: Reading | None = None
     trouble: tuple[Literal["skipped", "failed"], str] | None = None
+    doubt: str = ""  # As a reading's, but from its name or its place.
+    listing: Listing = Listing()
+    package: str = ""  # The archive or export that it came out of.
 
 
 @dataclass(frozen=True)
