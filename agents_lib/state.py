@@ -24,7 +24,20 @@ Route = Literal[
     "smalltalk",
     "out_of_scope",
 ]
-Purpose = Literal["define", "explain", "example", "compare", "locate", "overview", "practise", "plan"]
+Purpose = Literal[
+    "define",
+    "explain",
+    "example",
+    "compare",
+    "locate",
+    "overview",
+    "formulas",
+    "simpler",
+    "more",
+    "practise",
+    "plan",
+]
+Found = Literal["answer", "nearest", "nothing"]
 
 # The course of a member who is in none. They still have their records, bookings, greetings and staff.
 NO_COURSE = ""
@@ -75,6 +88,10 @@ class Citation(BaseModel):
     quote: str
     title: str = ""
     see_page: bool = Field(default=False, description="A formula or figure is legible only on the page.")
+    box: tuple[float, float, float, float] | None = Field(
+        default=None, description="Where the passage is printed on a PDF's page, in points."
+    )
+    seconds: float | None = Field(default=None, description="When it is said, in a recording.")
 
 
 class Approval(BaseModel):
@@ -102,6 +119,7 @@ class Finding(BaseModel):
     approvals: list[Approval] = Field(default=[], description="Put to the student one at a time.")
     handoff: Request | None = Field(default=None, description="Work for another specialist, this turn.")
     awaits: Route | None = Field(default=None, description="Who takes a bare answer, such as 'B' or '3 pm'.")
+    found: Found | None = Field(default=None, description="For a question on the subject or the syllabus.")
     answered: bool = Field(default=True, description="False if staff should see it as unanswered.")
     model_failed: bool = Field(default=False, description="The supervisor tells the student so.")
     topic: str = Field(default="", description="What it was about, if the relevancer did not say.")

@@ -225,6 +225,7 @@ def _reply(record: Record, tracer: Tracer) -> Reply:
         **dict(record.draft),
         pending_approval=record.approvals[0] if record.approvals else None,
         findings=record.findings,
+        found=next((finding.found for finding in record.findings if finding.found), None),
         thread_id=record.turn.thread_id,
         trace_id=record.turn.trace_id,
         model_calls=tracer.model_calls,

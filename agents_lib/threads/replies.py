@@ -5,12 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from agents_lib.state import Approval, Citation, Finding, Route
+from agents_lib.state import Approval, Citation, Finding, Found, Route
 
 
 class Reply(BaseModel):
     routes: list[Route]
     answer: str = Field(description="Markdown. It ends with the pending approval's question, if any.")
+    found: Found | None = Field(default=None, description="For a question on the subject or the syllabus.")
     citations: list[Citation] = []
     pending_approval: Approval | None = None
     thread_id: str

@@ -11,6 +11,7 @@ app = typer.Typer()
 
 UNANSWERED: dict[str, object] = {
     "routes": [],
+    "found": None,
     "citations": [],
     "pending_approval": None,
     "trace_id": None,
