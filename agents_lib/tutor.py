@@ -13,16 +13,25 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, StreamMode
 from langsmith import tracing_context
 
-from agents_lib.escalation.desk import Desk
-from agents_lib.escalation.pins import Pins
 from agents_lib.routing.consent import read_consent
 from agents_lib.state import NO_COURSE, new_id
+from agents_lib.stores.escalation.desk import Desk
+from agents_lib.stores.escalation.pins import Pins
+from agents_lib.stores.threads.locks import Locks
+from agents_lib.stores.threads.replies import (
+    Event,
+    Finished,
+    NodeDone,
+    Piece,
+    Reply,
+    Started,
+    Thread,
+    ThreadSummary,
+)
+from agents_lib.stores.threads.store import ThreadStore
+from agents_lib.stores.tracing.store import Trace, TraceStore
+from agents_lib.stores.tracing.tracer import Tracer
 from agents_lib.supervisor.record import Button, Record, Turn
-from agents_lib.threads.locks import Locks
-from agents_lib.threads.replies import Event, Finished, NodeDone, Piece, Reply, Started, Thread, ThreadSummary
-from agents_lib.threads.store import ThreadStore
-from agents_lib.tracing.store import Trace, TraceStore
-from agents_lib.tracing.tracer import Tracer
 from core_lib.errors import ForbiddenError, UserError
 from core_lib.identity import GUEST, Caller
 

@@ -131,7 +131,9 @@ def migrate(engine: sa.Engine, package: str) -> None:
 
 
 def version_table_of(package: str) -> str:
-    return f"{package.replace('.', '_')}_version"
+    """Named by the library and the package's own name, so that it may move to another folder."""
+    parts = package.split(".")
+    return "_".join([parts[0], *parts[1:][-1:], "version"])
 
 
 def _stored_revision(engine: sa.Engine, version_table: str) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from agents_lib.threads.replies import Reply
+from agents_lib.stores.threads.replies import Reply
 from agents_lib.tutor import Tutor
 from core_lib.identity import Caller
 

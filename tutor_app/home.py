@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
     from agents_lib.model import Model
-    from agents_lib.progress import ProgressStore
+    from agents_lib.practice.progress import ProgressStore
     from agents_lib.tutor import Tutor
     from campus_lib.campus import Campus
     from rag_lib.embeddings import Embedder
@@ -95,7 +95,7 @@ class Home:
 
     @cached_property
     def checkpointer(self) -> BaseCheckpointSaver[str]:
-        from agents_lib.threads.checkpoints import postgres_checkpointer, sqlite_checkpointer
+        from agents_lib.stores.threads.checkpoints import postgres_checkpointer, sqlite_checkpointer
 
         if self.engine.dialect.name == "postgresql":
             return postgres_checkpointer(self.engine.url)
@@ -109,7 +109,7 @@ class Home:
 
     @cached_property
     def progress(self) -> ProgressStore:
-        from agents_lib.progress import ProgressStore
+        from agents_lib.practice.progress import ProgressStore
 
         return ProgressStore(self.engine, self.clock)
 

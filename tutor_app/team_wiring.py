@@ -6,17 +6,17 @@ from typing import Any
 
 from langchain_core.runnables import RunnableLambda
 
-from agents_lib.escalation.desk import Desk
-from agents_lib.escalation.notes import Escalation
-from agents_lib.escalation.pins import Pins
 from agents_lib.planner.scope import aware_of_plans
 from agents_lib.relevancer import build_relevancer
 from agents_lib.routing.router import Router
 from agents_lib.state import NO_COURSE, Route, Task
+from agents_lib.stores.escalation.desk import Desk
+from agents_lib.stores.escalation.notes import Escalation
+from agents_lib.stores.escalation.pins import Pins
+from agents_lib.stores.threads.locks import DatabaseLocks, FileLocks, Locks
+from agents_lib.stores.threads.store import ThreadStore
+from agents_lib.stores.tracing.store import TraceStore
 from agents_lib.supervisor.graph import ROUTES, Specialist, build_supervisor
-from agents_lib.threads.locks import DatabaseLocks, FileLocks, Locks
-from agents_lib.threads.store import ThreadStore
-from agents_lib.tracing.store import TraceStore
 from agents_lib.tutor import Tutor
 from core_lib.errors import ForbiddenError
 from core_lib.identity import Caller
@@ -103,15 +103,15 @@ def build_specialist(route: Route, home: Home, desk: Desk) -> Specialist:
 
             return build_planner(library, model, home.progress, build_relevancer(library, model))
         case "exercise":
-            from agents_lib.exerciser.graph import build_exerciser
+            from agents_lib.practice.problems.graph import build_exerciser
 
             return build_exerciser(library, model, home.progress)
         case "mark":
-            from agents_lib.marker.graph import build_marker
+            from agents_lib.practice.problems.marker import build_marker
 
             return build_marker(library, model, home.progress)
         case "mock_exam":
-            from agents_lib.examiner.graph import build_examiner
+            from agents_lib.practice.exams.graph import build_examiner
 
             return build_examiner(library, model, home.progress)
         case "course_info":
@@ -127,7 +127,7 @@ def build_specialist(route: Route, home: Home, desk: Desk) -> Specialist:
 
             return build_booking(home.campus, model)
         case "escalate":
-            from agents_lib.escalation.graph import build_escalation
+            from agents_lib.staff.graph import build_escalation
 
             return build_escalation(
                 library, model, desk, home.settings.support_contact, partial(_alert_staff, home)

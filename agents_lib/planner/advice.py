@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from agents_lib.progress import TopicMastery
+from agents_lib.practice.progress import TopicMastery
 from core_lib.markup import escape
 
 MOST_ROWS = 10

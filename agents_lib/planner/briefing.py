@@ -7,7 +7,7 @@ from agents_lib.planner.agenda import LEAST_A_LECTURE, STEP, length_of
 from agents_lib.planner.plan import Brief, Unit
 from agents_lib.planner.scope import lecture_units, units_for, whole_course
 from agents_lib.planner.wishes import change_of_length, length_in
-from agents_lib.progress import TopicMastery
+from agents_lib.practice.progress import TopicMastery
 from agents_lib.state import Relevance
 from core_lib.errors import UserError
 from rag_lib.course import Course

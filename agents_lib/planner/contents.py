@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise, zip_longest
 from typing import TypeVar
 
-from agents_lib.exerciser.definitions import Definition
 from agents_lib.planner.agenda import build_agenda, length_of, units_that_fit
 from agents_lib.planner.plan import Brief, Concept, Reading, StudyPlan, Unit
 from agents_lib.planner.scope import MOST_FOR_A_TOPIC
+from agents_lib.practice.problems.definitions import Definition
 from agents_lib.state import Citation
 from rag_lib.course import Course
 from rag_lib.documents import Block

@@ -7,7 +7,6 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel
 
-from agents_lib.exerciser.catalogue import catalogue_of
 from agents_lib.model import Model, ModelError
 from agents_lib.planner.advice import advice, countdown
 from agents_lib.planner.briefing import WIDE, changed, new_brief
@@ -15,7 +14,8 @@ from agents_lib.planner.contents import MOST_OBJECTIVES, draft_plan
 from agents_lib.planner.plan import Brief, StudyPlan, in_words
 from agents_lib.planner.scope import NO_SUBJECT, aware_of_plans
 from agents_lib.planner.wishes import asks_for_its_plan, edits_a_plan, exam_day_in, length_in
-from agents_lib.progress import Progress, ProgressStore
+from agents_lib.practice.problems.catalogue import catalogue_of
+from agents_lib.practice.progress import Progress, ProgressStore
 from agents_lib.state import Approval, Finding, Relevance, Report, Request, Task
 from core_lib.errors import UserError
 from core_lib.markup import escape

@@ -3,11 +3,11 @@
 from typing import cast
 
 from agents_lib.chatter import is_aside
-from agents_lib.examiner.commands import NEXT, asks_for_review, is_exam_command, names_a_question
-from agents_lib.exerciser.wishes import END, POLITE, is_bare_command, names_no_topic, read_wish
-from agents_lib.marker.replies import only_asks_for_a_check, own_score, without_framing
 from agents_lib.patterns import any_of
 from agents_lib.planner.wishes import asks_for_its_plan, edits_a_plan
+from agents_lib.practice.exams.commands import NEXT, asks_for_review, is_exam_command, names_a_question
+from agents_lib.practice.problems.replies import only_asks_for_a_check, own_score, without_framing
+from agents_lib.practice.problems.wishes import END, POLITE, is_bare_command, names_no_topic, read_wish
 from agents_lib.routing import wording
 from agents_lib.routing.consent import read_consent
 from agents_lib.routing.cues import cues_in

@@ -1,8 +1,8 @@
 from pydantic import BaseModel
 
 from agents_lib.courses import course_of
-from agents_lib.exerciser.wishes import names_no_topic
 from agents_lib.model import Model, ModelError
+from agents_lib.practice.problems.wishes import names_no_topic
 from agents_lib.routing import wording
 from agents_lib.routing.context import in_context, is_note_for_tutor, only
 from agents_lib.routing.cues import is_anguished

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from agents_lib.examiner.exam import FINISHED
+from agents_lib.practice.exams.exam import FINISHED
 from agents_lib.routing.consent import read_consent
 from agents_lib.routing.router import Router
 from agents_lib.routing.timetable import may_ask_about_a_lesson

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from agents_lib.threads.replies import Reply
+from agents_lib.stores.threads.replies import Reply
 from core_lib.identity import OPERATOR
 from eval.benchmarks.running import Row, spread
 from eval.homes import open_home

@@ -15,8 +15,8 @@ from agents_lib.explainer.quoting import Explanation
 from agents_lib.explainer.writing import OWN_WORDS_NOTE, evidence_for, write_answer
 from agents_lib.model import ModelError
 from agents_lib.routing import router
+from agents_lib.stores.threads.replies import Finished, Piece
 from agents_lib.thinking import without_thinking
-from agents_lib.threads.replies import Finished, Piece
 from core_lib.identity import GUEST
 from eval.chains.claims import as_excerpt
 from rag_lib.self_query import parse

@@ -2,7 +2,7 @@ from unittest.mock import patch
 
 import pytest
 
-from agents_lib.threads.store import ThreadStore
+from agents_lib.stores.threads.store import ThreadStore
 from eval.faults.kills import check_again, run_kills
 from eval.faults.school import COURSE, enrol, found_school, free_slots
 from eval.faults.workloads import Booking, Chat

@@ -2,13 +2,13 @@
 
 from datetime import UTC, datetime
 
-from agents_lib.examiner.exam import Exam
-from agents_lib.examiner.graph import build_examiner
-from agents_lib.exerciser.catalogue import catalogue_of
-from agents_lib.exerciser.graph import build_exerciser
-from agents_lib.exerciser.sitting import Sitting
-from agents_lib.marker.graph import build_marker
-from agents_lib.progress import ProgressStore
+from agents_lib.practice.exams.exam import Exam
+from agents_lib.practice.exams.graph import build_examiner
+from agents_lib.practice.problems.catalogue import catalogue_of
+from agents_lib.practice.problems.graph import build_exerciser
+from agents_lib.practice.problems.marker import build_marker
+from agents_lib.practice.problems.sitting import Sitting
+from agents_lib.practice.progress import ProgressStore
 from agents_lib.state import Relevance, Request, Task
 from core_lib.database import open_database
 from core_lib.identity import GUEST

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from agents_lib.exerciser.bank import every_fault, read_bank
-from agents_lib.marking import mark
+from agents_lib.practice.marking import mark
+from agents_lib.practice.problems.bank import every_fault, read_bank
 from tutor_app.cli.bank import app
 from tutor_app.sample import SAMPLE_COURSE
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from agents_lib.exerciser.catalogue import catalogue_of
-from agents_lib.exerciser.sitting import Item, Sitting
-from agents_lib.exerciser.wishes import read_wish
-from agents_lib.marker.replies import by_question, own_score
-from agents_lib.progress import Progress
+from agents_lib.practice.problems.catalogue import catalogue_of
+from agents_lib.practice.problems.replies import by_question, own_score
+from agents_lib.practice.problems.sitting import Item, Sitting
+from agents_lib.practice.problems.wishes import read_wish
+from agents_lib.practice.progress import Progress
 from core_lib.identity import GUEST
 from tests.practice.conftest import BIRDS, MARKER_WORD
 from tests.practice.student import problems

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from agents_lib.exerciser.catalogue import catalogue_of
-from agents_lib.exerciser.sitting import Item
-from agents_lib.exerciser.wishes import names_no_topic, read_wish
+from agents_lib.practice.problems.catalogue import catalogue_of
+from agents_lib.practice.problems.sitting import Item
+from agents_lib.practice.problems.wishes import names_no_topic, read_wish
 from tests.endpoint import Endpoint
 from tests.practice.conftest import BIRDS, MARKER_WORD
 from tests.practice.student import Student, problems, verdicts

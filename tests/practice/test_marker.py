@@ -1,7 +1,7 @@
 import pytest
 
-from agents_lib.exerciser.sitting import Item
-from agents_lib.marker.replies import by_part, by_question, own_score, without_framing
+from agents_lib.practice.problems.replies import by_part, by_question, own_score, without_framing
+from agents_lib.practice.problems.sitting import Item
 from tests.practice.conftest import BIRDS, MARKER_WORD
 from tests.practice.student import Student, problems, verdicts
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from agents_lib.marking import mark
+from agents_lib.practice.marking import mark
 from tutor_app.cli.mark import app
 
 CASES = tomllib.loads(Path(__file__).with_name("marking_cases.toml").read_text(encoding="utf-8"))

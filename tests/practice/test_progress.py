@@ -5,7 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from agents_lib.progress import Attempt, ProgressStore, tables
+from agents_lib.practice.progress import Attempt, ProgressStore, tables
 from core_lib.database import open_database
 from core_lib.errors import UserError
 from core_lib.identity import Caller

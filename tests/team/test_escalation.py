@@ -1,8 +1,8 @@
 import pytest
 
-from agents_lib.escalation.desk import MAX_OPEN_NOTES
-from agents_lib.escalation.graph import build_escalation
+from agents_lib.staff.graph import build_escalation
 from agents_lib.state import Message, Request, Task
+from agents_lib.stores.escalation.desk import MAX_OPEN_NOTES
 from core_lib.errors import ForbiddenError, NotFoundError
 from core_lib.identity import OPERATOR, Caller
 from tests.endpoint import Endpoint

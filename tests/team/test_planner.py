@@ -8,7 +8,7 @@ from agents_lib.planner.agenda import build_agenda
 from agents_lib.planner.graph import build_planner
 from agents_lib.planner.plan import Brief, StudyPlan, Unit
 from agents_lib.planner.wishes import exam_day_in, length_in, subject_in
-from agents_lib.progress import Attempt
+from agents_lib.practice.progress import Attempt
 from agents_lib.relevancer import build_relevancer
 from agents_lib.state import Relevance
 from core_lib.identity import GUEST

@@ -15,12 +15,12 @@ from alembic.migration import MigrationContext
 from langchain_core.runnables import RunnableLambda
 from langgraph.config import get_stream_writer
 
-from agents_lib.escalation import tables as escalation_tables
 from agents_lib.state import Approval, Finding, Report
-from agents_lib.threads import questions
-from agents_lib.threads import tables as thread_tables
-from agents_lib.threads.locks import BusyError, FileLocks
-from agents_lib.tracing import store as trace_tables
+from agents_lib.stores.escalation import tables as escalation_tables
+from agents_lib.stores.threads import questions
+from agents_lib.stores.threads import tables as thread_tables
+from agents_lib.stores.threads.locks import BusyError, FileLocks
+from agents_lib.stores.tracing import store as trace_tables
 from agents_lib.tutor import MAX_MESSAGE_CHARACTERS
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
 from core_lib.identity import OPERATOR, Caller
@@ -153,7 +153,7 @@ def test_turns_sent_at_once_to_two_workers_take_turns(restart):
 
 def test_a_killed_process_leaves_no_lock(tmp_path):
     holds = (
-        "import pathlib, sys; from agents_lib.threads.locks import FileLocks\n"
+        "import pathlib, sys; from agents_lib.stores.threads.locks import FileLocks\n"
         "with FileLocks(pathlib.Path(sys.argv[1])).hold('t'): print(flush=True); input()"
     )
     locks = FileLocks(tmp_path, wait=0.1)

@@ -8,7 +8,7 @@ from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
 from a2a.types import Message, Task, TaskState
 
-from agents_lib.threads.replies import Finished, Piece, Reply
+from agents_lib.stores.threads.replies import Finished, Piece, Reply
 from core_lib.errors import UserError
 from tutor_app.a2a_front.cards import JSON, MARKDOWN
 from tutor_app.a2a_front.identity import caller_in

@@ -23,8 +23,8 @@ from langsmith import tracing_context
 from pydantic import BaseModel, Field, ValidationError
 
 from agents_lib.state import Report, Route, Task
+from agents_lib.stores.tracing.tracer import REMOTE_SPANS, Span, Tracer
 from agents_lib.supervisor.graph import Specialist
-from agents_lib.tracing.tracer import REMOTE_SPANS, Span, Tracer
 from core_lib.errors import UserError
 from core_lib.identity import Caller
 from tutor_app.a2a_front.cards import JSON, specialist_card

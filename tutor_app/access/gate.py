@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from agents_lib.state import NO_COURSE
-from agents_lib.threads.replies import Event, Finished, Reply
+from agents_lib.stores.threads.replies import Event, Finished, Reply
 from core_lib.errors import ForbiddenError
 from core_lib.identity import Caller
 from rag_lib.course import Course

@@ -5,8 +5,8 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse
 
-from agents_lib.threads.replies import Event, Finished, Reply, Thread, ThreadSummary
-from agents_lib.tracing.store import Trace
+from agents_lib.stores.threads.replies import Event, Finished, Reply, Thread, ThreadSummary
+from agents_lib.stores.tracing.store import Trace
 from agents_lib.tutor import MAX_MESSAGE_CHARACTERS
 from tutor_app.api.parameters import CourseName, Member, Name, TheGate, TheHome
 from tutor_app.api.problems import describe

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
-from agents_lib.threads.locks import BusyError
+from agents_lib.stores.threads.locks import BusyError
 from core_lib.errors import ForbiddenError, NotFoundError, OutageError, UserError
 from tutor_app.access.errors import OverloadedError, RateLimitError, SignInError, TryLaterError
 from tutor_app.imports.runner import ImportRunningError

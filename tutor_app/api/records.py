@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, WithJsonSchema
 
-from agents_lib.progress.mastery import TopicMastery
+from agents_lib.practice.progress.mastery import TopicMastery
 from campus_lib.records.models import Discipline, Grade, Lesson, Student, Teacher
 from core_lib.identity import Caller
 from tutor_app.api.parameters import CourseName, Member, Name, OwnCourse, TheHome

@@ -6,10 +6,10 @@ import sqlalchemy as sa
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from agents_lib.escalation.notes import Escalation
-from agents_lib.escalation.pins import Pin
-from agents_lib.threads.questions import TopicCount, Unanswered, asked_by_topic, unanswered
-from agents_lib.threads.tables import turn_findings, turns
+from agents_lib.stores.escalation.notes import Escalation
+from agents_lib.stores.escalation.pins import Pin
+from agents_lib.stores.threads.questions import TopicCount, Unanswered, asked_by_topic, unanswered
+from agents_lib.stores.threads.tables import turn_findings, turns
 from campus_lib.delivery.models import Delivery
 from tutor_app.api.parameters import COUNTED, Id, Staff, TaughtCourse, Text, TheHome
 

@@ -10,8 +10,8 @@ import sqlalchemy as sa
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from agents_lib.threads.checkpoints import PlainJson
-from agents_lib.threads.tables import threads
+from agents_lib.stores.threads.checkpoints import PlainJson
+from agents_lib.stores.threads.tables import threads
 from core_lib.database import SQLITE_WAIT_SECONDS
 from tutor_app.home import Home
 

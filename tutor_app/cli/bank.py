@@ -16,7 +16,7 @@ def check_bank(
     ] = False,
 ) -> None:
     """Try every variant of every problem in a bank, and name what is wrong."""
-    from agents_lib.exerciser.bank import every_fault, read_bank
+    from agents_lib.practice.problems.bank import every_fault, read_bank
 
     try:
         bank = read_bank(file.read_bytes())

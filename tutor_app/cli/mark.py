@@ -22,7 +22,7 @@ def mark(
     as_json: JsonOption = False,
 ) -> None:
     """Mark an answer against a key: correct, incorrect or unsure."""
-    from agents_lib import marking
+    from agents_lib.practice import marking
 
     if answer is None and key != "-":
         raise UserError(

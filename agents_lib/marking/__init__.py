@@ -1,6 +1,0 @@
-"""Marks an answer against a key. The answer is parsed, never run, and the work on it is bounded."""
-
-from agents_lib.marking.answers import mark
-from agents_lib.marking.verdict import Mark, Verdict
-
-__all__ = ["Mark", "Verdict", "mark"]

@@ -1,0 +1,1 @@
+"""Problems, exams, marking and progress, which share one model of a question."""

@@ -1,0 +1,69 @@
+"""One answer against one problem's scheme. The marker and the examiner both judge by this."""
+
+import re
+
+from pydantic import BaseModel
+
+from agents_lib.model import ModelError
+from agents_lib.practice.marking import Mark, mark
+from agents_lib.practice.marking.verdict import unsure
+from agents_lib.practice.problems.problem import Problem, Scheme, Solution
+from agents_lib.practice.problems.turn import Turn
+from agents_lib.practice.progress import Attempt
+from core_lib.markup import escape
+
+PROMPT_CHARACTERS = 1500
+
+
+class Comparison(BaseModel):
+    """How a student's answer differs from the solution."""
+
+    difference: str
+
+
+def judge(problem: Problem, scheme: Scheme, part: str, answer: str) -> Mark:
+    for counted in re.findall(r"\bhow many ([a-z]+?)s?\b", problem.wording, re.IGNORECASE):
+        if all(key.isdigit() for key in scheme.keys.get(part, [])):  # "4 samples" answers "how many samples".
+            answer = re.sub(rf"(?<=\w) {counted}s?\b", "", answer, flags=re.IGNORECASE)
+    marks = [mark(key, answer, problem.options) for key in scheme.keys.get(part, [])]
+    if not marks:
+        return unsure("This problem has no short key that I can mark by.")
+    verdict = min(marks, key=lambda each: ("correct", "incorrect", "unsure").index(each.verdict))
+    if problem.origin == "generated" and not verdict.is_correct:
+        return unsure("It is not the model's answer, but that may itself be wrong.")
+    return verdict
+
+
+def attempt(
+    turn: Turn, occasion: str, problem: Problem, score: float, hints: int = 0, self_marked: bool = False
+) -> Attempt:
+    """`occasion` comes from the thread's saved state, so a turn that is cut off and retried counts once."""
+    return Attempt(
+        id=occasion,
+        problem=problem.id,
+        topic=problem.topic,
+        lecture=problem.lecture,
+        score=score,
+        hints=hints,
+        self_marked=self_marked,
+        at=turn.progress.clock(),
+    )
+
+
+def comment(turn: Turn, problem: Problem, solution: Solution, answer: str) -> str:
+    """A model's help with comparing an answer to a solution already on show. It decides no mark."""
+    if not turn.model:
+        return ""
+    texts = {"problem": problem.wording, "solution": solution.text, "answer": answer}
+    try:
+        reply = turn.model.decide(
+            "compare_answer", Comparison, **{name: text[:PROMPT_CHARACTERS] for name, text in texts.items()}
+        )
+    except ModelError:
+        turn.model_failed = True
+        return ""
+    return (
+        f"*A language model's comparison, which may be wrong:* {escape(reply.difference)}"
+        if reply.difference.strip()
+        else ""
+    )

@@ -1,0 +1,244 @@
+"""The marker: it reads an answer, or the student's own verdict where it could give none."""
+
+from functools import partial
+from hashlib import sha256
+from typing import Any
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from pydantic import BaseModel
+
+from agents_lib.model import Model
+from agents_lib.practice.marking import Verdict
+from agents_lib.practice.problems import picking
+from agents_lib.practice.problems.graph import build_exerciser
+from agents_lib.practice.problems.hints import readings
+from agents_lib.practice.problems.judging import attempt, comment, judge
+from agents_lib.practice.problems.presenting import (
+    GONE,
+    Card,
+    invite,
+    no_solution,
+    present_current,
+    show_solution,
+)
+from agents_lib.practice.problems.problem import Problem, Scheme, Solution
+from agents_lib.practice.problems.replies import (
+    by_part,
+    by_question,
+    only_asks_for_a_check,
+    own_score,
+    without_framing,
+)
+from agents_lib.practice.problems.scope import Scope
+from agents_lib.practice.problems.sitting import Item, Sitting
+from agents_lib.practice.problems.turn import Practice, Turn
+from agents_lib.practice.problems.wishes import read_wish, without_reference
+from agents_lib.practice.progress import Attempt, ProgressStore
+from agents_lib.state import Report, Task
+from rag_lib.library import Library
+
+Update = dict[str, Any]
+
+NOTHING_OPEN = (
+    "No problem is open, so I have no key to mark that by. Ask me for a problem, or say which one "
+    "it answers, as in “problem 2 of assignment 1: 42”."
+)
+WITHOUT_A_MARK = (
+    "Say **hint** for more to check it against, **ask staff to check my answer**, or **skip** to go on."
+)
+_HEADLINES = {"correct": "Correct.", "incorrect": "Not yet.", "unsure": "I am unsure."}
+
+
+class Marked(BaseModel):
+    problem: str
+    part: str
+    verdict: Verdict
+    why: str
+
+
+class Marks(BaseModel):
+    marked: list[Marked] = []
+    solutions: list[Solution] = []
+    cards: list[Card] = []
+    asks_own_verdict: bool = False
+    cannot_mark: bool = False  # There is neither a key nor a solution to compare with.
+
+
+class MarkerReport(Report):
+    marks: Marks = Marks()
+
+
+class MarkerState(Task, MarkerReport):
+    pass
+
+
+def build_marker(
+    library: Library, model: Model | None, progress: ProgressStore
+) -> CompiledStateGraph[Any, Any, Any, Any]:
+    practice = Practice(library, model, progress)
+    graph = StateGraph(MarkerState, input_schema=Task, output_schema=MarkerReport)
+    graph.add_node("mark", partial(mark_answers, practice))
+    graph.add_node("take_own_verdict", partial(take_own_verdict, practice))
+    graph.add_node("exerciser", partial(pass_on, build_exerciser(library, model, progress)))
+    graph.add_conditional_edges(START, choose_step, ["mark", "take_own_verdict", "exerciser"])
+    for step in ("mark", "take_own_verdict", "exerciser"):
+        graph.add_edge(step, END)
+    return graph.compile(checkpointer=False)
+
+
+def choose_step(task: Task) -> str:
+    sitting, wish = Sitting.recalled(task), read_wish(task.request.text)
+    if sitting and sitting.comparing is not None and own_score(task.request.text) is not None:
+        return "take_own_verdict"
+    return "exerciser" if wish.follows_up else "mark"
+
+
+def pass_on(exerciser: CompiledStateGraph[Any, Any, Any, Any], task: Task) -> Update:
+    """ "No idea" arrives where an answer would, and asks for a hint."""
+    report = exerciser.invoke(task)
+    return {"finding": report["finding"], "notes": report["notes"]}
+
+
+def mark_answers(practice: Practice, task: Task) -> Update:
+    turn, marks = practice.turn(task), Marks()
+    sitting, message = _sitting_for(turn, task)
+    if not (sitting and sitting.is_open):
+        turn.say(NOTHING_OPEN)
+        return {"finding": turn.finding("mark", marks), "marks": marks}
+    if only_asks_for_a_check(message):
+        _say_what_can_be_checked(turn, sitting, marks)
+        return _report(turn, sitting, marks)
+    attempts: list[Attempt] = []
+    for number, text in by_question(without_framing(message), len(sitting.items)):
+        if number and int(number) != sitting.current + 1:
+            sitting.current, sitting.comparing = int(number) - 1, None
+        if (problem := turn.catalogue.problem(sitting.item)) is None:
+            turn.say(GONE)
+            sitting.item.closed, sitting.comparing = True, None
+        elif sitting.comparing is None:
+            scheme = turn.catalogue.scheme(sitting.item)
+            for label, answer in by_part(text, scheme.labels):
+                attempts += _mark_part(
+                    turn, sitting, problem, scheme, label or sitting.open_part(scheme.labels), answer, marks
+                )
+        else:
+            turn.say("This one is now yours to judge. To leave it, say **skip**.")
+    turn.progress.record(*attempts)
+    return _report(turn, sitting, marks)
+
+
+def take_own_verdict(practice: Practice, task: Task) -> Update:
+    turn, sitting, score = practice.turn(task), Sitting.recalled(task), own_score(task.request.text)
+    assert sitting and sitting.comparing is not None and score is not None
+    if problem := turn.catalogue.problem(sitting.item):
+        occasion = _occasion(sitting, sitting.comparing)
+        turn.progress.record(attempt(turn, occasion, problem, score, sitting.item.hints, self_marked=True))
+        sitting.settle(sitting.comparing, turn.catalogue.scheme(sitting.item).labels)
+        turn.say("Noted." if score == 1 else "Noted. I will bring this topic up again when you revise.")
+    else:
+        turn.say(GONE)
+        sitting.item.closed, sitting.comparing = True, None
+    return _report(turn, sitting, Marks())
+
+
+def _sitting_for(turn: Turn, task: Task) -> tuple[Sitting | None, str]:
+    """The open sitting or, if the message names a sheet's problem, one for that. And the answer itself."""
+    sitting, wish = Sitting.recalled(task), read_wish(task.request.text)
+    if not wish.names_a_sheet_problem:
+        return sitting, task.request.text
+    found = picking.named(turn.catalogue, wish)
+    if len(found) != 1:
+        return None, ""
+    if not (sitting and sitting.item.problem == found[0].id):
+        scope = Scope(lectures=[found[0].lecture] if found[0].lecture else [])
+        # The same if this turn is retried, so that its attempt is not counted twice.
+        occasion = sha256(f"{task.thread_id}{task.history}{found[0].id}".encode()).hexdigest()[:32]
+        sitting = Sitting(id=occasion, scope=scope, items=[Item(problem=found[0].id)], topic_then=task.topic)
+    return sitting, without_reference(task.request.text)
+
+
+def _mark_part(
+    turn: Turn, sitting: Sitting, problem: Problem, scheme: Scheme, part: str, answer: str, marks: Marks
+) -> list[Attempt]:
+    item = sitting.item
+    where = f"{sitting.current + 1}. " * (len(sitting.items) > 1) + f"({part}) " * bool(part)
+    if part in item.settled:
+        turn.say(f"**{where}Already done.**")
+        return []
+    result = judge(problem, scheme, part, answer)
+    marks.marked.append(Marked(problem=problem.id, part=part, verdict=result.verdict, why=result.why))
+    item.attempted = sorted({*item.attempted, part})
+    if result.verdict == "unsure" and (part not in scheme.keys or problem.origin == "generated"):
+        if solution := scheme.solutions.get(part):
+            _let_compare(turn, problem, solution, answer, marks)
+            sitting.comparing = part
+        else:
+            _leave_unmarked(turn, problem, scheme, where, hinted=item.hints > 0)
+            marks.cannot_mark = True
+        return []
+    advice = "" if result.is_correct else " Say **solution** to compare with it."
+    turn.say(f"**{where}{_HEADLINES[result.verdict]}** {result.why}{advice}")
+    if result.verdict == "unsure":
+        return []
+    helps = item.hints + item.wrong.get(part, 0)  # Knowing that an answer is wrong is a hint too.
+    made = attempt(turn, _occasion(sitting, part), problem, float(result.is_correct), helps)
+    if result.is_incorrect:
+        item.wrong[part] = item.wrong.get(part, 0) + 1
+    else:
+        sitting.settle(part, scheme.labels)
+        if solution := scheme.solutions.get(part):
+            show_solution(turn, solution)
+            marks.solutions.append(solution)
+    return [made]
+
+
+def _let_compare(turn: Turn, problem: Problem, solution: Solution, answer: str, marks: Marks) -> None:
+    turn.say(
+        "**I am unsure**, as I have no key for this that I can rely on. Compare yours with the solution."
+    )
+    show_solution(turn, solution)
+    turn.say(comment(turn, problem, solution, answer))
+    marks.solutions.append(solution)
+
+
+def _leave_unmarked(turn: Turn, problem: Problem, scheme: Scheme, where: str, hinted: bool) -> None:
+    """The reading is also the first hint, so it is not given twice."""
+    turn.say(
+        f"**{where}I cannot mark this one**, so it does not count for or against you. {no_solution(scheme)}"
+    )
+    if not hinted and (reading := next(readings(turn.catalogue, problem), None)):
+        turn.say(reading.text)
+        turn.citations += filter(None, [reading.reading])
+
+
+def _say_what_can_be_checked(turn: Turn, sitting: Sitting, marks: Marks) -> None:
+    scheme = turn.catalogue.scheme(sitting.item)
+    if not turn.catalogue.problem(sitting.item):
+        turn.say(GONE)
+    elif sitting.comparing is not None:
+        turn.say("I cannot tell, so compare it with the solution above.")
+    elif scheme.keys or scheme.solutions:
+        turn.say("I check each answer as you send it.")
+    else:
+        turn.say(f"I cannot check this one. {no_solution(scheme)}")
+        marks.cannot_mark = True
+
+
+def _occasion(sitting: Sitting, part: str) -> str:
+    return f"{sitting.id}/{sitting.current}/{part}/{sitting.item.wrong.get(part, 0)}"
+
+
+def _report(turn: Turn, sitting: Sitting, marks: Marks) -> Update:
+    if sitting.item.closed and sitting.is_open:
+        sitting.move_on()
+        marks.cards = list(filter(None, [present_current(turn, sitting)]))
+    elif not sitting.is_open and len(sitting.items) > 1:
+        turn.say("That is the end of the set.")
+    if marks.cannot_mark and sitting.is_open and sitting.comparing is None and not marks.cards:
+        turn.say(WITHOUT_A_MARK)
+    elif not sitting.is_open or turn.catalogue.problem(sitting.item):
+        invite(turn, sitting)
+    marks.asks_own_verdict = sitting.comparing is not None
+    finding = turn.finding("mark", marks, awaits="mark" if sitting.is_open else None)
+    return {"finding": finding, "marks": marks, "notes": sitting.notes()}

@@ -1,0 +1,63 @@
+"""What a thread remembers of the problems in front of the student.
+
+It holds ids, never the course's text or keys: each turn looks them up again, behind that turn's locks.
+"""
+
+from pydantic import BaseModel, Field
+
+from agents_lib.practice.problems.bank import Written
+from agents_lib.practice.problems.scope import Scope
+from agents_lib.state import Task, new_id
+
+NOTE = "practice"
+
+
+class Item(BaseModel):
+    """One problem, and how far the student has got with each of its parts."""
+
+    problem: str
+    written: Written | None = Field(default=None, description="A generated or pasted one is kept here.")
+    hints: int = Field(default=0, description="Given on the part that is open.")
+    wrong: dict[str, int] = {}
+    attempted: list[str] = []
+    settled: list[str] = []
+    closed: bool = False
+
+
+class Sitting(BaseModel):
+    id: str = Field(default_factory=new_id)
+    scope: Scope = Scope()
+    topic_then: str = Field(default="", description="The conversation's topic when this was set.")
+    items: list[Item]
+    current: int = 0
+    comparing: str | None = Field(
+        default=None, description="The part that the student is marking themselves."
+    )
+
+    @classmethod
+    def recalled(cls, task: Task) -> "Sitting | None":
+        return cls.model_validate(task.memory[NOTE]) if NOTE in task.memory else None
+
+    @property
+    def item(self) -> Item:
+        return self.items[self.current]
+
+    @property
+    def is_open(self) -> bool:
+        return not all(item.closed for item in self.items)
+
+    def open_part(self, labels: list[str]) -> str:
+        return next((label for label in labels if label not in self.item.settled), labels[-1])
+
+    def settle(self, label: str, labels: list[str]) -> None:
+        self.item.settled.append(label)
+        self.item.closed = set(labels) <= set(self.item.settled)
+        self.item.hints, self.comparing = 0, None
+
+    def move_on(self) -> None:
+        """To the next problem that is still open, if this one is not."""
+        order = [*range(self.current, len(self.items)), *range(self.current)]
+        self.current = next((place for place in order if not self.items[place].closed), self.current)
+
+    def notes(self) -> dict[str, object]:
+        return {NOTE: self.model_dump(mode="json")}

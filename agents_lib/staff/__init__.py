@@ -1,0 +1,1 @@
+"""The specialist for what only staff can settle."""

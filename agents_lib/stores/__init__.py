@@ -1,0 +1,1 @@
+"""What outlives a process: threads, traces, and notes for staff."""

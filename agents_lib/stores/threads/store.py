@@ -1,0 +1,102 @@
+"""Threads and the log of their turns, in SQL."""
+
+from datetime import UTC, datetime, time
+from typing import Any
+
+import sqlalchemy as sa
+
+from agents_lib.stores.threads.replies import Exchange, Reply, Thread, ThreadSummary
+from agents_lib.stores.threads.tables import preferences, threads, turn_findings, turns
+from core_lib.clock import Clock
+from core_lib.database import migrate, writing
+from core_lib.errors import NotFoundError
+from core_lib.identity import Caller
+
+TITLE_CHARACTERS = 80
+
+
+class ThreadStore:
+    def __init__(self, engine: sa.Engine, clock: Clock) -> None:
+        migrate(engine, "agents_lib.stores.threads")
+        self.engine, self.clock = engine, clock
+
+    def find(self, thread_id: str, caller: Caller) -> ThreadSummary | None:
+        """None if the id is free. Another caller's thread is refused."""
+        with self.engine.connect() as connection:
+            row = connection.execute(threads.select().where(threads.c.id == thread_id)).first()
+        if row and row.owner != caller.key:
+            raise _not_yours(thread_id)
+        return ThreadSummary(**row._mapping) if row else None
+
+    def claim(self, thread_id: str, caller: Caller, course: str, first_message: str) -> None:
+        """Give a free id its owner, before anything is stored under it. The caller holds its lock."""
+        title = " ".join(first_message.split())[:TITLE_CHARACTERS]
+        row = {"id": thread_id, "owner": caller.key, "course": course, "title": title}
+        with writing(self.engine, f"thread {thread_id}") as connection:
+            connection.execute(threads.insert(), row | {"updated_at": self.clock()})
+
+    def recent(self, caller: Caller, course: str | None = None, limit: int = 50) -> list[ThreadSummary]:
+        query = threads.select().where(threads.c.owner == caller.key)
+        if course:
+            query = query.where(threads.c.course == course)
+        with self.engine.connect() as connection:
+            rows = connection.execute(query.order_by(threads.c.updated_at.desc()).limit(limit))
+            return [ThreadSummary(**row._mapping) for row in rows]
+
+    def read(self, thread_id: str, caller: Caller, limit: int = 200) -> Thread:
+        """The thread with its last `limit` exchanges."""
+        if not (summary := self.find(thread_id, caller)):
+            raise _not_yours(thread_id)
+        query = turns.select().where(turns.c.thread_id == thread_id).order_by(turns.c.id.desc()).limit(limit)
+        with self.engine.connect() as connection:
+            exchanges = [Exchange(**row._mapping) for row in connection.execute(query)][::-1]
+        pending = exchanges[-1].reply.pending_approval if exchanges else None
+        return Thread(**dict(summary), exchanges=exchanges, pending_approval=pending)
+
+    def log(self, caller: Caller, course: str, message: str, reply: Reply) -> None:
+        now = self.clock()
+        turn = {"thread_id": reply.thread_id, "trace_id": reply.trace_id, "owner": caller.key, "at": now}
+        turn |= {"course": course, "message": message, "tokens": reply.tokens}
+        with writing(self.engine, f"thread {reply.thread_id}") as connection:
+            connection.execute(
+                threads.update().where(threads.c.id == reply.thread_id), {"updated_at": now, "course": course}
+            )
+            turn_id = connection.scalar(
+                turns.insert().returning(turns.c.id), turn | {"reply": reply.model_dump(mode="json")}
+            )
+            for position, finding in enumerate(reply.findings):
+                facts = finding.model_dump(include={"route", "topic", "answered"})
+                connection.execute(turn_findings.insert(), facts | {"turn_id": turn_id, "position": position})
+
+    def has_logged(self, thread_id: str, trace_id: str) -> bool:
+        query = sa.select(turns.c.id).filter_by(thread_id=thread_id, trace_id=trace_id)
+        with self.engine.connect() as connection:
+            return connection.scalar(query) is not None
+
+    def tokens_today(self, caller: Caller) -> int:
+        """Model tokens spent on this caller since midnight UTC."""
+        midnight = datetime.combine(self.clock().astimezone(UTC), time(), UTC)
+        total = sa.select(sa.func.sum(turns.c.tokens))
+        with self.engine.connect() as connection:
+            return connection.scalar(total.where(turns.c.owner == caller.key, turns.c.at >= midnight)) or 0
+
+    def preferences(self, caller: Caller) -> dict[str, Any]:
+        with self.engine.connect() as connection:
+            return connection.scalar(_chosen_by(caller)) or {}
+
+    def prefer(self, caller: Caller, changes: dict[str, Any]) -> None:
+        """Guests are many people under one name, so what a guest prefers stays in that thread."""
+        if caller.role == "guest" or not changes:
+            return
+        with writing(self.engine, f"preferences {caller.key}") as connection:
+            chosen = (connection.scalar(_chosen_by(caller)) or {}) | changes
+            connection.execute(preferences.delete().where(preferences.c.owner == caller.key))
+            connection.execute(preferences.insert(), {"owner": caller.key, "chosen": chosen})
+
+
+def _chosen_by(caller: Caller) -> sa.Select[Any]:
+    return sa.select(preferences.c.chosen).where(preferences.c.owner == caller.key)
+
+
+def _not_yours(thread_id: str) -> NotFoundError:
+    return NotFoundError(f"You have no thread {thread_id!r}. Use one of your own, or start a new one.")

@@ -1,0 +1,1 @@
+"""A message and the conversation's state in, typed intents out. Nothing else reads a student's English."""
