@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cached_property
 from itertools import compress
 from urllib.parse import unquote
@@ -24,11 +24,13 @@ MAX_QUERY_CHARACTERS = 20_000
 
 
 class Course:
-    def __init__(self, index: Index, embedder: Embedder, ranker: Ranker, visible: Mask) -> None:
+    def __init__(self, index: Index, embedder: Embedder, ranker: Ranker, withheld: Set[str]) -> None:
+        """`withheld` has the ids of the documents that this reader may not see."""
         self.name, self.version = index.version.name, index.version.version
         self.title = index.version.manifest.title or self.name
         self.embedder, self.ranker = embedder, ranker
-        self._index, self._open = index, visible
+        self._index, self._withheld = index, withheld
+        self._open = np.array([document.id not in withheld for document in index.documents], dtype=bool)
 
     def documents(
         self, category: Category | None = None, where: FilterDirective | None = None
@@ -83,7 +85,9 @@ class Course:
     def banks(self) -> dict[str, bytes]:
         """The instructor's problem banks. They hold keys, so they are for the exerciser and no front."""
         return {
-            path: self._stored(e.key) for path, e in self._index.entries.items() if is_bank(path) and e.key
+            path: self._stored(entry.key)
+            for path, entry in self._index.entries.items()
+            if is_bank(path) and entry.key and entry.document not in self._withheld
         }
 
     def search(self, query: str, k: int = 5, where: FilterDirective | None = None) -> list[Hit]:

@@ -1,7 +1,6 @@
 """One version of a course, loaded for search. It withholds nothing: see `Course`."""
 
 import json
-from datetime import datetime
 from functools import cached_property, lru_cache, partial
 from math import ceil
 from threading import Lock
@@ -16,7 +15,6 @@ from rag_lib.documents import Chunk, Document, Hit
 from rag_lib.embeddings import Embedder, Vectors
 from rag_lib.filters import from_json, holds, to_json
 from rag_lib.keywords import KeywordIndex, Mask, Scores
-from rag_lib.locks import Rule, is_locked
 from rag_lib.manifest import documents_of
 from rag_lib.vectors import ChunkVectors, VectorStore
 
@@ -35,16 +33,6 @@ class Index:
         # One turn filters and searches several times alike: to route it, to check its scope, to answer it.
         self._passing = lru_cache(maxsize=64)(partial(_passing, self.fields))
         self._ranked = lru_cache(maxsize=64)(_ranked)
-        self._last_open: tuple[object, Mask] | None = None
-
-    def open_under(self, rules: list[Rule], now: datetime) -> Mask:
-        """Which documents are not locked. That changes only with the rules, or when one's date comes."""
-        state = rules, [rule.is_still_to_come(now) for rule in rules]
-        last = self._last_open
-        if not last or last[0] != state:
-            opened = [not is_locked(document, rules, now) for document in self.documents]
-            last = self._last_open = state, np.array(opened, dtype=bool)
-        return last[1]
 
     def passing(self, where: FilterDirective | None) -> Mask:
         """Which documents pass a filter."""

@@ -77,8 +77,8 @@ class Library:
         name = _resolve(name, sorted(versions))
         rules, now = self._catalogue.rules(name), self.clock()
         index = self._index(name, versions[name])
-        visible = index.passing(None) if unlocked else index.open_under(rules, now)
-        return Course(index, self.embedder, self.ranker or Ranker(), visible)
+        withheld = {each.id for each in index.documents if not unlocked and is_locked(each, rules, now)}
+        return Course(index, self.embedder, self.ranker or Ranker(), withheld)
 
     def files(self, course: str | None = None) -> list[FileState]:
         version = self._current(course)

@@ -73,6 +73,7 @@ class Entry:
     edition: str = ""
     original: str = ""
     pages: int | None = None
+    document: str = ""
 
 
 @dataclass(frozen=True)
