@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from bs4.dammit import UnicodeDammit
-
+from core_lib.decoding import decode_text
 from core_lib.errors import UserError
 
 MAX_BYTES = 50 * 2**20
@@ -47,14 +46,9 @@ def read_sheets(
         raise UserError(
             f"{path.name} is an old or password-protected workbook. Save it as plain XLSX or CSV."
         )
-    decoded = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
-    text = decoded.unicode_markup
-    if content and decoded.contains_replacement_characters:
-        raise UserError(
-            f"{path.name} is not text in a known encoding. Save it as CSV UTF-8, or give --encoding."
-        )
+    text = decode_text(content, path.name, encoding)
     try:
-        return [Sheet(path.name, path.stem, _delimited(text or "", header_score))]
+        return [Sheet(path.name, path.stem, _delimited(text, header_score))]
     except csv.Error as error:
         raise UserError(f"{path.name}, {error}. Check the quotation marks there.") from error
 

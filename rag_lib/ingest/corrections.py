@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
+from core_lib.decoding import decode_text
 from core_lib.errors import UserError
 from rag_lib.documents import Category, Metadata, Term
 from rag_lib.locks import matches
@@ -74,10 +75,10 @@ class Corrections(BaseModel):
 
 def read_corrections(data: bytes) -> Corrections:
     try:
-        return Corrections.model_validate(tomllib.loads(data.decode("utf-8-sig")))
+        return Corrections.model_validate(tomllib.loads(decode_text(data, FILE_NAME)))
     except ValidationError as error:
         first = error.errors()[0]
         place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
         raise UserError(f"{FILE_NAME}: {place}: {first['msg']}. Correct it and ingest again.") from error
     except ValueError as error:
-        raise UserError(f"{FILE_NAME} is not TOML in UTF-8: {error}. Correct it and ingest again.") from error
+        raise UserError(f"{FILE_NAME} is not valid TOML: {error}. Correct it and ingest again.") from error

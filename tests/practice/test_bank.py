@@ -90,7 +90,7 @@ def test_a_faulty_problem_is_named_and_costs_no_other(lines, cause):
     [
         (b'a = "\\pi"', "single quotes"),
         (b"", "[[problem]]"),
-        (b"\xff", "UTF-8"),
+        (bytes(range(256)), "UTF-8"),
         (GOOD.encode() * 2, "more than once"),
     ],
 )

@@ -14,6 +14,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from agents_lib.practice.marking.formulas import holds, is_variable, worked_out
+from core_lib.decoding import UnknownEncodingError, decode_text
 
 MAX_VARIANTS = 10_000
 _FORMULA = re.compile(r"<<(.+?)>>")
@@ -90,9 +91,9 @@ class Bank:
 
 def read_bank(data: bytes) -> Bank:
     try:
-        entries = tomllib.loads(data.decode("utf-8-sig")).get("problem")
-    except UnicodeDecodeError:
-        return Bank(faults=["It is not UTF-8 text. Save it as UTF-8."])
+        entries = tomllib.loads(decode_text(data, "It")).get("problem")
+    except UnknownEncodingError as error:
+        return Bank(faults=[str(error)])
     except tomllib.TOMLDecodeError as error:
         return Bank(faults=[f"It is not valid TOML: {error}. Put text with backslashes in single quotes."])
     if not isinstance(entries, list):
