@@ -39,6 +39,7 @@ class Listing:
     order: int | None = None
     hidden: str = ""  # Why students cannot see it there, such as "it is unpublished in Canvas".
     opens: datetime | None = None
+    closes: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -50,13 +50,10 @@ def add(path: str, data: bytes, title: str) -> Change:
     path = "/".join(parts)
 
     def change(intake: Intake, version: Version, sources: Sources) -> tuple[Version, Sources]:
-        source = refusal(path, len(data)) or intake.take(
-            Source(path, title=title, added=True), data, sources.get(path)
-        )
-        source = intake.read({path: source})[path]
-        if source.trouble and not (source.key and kept_for(path)):
+        taken = intake.read(intake.take_upload(path, data, title, sources))
+        if (source := taken.get(path)) and source.trouble and not (source.key and kept_for(path)):
             raise _not_added(source)
-        return version, sources | {path: source}
+        return version, {p: each for p, each in sources.items() if each.package != path} | taken
 
     return change
 
