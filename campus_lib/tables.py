@@ -27,6 +27,7 @@ students = sa.Table(
     sa.Column("email", sa.Text),
     _link("group_id", "groups", index=True),
     sa.Column("time_zone", sa.Text),
+    sa.Column("zone_chosen", sa.Boolean),  # Then no import changes it.
 )
 
 teachers = sa.Table(
@@ -36,6 +37,7 @@ teachers = sa.Table(
     _required("name"),
     sa.Column("email", sa.Text),
     sa.Column("time_zone", sa.Text),
+    sa.Column("zone_chosen", sa.Boolean),  # Then no import changes it.
     sa.Column("meeting_link", sa.Text),
     sa.Column("calendar", sa.Text),
 )
@@ -53,6 +55,14 @@ enrolments = sa.Table(
     metadata,
     _link("student_id", "students", primary_key=True),
     _link("discipline_id", "disciplines", primary_key=True, index=True),
+)
+
+# Those taken off a discipline, whom neither an import nor their group's timetable puts back.
+unenrolments = sa.Table(
+    "campus_unenrolments",
+    metadata,
+    _link("student_id", "students", primary_key=True),
+    _link("discipline_id", "disciplines", primary_key=True),
 )
 
 teaching = sa.Table(

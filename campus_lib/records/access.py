@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from campus_lib.tables import disciplines, enrolments, lessons, students, teachers, teaching
+from campus_lib.tables import disciplines, enrolments, lessons, students, teachers, teaching, unenrolments
 from core_lib.errors import ForbiddenError
 from core_lib.identity import Caller
 
@@ -14,7 +14,10 @@ def takes() -> sa.Subquery:
     attends = sa.select(students.c.id, lessons.c.discipline_id).join_from(
         students, lessons, students.c.group_id == lessons.c.group_id
     )
-    return sa.union_all(sa.select(enrolments), attends).subquery()
+    has_left = sa.exists().where(
+        unenrolments.c.student_id == students.c.id, unenrolments.c.discipline_id == lessons.c.discipline_id
+    )
+    return sa.union_all(sa.select(enrolments), attends.where(~has_left)).subquery()
 
 
 def teaches() -> sa.Subquery:
@@ -56,6 +59,19 @@ def reaches_teacher(caller: Caller, teacher_id: sa.ColumnElement[str] = teachers
     return shared | (teacher_id == caller.id) if caller.role == "staff" else shared
 
 
+def takes_only_courses_of(caller: Caller) -> Condition:
+    """The student has no other course, so that whoever can sign in as them gains none."""
+    if caller.role != "staff":
+        return sa.literal(caller.role == "operator")
+    pairs, tied = takes(), disciplines.alias()
+    elsewhere = (
+        sa.select(pairs.c.student_id)
+        .join_from(pairs, tied, pairs.c.discipline_id == tied.c.id)
+        .where(tied.c.course.is_not(None), tied.c.course.not_in(course_names(caller)))
+    )
+    return students.c.id.not_in(elsewhere)
+
+
 def require_member(caller: Caller) -> None:
     if caller.role == "guest":
         raise ForbiddenError("Records and bookings are personal. Sign in, or pass --student with your id.")
@@ -70,6 +86,12 @@ def require_student(caller: Caller) -> None:
 def require_staff(caller: Caller) -> None:
     if caller.role not in ("staff", "operator"):
         raise ForbiddenError("Only staff can do that. Ask your tutor.")
+
+
+def require_teacher(connection: sa.Connection, caller: Caller, course: str | None) -> None:
+    require_staff(caller)
+    if caller.role == "staff" and course not in set(connection.scalars(course_names(caller))):
+        raise ForbiddenError("Only the course's staff may change its records. Name a course of yours.")
 
 
 def require_operator(caller: Caller) -> None:

@@ -18,7 +18,7 @@ class Ledger:
     """The records in memory for the length of one transaction, so that many rows cost few statements."""
 
     def __init__(self, connection: sa.Connection) -> None:
-        self._connection = connection
+        self.connection = connection
         self._stored: dict[sa.Table, dict[Key, Row]] = {}
         self._rows: dict[sa.Table, dict[Key, Row]] = {}
         self._touched: dict[sa.Table, set[Key]] = defaultdict(set)
@@ -27,7 +27,7 @@ class Ledger:
 
     def rows(self, table: sa.Table) -> dict[Key, Row]:
         if table not in self._rows:
-            found = self._connection.execute(sa.select(table)).mappings()
+            found = self.connection.execute(sa.select(table)).mappings()
             self._stored[table] = {_key(table, dict(row)): dict(row) for row in found}
             self._rows[table] = dict(self._stored[table])
         return self._rows[table]
@@ -69,10 +69,10 @@ class Ledger:
         added = [rows[key] for key in touched if key not in stored]
         changed = [key for key in touched if key in stored and stored[key] != rows[key]]
         if added:
-            self._connection.execute(table.insert(), added)
+            self.connection.execute(table.insert(), added)
         for key in changed:
             same_key = (column == value for column, value in zip(table.primary_key, key, strict=True))
-            self._connection.execute(table.update().where(*same_key).values(rows[key]))
+            self.connection.execute(table.update().where(*same_key).values(rows[key]))
         self.counts[table.name.removeprefix("campus_")].update(
             added=len(added), changed=len(changed), unchanged=len(touched) - len(added) - len(changed)
         )
@@ -81,10 +81,10 @@ class Ledger:
         lessons = tables.lessons
         theirs = (lessons.c.discipline_id == discipline_id) & (lessons.c.group_id == group_id)
         query = sa.select(*(lessons.c[name] for name in wanted[0])).where(theirs)
-        stored = [dict(row) for row in self._connection.execute(query).mappings()]
+        stored = [dict(row) for row in self.connection.execute(query).mappings()]
         kept = sum(lesson in stored for lesson in wanted)
-        self._connection.execute(lessons.delete().where(theirs))
-        self._connection.execute(lessons.insert(), wanted)
+        self.connection.execute(lessons.delete().where(theirs))
+        self.connection.execute(lessons.insert(), wanted)
         self.counts["lessons"].update(added=len(wanted) - kept, removed=len(stored) - kept, unchanged=kept)
 
 

@@ -50,3 +50,10 @@ class Grade(BaseModel):
     grade: str
     out_of: str | None = None
     date: dt.date | None = None
+
+
+class Assessment(BaseModel):
+    discipline_id: str
+    discipline: str
+    name: str
+    students: int

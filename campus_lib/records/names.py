@@ -1,5 +1,6 @@
 """Finding a record by what a person calls it."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -28,6 +29,19 @@ def resembles(word: str, other: str) -> bool:
         return word == other
     starts = len(word) >= 3 and other.startswith(word)
     return word == other or starts or (len(word) >= 5 and OSA.distance(word, other, score_cutoff=1) <= 1)
+
+
+def could_be_one_person(name: str, other: str) -> bool:
+    """They share a word, give or take a slip: a nickname or a new surname leaves the other one."""
+    words, others = ([word for word in folded(each).split() if word not in TITLES] for each in (name, other))
+    alike = any(resembles(word, part) or resembles(part, word) for word in words for part in others)
+    return alike or sorted("".join(words)) == sorted("".join(others))  # Some scripts use no spaces.
+
+
+def counting_order(name: str) -> list[str | int]:
+    """A sort key that puts HW 2 before HW 10."""
+    parts = re.split(r"(\d+)", name.casefold())
+    return [int(part) if place % 2 else part.strip() for place, part in enumerate(parts)]
 
 
 def _fit(words: list[str], name: str) -> int:

@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
 from campus_lib.records import access
-from campus_lib.records.models import Discipline, Grade, Lesson, Student, Teacher
-from campus_lib.records.names import best_named
-from campus_lib.tables import disciplines, grades, lessons, students, teachers
+from campus_lib.records.models import Assessment, Discipline, Grade, Lesson, Student, Teacher
+from campus_lib.records.names import best_named, counting_order
+from campus_lib.tables import disciplines, grades, lessons, students, teachers, unenrolments
 from campus_lib.times import WEEKDAYS
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
-from core_lib.identity import Caller
+from core_lib.identity import OPERATOR, Caller
 
 OWN_RECORD_ONLY = "You can see only your own record."
 
@@ -68,6 +69,17 @@ class Records:
             conditions.append(students.c.id.in_(taking))
         reached = self._students(caller, *conditions)
         return reached if name is None else best_named(name, reached, lambda s: (s.name, s.id, s.email))
+
+    def unenrolled(self, caller: Caller, course: str) -> list[Student]:
+        """Those who were taken off a course of the caller's."""
+        with self._engine.connect() as connection:
+            access.require_teacher(connection, caller, course)
+        left = sa.select(unenrolments.c.student_id).join(disciplines).where(disciplines.c.course == course)
+        return self._students(OPERATOR, students.c.id.in_(left))
+
+    def students_in_no_other_course(self, caller: Caller) -> list[Student]:
+        """Those of the caller's students who take only the caller's courses."""
+        return self._students(caller, access.takes_only_courses_of(caller))
 
     def teacher(self, caller: Caller, teacher_id: str) -> Teacher:
         for teacher in self.teachers(caller):
@@ -136,7 +148,6 @@ class Records:
             sa.select(grades, disciplines.c.name.label("discipline"))
             .join_from(grades, disciplines)
             .where(grades.c.student_id == self.student(caller, student_id).id)
-            .order_by(disciplines.c.name, grades.c.date.nulls_last(), grades.c.assessment)
         )
         if caller.role == "staff":
             query = query.where(grades.c.discipline_id.in_(access.discipline_ids(caller)))
@@ -144,7 +155,27 @@ class Records:
             query = query.where(
                 disciplines.c.id.in_(d.id for d in self.disciplines_named(caller, discipline))
             )
-        return [Grade(**row) for row in self._rows(query)]
+        found = (Grade(**row) for row in self._rows(query))
+        return sorted(found, key=lambda g: (g.discipline, g.date or date.max, counting_order(g.assessment)))
+
+    def assessments(self, caller: Caller, course: str | None = None) -> list[Assessment]:
+        """What students have grades for, in the caller's disciplines or in those of one course."""
+        access.require_staff(caller)
+        named = (
+            grades.c.discipline_id,
+            disciplines.c.name.label("discipline"),
+            grades.c.assessment.label("name"),
+        )
+        query = (
+            sa.select(*named, sa.func.count().label("students"))
+            .join_from(grades, disciplines)
+            .where(grades.c.discipline_id.in_(access.discipline_ids(caller)))
+            .group_by(grades.c.discipline_id, disciplines.c.name, grades.c.assessment)
+        )
+        rows = self._rows(query.where(disciplines.c.course == course) if course else query)
+        return sorted(
+            (Assessment(**row) for row in rows), key=lambda a: (a.discipline, counting_order(a.name))
+        )
 
     def _students(self, caller: Caller, *conditions: access.Condition) -> list[Student]:
         query = sa.select(students).where(access.reaches_student(caller), *conditions)

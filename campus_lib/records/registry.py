@@ -1,4 +1,4 @@
-"""Changing records one at a time. An address decides who gets a sign-in link, so only the operator may."""
+"""Changing records one at a time. An address decides who gets a sign-in link, so the operator sets it."""
 
 import sqlalchemy as sa
 
@@ -9,7 +9,7 @@ from campus_lib.records.models import Student, Teacher
 from campus_lib.records.reader import Records
 from campus_lib.times import zone_named
 from core_lib.database import writing
-from core_lib.errors import UserError
+from core_lib.errors import NotFoundError, UserError
 from core_lib.identity import Caller
 
 
@@ -39,9 +39,7 @@ class Registry:
                 ledger.put(tables.groups, id=group_id)
             ledger.put(tables.students, **person, group_id=group_id)
             if course:
-                ledger.put(
-                    tables.enrolments, student_id=person["id"], discipline_id=ledger.discipline_of(course)
-                )
+                _enrol(ledger, person["id"], course)
         return self._records.student(caller, person["id"])
 
     def add_teacher(
@@ -73,19 +71,38 @@ class Registry:
                 )
         return self._records.teacher(caller, fields.line(teacher_id, "id"))
 
+    def enrol_again(self, caller: Caller, student_id: str, course: str) -> None:
+        """Undo an unenrolment."""
+        if student_id not in (student.id for student in self._records.unenrolled(caller, course)):
+            raise NotFoundError(f"Nobody with the id {student_id!r} was taken off {course}. Check the id.")
+        with editing(self._engine) as ledger:
+            _enrol(ledger, student_id, course)
+
     def unenrol(self, caller: Caller, student_id: str, course: str) -> None:
-        """Take a student off a course. Their grades stay on record."""
-        access.require_operator(caller)
+        """Take a student off a course, until they are added by hand. Their grades stay on record."""
         student = Caller(role="student", id=self._records.student(caller, student_id).id)
-        enrolments, disciplines = tables.enrolments, tables.disciplines
-        tied = sa.select(disciplines.c.id).where(disciplines.c.course == course)
+        with editing(self._engine) as ledger:
+            access.require_teacher(ledger.connection, caller, course)
+            if course not in set(ledger.connection.scalars(access.course_names(student))):
+                raise UserError(f"{student.id} does not take {course}. Check the id and the course.")
+            ledger.connection.execute(_deletion(tables.enrolments, student.id, course))
+            for discipline_id in ledger.connection.scalars(_tied_to(course)).all():
+                ledger.put(tables.unenrolments, student_id=student.id, discipline_id=discipline_id)
+
+    def remove_grades(
+        self, caller: Caller, assessment: str, discipline_id: str, student_id: str | None = None
+    ) -> int:
+        """One student's grade for an assessment, or everyone's. Returns how many there were."""
+        access.require_staff(caller)
+        grades = tables.grades
+        chosen = grades.delete().filter_by(assessment=assessment, discipline_id=discipline_id)
+        chosen = chosen.where(grades.c.discipline_id.in_(access.discipline_ids(caller)))
+        if student_id is not None:
+            chosen = chosen.filter_by(student_id=student_id)
         with writing(self._engine, "campus.records") as connection:
-            if course not in set(connection.scalars(access.course_names(student))):
-                raise UserError(f"{student.id} does not take {course}. See `tutor students list --course`.")
-            theirs = (enrolments.c.student_id == student.id) & enrolments.c.discipline_id.in_(tied)
-            connection.execute(enrolments.delete().where(theirs))
-            if course in set(connection.scalars(access.course_names(student))):
-                raise UserError(f"{course} is on the timetable of {student.id}'s group. Change their group.")
+            if removed := connection.execute(chosen).rowcount:
+                return removed
+        raise NotFoundError(f"No such grade for {assessment!r} is on record. Check the name.")
 
     def tie(self, caller: Caller, discipline: str, course: str) -> str:
         """Give a discipline's students and teachers the documents of a course. Returns its name."""
@@ -104,8 +121,23 @@ class Registry:
             raise UserError("Only a student or teacher on record has a time zone. Sign in first.")
         table = tables.students if isinstance(person, Student) else tables.teachers
         with writing(self._engine, "campus.records") as connection:
-            connection.execute(table.update().where(table.c.id == person.id).values(time_zone=zone))
+            connection.execute(
+                table.update().filter_by(id=person.id).values(time_zone=zone, zone_chosen=True)
+            )
         return zone
+
+
+def _enrol(ledger: Ledger, student_id: str | None, course: str) -> None:
+    ledger.connection.execute(_deletion(tables.unenrolments, student_id, course))
+    ledger.put(tables.enrolments, student_id=student_id, discipline_id=ledger.discipline_of(course))
+
+
+def _tied_to(course: str) -> sa.Select:
+    return sa.select(tables.disciplines.c.id).filter_by(course=course)
+
+
+def _deletion(table: sa.Table, student_id: str | None, course: str) -> sa.Delete:
+    return table.delete().where(table.c.student_id == student_id, table.c.discipline_id.in_(_tied_to(course)))
 
 
 def _person(person_id: str, name: str, email: str | None, time_zone: str | None) -> dict[str, str | None]:

@@ -81,8 +81,21 @@ def test_unenrolling_ends_access_and_keeps_grades(campus):
     campus.registry.unenrol(OPERATOR, "ada", "economics")
     assert campus.records.courses(ADA, COURSES) == ["signals"]
     assert len(campus.records.grades(ADA)) == 3
-    with pytest.raises(UserError, match="timetable of ada's group"):
-        campus.registry.unenrol(OPERATOR, "ada", "signals")
+    campus.registry.unenrol(OKAFOR, "ada", "signals")  # Although it is on her group's timetable.
+    assert campus.records.courses(ADA, COURSES) == []
+    campus.registry.enrol_again(OKAFOR, "ada", "signals")
+    assert campus.records.courses(ADA, COURSES) == ["signals"]
+    with pytest.raises(ForbiddenError):
+        campus.registry.unenrol(ADA, "ada", "signals")
+
+
+def test_staff_remove_grades_in_their_own_disciplines_only(campus):
+    assert campus.registry.remove_grades(OKAFOR, "Homework 1", "EE210", "ben") == 1
+    assert campus.registry.remove_grades(OKAFOR, "Midterm", "EE210") == 1
+    with pytest.raises(UserError):
+        campus.registry.remove_grades(OKAFOR, "Essay", "EC101")
+    left = [(each.name, each.students) for each in campus.records.assessments(OPERATOR)]
+    assert left == [("Essay", 1), ("Homework 1", 1)]
 
 
 @pytest.mark.parametrize("typed", ["ada nunez", "NÚÑEZ, Ada", "Nunes", "ada@example.edu"])
