@@ -1,24 +1,31 @@
 """A file's bytes to its `Content`. Each format's library is imported only when such a file is met."""
 
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import PurePosixPath
 
+from core_lib.decoding import UnknownEncodingError
 from rag_lib.documents import Content
+from rag_lib.readers.headings import with_headings
 
 # In order of preference, when one document comes in several formats: pages can be shown.
 READERS = {
     ".pdf": "pdf:read_pdf",
-    ".pptx": "office:read_pptx",
+    ".pptx": "slides:read_pptx",
     ".md": "markdown:read_markdown",
     ".markdown": "markdown:read_markdown",
     ".rmd": "markdown:read_markdown",
     ".qmd": "markdown:read_markdown",
     ".ipynb": "notebook:read_notebook",
-    ".docx": "office:read_docx",
+    ".docx": "word:read_docx",
     ".html": "html:read_html",
     ".htm": "html:read_html",
+    ".epub": "epub:read_epub",
+    ".rst": "restructured:read_rst",
     ".tex": "latex:read_latex",
+    ".vtt": "subtitles:read_subtitles",
+    ".srt": "subtitles:read_subtitles",
     ".txt": "plain:read_plain",
 }
 
@@ -29,7 +36,7 @@ class UnreadableError(Exception):
 
 def version() -> str:
     """Part of the index's fingerprint. Raise it when the readers or the metadata rules give other results."""
-    return "1" + " with OCR" * has_ocr()
+    return "2" + " with OCR" * has_ocr()
 
 
 def has_ocr() -> bool:
@@ -56,14 +63,15 @@ def read(path: str, data: bytes) -> Content:
     module, function = READERS[suffix(path)].split(":")
     reader = getattr(import_module(f"{__name__}.{module}"), function)
     try:
-        return reader(data)
+        content = reader(data)
     except UnreadableError:
         raise
     except MemoryError as error:
         raise UnreadableError("reading it takes too much memory: split it") from error
-    except UnicodeDecodeError as error:
-        raise UnreadableError("it is not UTF-8 text: save it as UTF-8") from error
+    except UnknownEncodingError as error:
+        raise UnreadableError("its text encoding cannot be told for sure: save it as UTF-8") from error
     except Exception as error:  # Parsers raise anything on a damaged file, which must cost only itself.
         raise UnreadableError(
             f"it is damaged, or is not a {suffix(path)} file ({type(error).__name__})"
         ) from error
+    return replace(content, blocks=with_headings(content.blocks))

@@ -1,35 +1,60 @@
-"""Markdown to blocks. The other text formats are converted to Markdown and end here too."""
+"""Markdown to blocks. Notebooks and LaTeX are converted to Markdown and end here too."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from string import ascii_lowercase
 
-from bs4 import BeautifulSoup, UnicodeDammit
+from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from rag_lib.documents import CELL_SEPARATOR, Block, Content, Mark
-from rag_lib.text import SOFT_HYPHEN, clean
-
-OWN_LABEL = "\ue000"  # Opens a list item whose text has its label, such as "(b)", which Markdown lacks.
-# A line that opens so is no continuation of the line above.
-LABELLED_LINE = re.compile(
-    r"\(?[a-h]\) |[a-hA-E]\. |[A-E]\) |(?:Problem|Question|Exercise|Task|Q) ?\d+ ?(?:[.:)(\[]|$)"
-    r"|(?:Answer|Ans|Solution|ANSWER|SOLUTION|[QA]\d{0,2}):"
+from core_lib.decoding import decode_text
+from rag_lib.documents import Block, Content
+from rag_lib.readers.html import html_blocks, main_text, restyled
+from rag_lib.readers.runs import (
+    BREAK,
+    FIELD,
+    LABELLED_LINE,
+    Run,
+    maths,
+    one_block,
+    opening_heading,
+    paragraph,
+    row,
 )
+from rag_lib.text import clean
 
 _PARSER = (
     MarkdownIt("commonmark")
     .enable("table")
     .use(front_matter_plugin)
+    .use(amsmath_plugin)
     .use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
 )
 _FRONT_TITLE = re.compile(r"^title\s*:\s*[\"']?(.+?)[\"']?\s*$", re.MULTILINE | re.IGNORECASE)
-_BRACKETED_MATHS = re.compile(r"\\{1,2}\((.{1,500}?)\\{1,2}\)", re.DOTALL)
+_CODE = r"(?P<code>^ *(?P<fence>`{3,}|~{3,})(?s:.*?)^ *(?P=fence)|`[^`\n]+`)"
+# Without a sign of maths in it, \[1\] is only a pair of escaped brackets.
+_BRACKETED_MATHS = re.compile(
+    rf"{_CODE}|\\{{1,2}}\((?P<inline>(?s:.){{1,500}}?)\\{{1,2}}\)"
+    r"|(?<!\\)\\{1,2}\[(?!\d+(?:pt|mm|em|ex)\])(?P<shown>(?s:.){1,2000}?)\\{1,2}\]",
+    re.MULTILINE,
+)
+_MATHS_SIGN = re.compile(r"[=^<>+]|\\[A-Za-z]|(?<!\\)_")
+_TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z][\w-]*)(?P<attributes>[^>]*)>")
+_STYLING_TAGS = ("b", "strong", "dfn", "s", "del", "strike", "sup", "sub", "span")
+# Pandoc's and R Markdown's 10^8^ and H~2~O.
+_PANDOC_SHIFT = re.compile(r"(?<=[\w)])(?:\^(?P<raised>[\w+−.-]{1,12})\^|~(?P<lowered>[\w+−,-]{1,12})~)")
+_FOOTNOTE = re.compile(r"\[\^([\w-]{1,30})\](:?)")
+_DIVISION = re.compile(r"^ *:{3,}(?: *\{[^{}\n]*\}| *[\w-]+)? *$", re.MULTILINE)
+_HEADING_ATTRIBUTES = re.compile(r" *\{(?:[#.][^{}]*|-)\}$")
+_PROSE_DIRECTIVE = re.compile(
+    r"\{(?:prf:)?(note|tip|hint|warning|important|caution|attention|seealso|admonition|margin|sidebar|"
+    r"definition|theorem|lemma|corollary|proposition|proof|remark|example|exercise)\} *(.*)"
+)
 # As Quarto and HTML fold a solution away.
 _SOLUTION_BOX = re.compile(
     r":{3,} ?\{?\.?(?:solution|answer)\b.*|<summary>(?:<\w+>)?(?:solution|answer)s?\b.{0,40}?</summary>",
@@ -38,79 +63,83 @@ _SOLUTION_BOX = re.compile(
 _SITE_TEMPLATE = re.compile(r"\{%.{0,200}?%\}|\{\{ ?(site|page)\.[\w.]+ ?\}\}|\{:[^{}\n]{0,200}\}")
 
 
-def decode(data: bytes) -> str:
-    return UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or ""
-
-
-def counted(count: int, style: str) -> str:
-    """A list item's number in a style as Word names them, such as `lowerLetter` or `upperRoman`."""
-    if style.endswith("Letter"):
-        label = ascii_lowercase[(count - 1) % 26]
-    elif style.endswith("Roman") and 0 < count < 40:
-        label = "x" * (count // 10) + ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")[count % 10]
-    else:
-        label = str(count)
-    return label.upper() if style.startswith("upper") else label
-
-
 def read_markdown(data: bytes) -> Content:
-    return markdown_content(decode(data))
+    return markdown_content(decode_text(data))
 
 
-def markdown_content(text: str, title: str = "") -> Content:
+def markdown_content(text: str) -> Content:
     tree = _parse(text)
-    blocks = list(_blocks(tree, page=None, depth=0))
+    blocks = list(_blocks(tree, depth=0))
     front = next((node.content for node in tree.children if node.type == "front_matter"), "")
     stated = _FRONT_TITLE.search(front)
-    heading = next((block.text for block in blocks[:3] if block.kind == "heading"), "")
-    return Content(title=stated[1] if stated else heading or title, blocks=blocks)
-
-
-def markdown_blocks(text: str, page: int | None) -> list[Block]:
-    return list(_blocks(_parse(text), page, depth=0))
+    return Content(stated[1] if stated else opening_heading(blocks), blocks)
 
 
 def _parse(text: str) -> SyntaxTreeNode:
-    text = _SITE_TEMPLATE.sub("", clean(text).replace(SOFT_HYPHEN, "").replace("\u00a0", " "))
-    text = _BRACKETED_MATHS.sub(lambda maths: f"${maths[1].strip()}$", text)
-    text = _SOLUTION_BOX.sub("Solution: ", text)
+    text = _SITE_TEMPLATE.sub("", clean(text).replace("\u00a0", " ").replace("\r\n", "\n"))
+    text = _BRACKETED_MATHS.sub(_in_dollars, text)
+    text = _DIVISION.sub("", _SOLUTION_BOX.sub("Solution: ", text))
+    text = re.sub(rf"{_CODE}|{_FOOTNOTE.pattern}", _footnote, text, flags=re.MULTILINE)
     return SyntaxTreeNode(_PARSER.parse(text.lstrip("\r\n")))
 
 
-def _blocks(parent: SyntaxTreeNode, page: int | None, depth: int) -> Iterator[Block]:
-    return (block for node in parent.children for block in _node_blocks(node, page, depth) if block.text)
+def _in_dollars(found: re.Match[str]) -> str:
+    if found["inline"]:
+        return f"${found['inline'].strip()}$"
+    is_maths = found["shown"] and _MATHS_SIGN.search(found["shown"])
+    return f"$${' '.join(found['shown'].split())}$$" if is_maths else found[0]
 
 
-def _node_blocks(node: SyntaxTreeNode, page: int | None, depth: int) -> Iterator[Block]:
+def _footnote(found: re.Match[str]) -> str:
+    """CommonMark would take a short note for a link's address, and drop it."""
+    if found["code"]:
+        return found[0]
+    name, defines = found.groups()[-2:]
+    return f"\n\\[{name}]" if defines else f" \\[{name}]"
+
+
+def _blocks(parent: SyntaxTreeNode, depth: int) -> Iterator[Block]:
+    return (block for node in parent.children for block in _node_blocks(node, depth) if block.text)
+
+
+def _node_blocks(node: SyntaxTreeNode, depth: int) -> Iterator[Block]:
     match node.type:
         case "heading":
-            yield Block(_inline(_tokens(node))[0], "heading", page, level=int(node.tag[1]))
+            text = one_block(_runs(_tokens(node))).text
+            yield Block(_HEADING_ATTRIBUTES.sub("", text), "heading", level=int(node.tag[1]))
         case "paragraph":
             for index, tokens in enumerate(_labelled_lines(_tokens(node))):
-                text, marks = _inline(tokens, "" if index else _item_label(node))
-                yield Block(text, "text", page, level=depth, marks=marks)
-        case "math_block" | "math_block_label":
-            yield Block(f"$${' '.join(node.content.split())}$$", "formula", page, level=depth)
+                yield from paragraph([Run("" if index else _item_label(node)), *_runs(tokens)], level=depth)
+        case "math_block" | "math_block_label" | "amsmath":
+            yield from paragraph([maths(node.content, displayed=True)], level=depth)
         case "fence" | "code_block":
-            if node.info.startswith("{solution"):
-                yield Block("Solution:", "text", page, level=depth)
-            yield Block(node.content.strip(), "code", page, level=depth)
+            yield from _listing(node, depth)
         case "tr":
-            cells = [_inline(_tokens(cell))[0] for cell in node.children]
-            yield Block(CELL_SEPARATOR.join(cells) if any(cells) else "", "row", page)
+            yield from row(paragraph(_runs(_tokens(cell))) for cell in node.children)
         case "html_block":
-            text = BeautifulSoup(node.content, "html.parser").get_text(" ")
-            yield Block(" ".join(text.split()), "text", page, level=depth)
+            yield from html_blocks(main_text(BeautifulSoup(node.content, "html.parser")), depth)
         case _:
-            yield from _blocks(node, page, depth + (node.type == "list_item"))
+            yield from _blocks(node, depth + (node.type == "list_item"))
+
+
+def _listing(node: SyntaxTreeNode, depth: int) -> Iterator[Block]:
+    """A fence holds code, unless it is GitHub's or MyST's way to set a formula or a box of prose."""
+    body = re.sub(r"\A(:[\w-]+:.*\n)+", "", node.content)
+    if node.info.strip() in ("math", "{math}"):
+        yield from paragraph([maths(body, displayed=True)], level=depth)
+    elif box := _PROSE_DIRECTIVE.match(node.info):
+        label = box[2] if box[1] == "admonition" else f"{box[1].capitalize()}: {box[2]}"
+        yield from _blocks(_parse(f"{label}\n\n{body}"), depth)
+    else:
+        if node.info.startswith("{solution"):
+            yield Block("Solution:", level=depth)
+        yield Block(node.content.strip(), "code", level=depth)
 
 
 def _item_label(paragraph: SyntaxTreeNode) -> str:
     """A list item's bullet, or its number: as typed, unless every item was typed with the same."""
     item = paragraph.parent
     if item is None or item.type != "list_item" or item.children[0] is not paragraph or item.parent is None:
-        return ""
-    if paragraph.children[0].content.startswith(OWN_LABEL):
         return ""
     if item.parent.type == "bullet_list":
         return "• "
@@ -126,30 +155,48 @@ def _tokens(node: SyntaxTreeNode) -> list[Token]:
 
 
 def _labelled_lines(tokens: list[Token]) -> list[list[Token]]:
-    """A paragraph, parted before each line that opens a problem, a part or an answer."""
+    """A paragraph, parted before each line that opens a problem, a part, an answer or a list's next field."""
+
+    def line(start: int) -> str:
+        return "".join(
+            each.content or " " * each.type.endswith("break") for each in tokens[start : start + 6]
+        )
+
+    labels = (LABELLED_LINE, FIELD) if FIELD.match(line(0)) else (LABELLED_LINE,)
     starts = [
         index + 1
         for index, token in enumerate(tokens)
-        if token.type in ("softbreak", "hardbreak")
-        and LABELLED_LINE.match("".join(each.content for each in tokens[index + 1 : index + 6]))
+        if token.type == "softbreak" and any(label.match(line(index + 1)) for label in labels)
     ]
     return [tokens[start:end] for start, end in pairwise([0, *starts, len(tokens)])]
 
 
-def _inline(tokens: list[Token], text: str = "") -> tuple[str, tuple[Mark, ...]]:
-    marks, bold_from = [], 0
-    for token in tokens:
-        match token.type:
-            case "text" | "code_inline":
-                text += token.content.replace(OWN_LABEL, "")
-            case "softbreak" | "hardbreak":
-                text += " "
-            case "math_inline" | "math_inline_double":
-                text += f"${' '.join(token.content.split())}$"
-            case "html_inline" if token.content.startswith("<br"):
-                text += " "
-            case "strong_open":
-                bold_from = len(text)
-            case "strong_close":
-                marks.append(Mark("bold", bold_from, len(text)))
-    return text.rstrip(), tuple(marks)
+def _runs(tokens: list[Token]) -> Iterator[Run]:
+    styles = [Run("")]
+    for index, token in enumerate(tokens):
+        tag = _TAG.fullmatch(token.content if token.type == "html_inline" else f"<{token.tag}>")
+        name = tag["name"].lower() if tag else ""
+        if token.type == "text":
+            yield from _text_runs(token.content, styles[-1])
+        elif token.type in ("code_inline", "softbreak"):
+            yield styles[-1]._replace(text=token.content or " ")
+        elif token.type.startswith("math_inline"):
+            beside = [*tokens[max(index - 1, 0) : index], *tokens[index + 1 : index + 2]]
+            alone = token.type.endswith("double") and all(each.type.endswith("break") for each in beside)
+            yield maths(token.content, displayed=alone)._replace(bold=styles[-1].bold)
+        elif name == "br":
+            yield BREAK
+        elif tag and name in _STYLING_TAGS:
+            closes = token.nesting < 0 or tag["closes"]
+            styles = (
+                styles[:-1] or styles if closes else [*styles, restyled(styles[-1], name, tag["attributes"])]
+            )
+
+
+def _text_runs(text: str, style: Run) -> Iterator[Run]:
+    done = 0
+    for found in _PANDOC_SHIFT.finditer(text):
+        yield style._replace(text=text[done : found.start()])
+        yield style._replace(text=found[0][1:-1], shift="raised" if found["raised"] else "lowered")
+        done = found.end()
+    yield style._replace(text=text[done:])
