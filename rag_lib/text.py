@@ -33,8 +33,8 @@ def tokens(text: str) -> list[str]:
 
 
 def letters(text: str) -> str:
-    """What two spellings of one passage share, whatever their spacing, hyphens and case."""
-    return "".join(tokens(clean(text)))
+    """What two spellings of one passage share, whatever their spacing, hyphens, case, accents and exponents."""
+    return "".join(tokens(unicodedata.normalize("NFKD", clean(text).replace("ˆ", ""))))
 
 
 def word_count(text: str) -> int:

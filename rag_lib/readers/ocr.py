@@ -13,7 +13,8 @@ import pymupdf
 from numpy.typing import NDArray
 
 from rag_lib.documents import Block, Box, Word
-from rag_lib.readers.pdf_rows import CELL_GAP, Page, Row, union
+from rag_lib.readers.pdf_maths.atoms import CELL_GAP, union
+from rag_lib.readers.pdf_rows import Page, Row
 from rag_lib.text import clean, word_count
 
 PIXELS_LONG = 1300  # About 120 dpi on a letter page, at which 8-point type is still read.
@@ -225,5 +226,5 @@ def _rows(lines: list[_Line]) -> list[Row]:
                 last.cells.append((len(last.text) + 1, box[0]))
             last.text, last.box = f"{last.text} {line.text}", union([last.box, box])
         else:
-            rows.append(Row(line.text, box, size, bold=False, block=len(rows)))
+            rows.append(Row(line.text, box, box[3], size, bold=False, block=len(rows)))
     return rows

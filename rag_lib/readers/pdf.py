@@ -12,6 +12,7 @@ from rag_lib.readers import UnreadableError, has_ocr
 from rag_lib.readers.ocr import read_scans
 from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
 from rag_lib.readers.pdf_limits import check_unpacked_size
+from rag_lib.readers.pdf_maths.fonts import GlyphNames
 from rag_lib.readers.pdf_rows import Page, Row, lay_out
 from rag_lib.text import letters
 
@@ -32,10 +33,11 @@ def read_pdf(data: bytes) -> Content:
     with open_pdf(data) as pdf:
         _check(pdf, data)
         stated_title = pdf.metadata.get("title") or ""
-        pages = [lay_out(page) for page in pdf.pages()]
+        names = GlyphNames(pdf)
+        pages = [lay_out(page, names) for page in pdf.pages()]
         scans = read_scans(pdf, pages) if has_ocr() else {}
     typeset = _typography([row for page in pages if page.number not in scans for row in page.rows])
-    styles = {number: _typography(scan.page.rows, scanned=True) for number, scan in scans.items()}
+    styles = {number: _typography(scan.page.rows) for number, scan in scans.items()}
     pages = [scans[page.number].page if page.number in scans else page for page in pages]
     margins = [_margin(page, styles.get(page.number, typeset)) for page in pages]
     running = _running(margins)
@@ -64,7 +66,7 @@ def _check(pdf: pymupdf.Document, data: bytes) -> None:
     check_unpacked_size(pdf)
 
 
-def _typography(rows: list[Row], *, scanned: bool = False) -> Typography:
+def _typography(rows: list[Row]) -> Typography:
     sizes: Counter[int] = Counter()
     for row in rows:
         sizes[round(row.size)] += len(row.text) ** 2  # Long rows are prose; short ones, labels in figures.
@@ -73,8 +75,8 @@ def _typography(rows: list[Row], *, scanned: bool = False) -> Typography:
     return Typography(
         body_size=max(sizes.most_common(1)[0][0], 1) if sizes else 10,
         compounds=frozenset(compounds),
-        styles_known=not scanned and len({round(row.size, 2) for row in prose}) <= 8,
         bold_body=sum(row.bold for row in prose) > 0.6 * len(prose) > 3,
+        typewritten_body=sum(row.typewritten for row in prose) > 0.9 * len(prose),
     )
 
 

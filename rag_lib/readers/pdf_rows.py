@@ -2,39 +2,63 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pymupdf
 
 from rag_lib.documents import Box, Mark
+from rag_lib.readers.pdf_drawings import Drawing, drawing_of
+from rag_lib.readers.pdf_maths import fonts
+from rag_lib.readers.pdf_maths.atoms import AXIS, CELL_GAP, SCRIPT_SIZE, SPACE, Atom, gap, spelt, union
+from rag_lib.readers.pdf_maths.glyphs import is_placeholder, is_upright, page_atoms
+from rag_lib.readers.pdf_maths.runs import typeset_lines
 from rag_lib.text import clean
 
-SCRIPT_SIZE = 0.86  # Smaller than this beside the row's text, and off its baseline, is a script.
-CELL_GAP = 0.85  # In ems. Wider than a space between words.
-_BOLD_FONT = re.compile(r"bold|black|cmbx|ssbx|sfbx|-medi\b", re.IGNORECASE)
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
+_TYPEWRITER_FONT = re.compile(r"mono|courier|consol|menlo|CMTT|SFTT|NimbusMon", re.IGNORECASE)
+
+Line = tuple[int, dict[str, Any]]  # As PyMuPDF gives it, with the number of its paragraph.
+
+
+class Maths(NamedTuple):
+    """A stretch of a row's text as LaTeX, which is empty where its layout is not understood."""
+
+    start: int
+    end: int
+    tex: str
 
 
 @dataclass(slots=True)
 class Span:
+    """`tex` is None for prose."""
+
     text: str
     box: Box
     baseline: float
     size: float
     bold: bool
+    tex: str | None = None
 
 
 @dataclass(slots=True)
 class Row:
-    """`block` is PyMuPDF's paragraph. `cells` holds the offset and left edge of each part after a wide gap."""
+    """`block` is PyMuPDF's paragraph. `cells` holds the offset and left edge of each part after a wide gap.
+
+    `display` is all of the row as one formula, should it turn out to be one.
+    """
 
     text: str
     box: Box
+    baseline: float
     size: float
     bold: bool
     block: int
     marks: list[Mark] = field(default_factory=list)
     cells: list[tuple[int, float]] = field(default_factory=list)
+    maths: list[Maths] = field(default_factory=list)
+    display: str = ""
+    sideways: bool = False
+    typewritten: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,44 +69,127 @@ class Page:
     rows: list[Row]
     height: float
     to_viewer: pymupdf.Matrix
+    drawing: Drawing = field(default_factory=Drawing)
+    is_typeset: bool = False  # Not a scan, whose fonts and baselines are an OCR engine's guesses.
+    is_slide: bool = False
 
 
-def union(boxes: list[Box]) -> Box:
-    left, top, right, bottom = zip(*boxes, strict=True)
-    return min(left), min(top), max(right), max(bottom)
-
-
-def lay_out(page: pymupdf.Page) -> Page:
+def lay_out(page: pymupdf.Page, names: fonts.GlyphNames) -> Page:
     lines = [
         (number, line)
         for number, block in enumerate(page.get_text("dict", flags=_FLAGS)["blocks"])
         for line in block["lines"]
     ]
     turned = page.rotation and 2 * sum(line["dir"][0] < 0.9 for _, line in lines) > len(lines)
-    groups: list[tuple[int, list[Span]]] = []
-    for number, line in lines:
-        spans = [_span(span, page.rotation_matrix if turned else None) for span in line["spans"]]
-        if not any(span.text.strip() for span in spans):
-            continue
-        if groups and _same_row(groups[-1][1], spans[0]):
-            spans[0].text = " " + spans[0].text
-            groups[-1][1].extend(spans)
-        else:
-            groups.append((number, spans))
-    rows = [_row(number, spans) for number, spans in groups]
+    turn = page.rotation_matrix if turned else None
+    typeset = _is_typeset([span for _, line in lines for span in line["spans"]])
+    drawing = drawing_of(page, turn) if typeset else Drawing()
+    if typeset and any(_has_maths(line) for _, line in lines):
+        atoms, strokes = page_atoms(page, names, turn)
+        drawing.strokes += strokes
+        drawing.curved += strokes
+        found = typeset_lines(atoms, drawing.rules, drawing.strokes)
+        rows = [
+            *map(_typeset_row, found),
+            *_plain_rows([e for e in lines if not is_upright(e[1], turn)], turn),
+        ]
+    else:
+        rows = _plain_rows(lines, turn)
+    _mark_typewritten(rows, lines)
     text = "".join(row.text for row in rows)
-    if 2 * text.count("\ufffd") > len(text):  # Its fonts do not say which letters they draw.
+    if 2 * text.count(fonts.UNKNOWN) > len(text):  # Its fonts do not say which letters they draw.
         rows = []
     to_viewer = pymupdf.Matrix(1, 1) if turned else page.rotation_matrix
-    return Page(page.number + 1, rows, (page.rect * ~to_viewer).height, to_viewer)
+    sheet = page.rect * ~to_viewer
+    return Page(
+        page.number + 1,
+        rows,
+        sheet.height,
+        to_viewer,
+        drawing,
+        typeset,
+        typeset and sheet.width > sheet.height,
+    )
+
+
+def _is_typeset(spans: list[dict[str, Any]]) -> bool:
+    """Not the text layer of a scan, which is invisible, or has an OCR engine's guess for each line's size."""
+    sizes = {round(span["size"], 2) for span in spans if len(span["text"]) > 25}
+    return len(sizes) <= 8 and 2 * sum(not span["alpha"] for span in spans) < len(spans)
+
+
+def _has_maths(line: dict[str, Any]) -> bool:
+    """Only such a page is worth reading glyph by glyph."""
+    spans = line["spans"]
+    largest = max(span["size"] for span in spans)
+    return any(
+        span["size"] < SCRIPT_SIZE * largest or fonts.MATHS_FONT.search(span["font"]) or "↵" in span["text"]
+        for span in spans
+    )
+
+
+def _mark_typewritten(rows: list[Row], lines: list[Line]) -> None:
+    boxes = [
+        span["bbox"] for _, line in lines for span in line["spans"] if _TYPEWRITER_FONT.search(span["font"])
+    ]
+    for row in rows if boxes else ():
+        own = [box for box in boxes if box[1] < row.baseline - AXIS * row.size < box[3]]
+        end = row.cells[-1][1] if row.cells and row.text.endswith(")") else row.box[2]
+        row.typewritten = sum(box[2] - box[0] for box in own) > 0.6 * (end - row.box[0])
+
+
+def _typeset_row(atoms: list[Atom]) -> Row:
+    spans: list[Span] = []
+    for index, atom in enumerate(atoms):
+        width = gap(atoms[index - 1], atom) if index else 0
+        text, baseline = " " * (width > SPACE) + atom.text, atom.axis + AXIS * atom.size
+        box = (
+            atom.left,
+            min(atom.top, baseline - 0.8 * atom.size),
+            atom.right,
+            max(atom.bottom, baseline + 0.25 * atom.size),
+        )
+        last = spans[-1] if spans else None
+        if atom.role == "maths":
+            spans.append(Span(text, box, baseline, atom.size, atom.bold, atom.tex * atom.sure))
+        elif (
+            last
+            and last.tex is None
+            and (last.bold, last.size) == (atom.bold, atom.size)
+            and width < CELL_GAP
+        ):
+            last.text += text
+            last.box = last.box[0], min(last.box[1], box[1]), box[2], max(last.box[3], box[3])
+        else:
+            spans.append(Span(text, box, baseline, atom.size, atom.bold))
+    row = _row(atoms[0].block, spans)
+    if row.maths and (whole := spelt(atoms)).sure:
+        row.display = whole.tex
+    return row
+
+
+def _plain_rows(lines: list[Line], turn: pymupdf.Matrix | None) -> list[Row]:
+    groups: list[tuple[int, bool, list[Span]]] = []
+    for number, line in lines:
+        spans, upright = (
+            [_span(s, turn) for s in line["spans"] if not is_placeholder(s)],
+            is_upright(line, turn, 0.9),
+        )
+        if not any(span.text.strip() for span in spans):
+            continue
+        if groups and upright and groups[-1][1] and _same_row(groups[-1][2], spans[0]):
+            spans[0].text = " " + spans[0].text
+            groups[-1][2].extend(spans)
+        else:
+            groups.append((number, upright, spans))
+    return [_row(number, spans, sideways=not upright) for number, upright, spans in groups]
 
 
 def _span(span: dict[str, Any], turn: pymupdf.Matrix | None) -> Span:
     box, origin = span["bbox"], span["origin"]
     if turn is not None:
         box, origin = tuple(pymupdf.Rect(box) * turn), pymupdf.Point(origin) * turn
-    bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(span["font"]))
-    return Span(clean(span["text"]), box, origin[1], span["size"], bold)
+    return Span(clean(span["text"]), box, origin[1], span["size"], fonts.is_bold(span["font"], span["flags"]))
 
 
 def _main(spans: list[Span]) -> Span:
@@ -100,10 +207,12 @@ def _same_row(row: list[Span], span: Span) -> bool:
     return level and span.box[0] > row[-1].box[0] - 3 * main.size
 
 
-def _row(block: int, spans: list[Span]) -> Row:
+def _row(block: int, spans: list[Span], *, sideways: bool = False) -> Row:
     main = _main(spans)
-    row = Row("", union([span.box for span in spans]), main.size, False, block)
-    bold_characters, previous = 0, None
+    row = Row(
+        "", union([span.box for span in spans]), main.baseline, main.size, False, block, sideways=sideways
+    )
+    bold_characters, characters, previous = 0, 0, None
     for span in spans:
         words = " ".join(span.text.split())
         if row.text and span.text[:1].isspace() and not row.text.endswith(" "):
@@ -114,39 +223,21 @@ def _row(block: int, spans: list[Span]) -> Row:
         if previous and span.box[0] - previous.box[2] > CELL_GAP * main.size:
             row.cells.append((start, span.box[0]))
         row.text += words
-        _mark(row, Mark("bold", start, len(row.text)) if span.bold else None)
-        _mark(row, _script(span, previous, main, start, len(row.text)))
-        bold_characters += len(words.replace(" ", "")) * span.bold
+        if span.tex is not None:
+            row.maths.append(Maths(start, len(row.text), span.tex))
+        else:
+            characters += len(words.replace(" ", ""))
+            bold_characters += len(words.replace(" ", "")) * span.bold
+        if span.bold or span.tex == "":
+            _mark(row, Mark("stacked" if span.tex == "" else "bold", start, len(row.text)))
         row.text += " " * span.text[-1].isspace()
         previous = span
     row.text = row.text.rstrip()
-    row.bold = bold_characters >= 0.85 * len(row.text.replace(" ", ""))
+    row.bold = bold_characters >= 0.85 * characters > 0
     return row
 
 
-def _script(span: Span, previous: Span | None, main: Span, start: int, end: int) -> Mark | None:
-    rise = (main.baseline - span.baseline) / main.size if main.size else 0
-    if abs(rise) < 0.12:
-        return None
-    overlaps = (
-        previous and span.box[0] < previous.box[2] - 0.3 * span.size and previous.baseline != span.baseline
-    )
-    if overlaps or (span.size > SCRIPT_SIZE * main.size and abs(rise) > 0.4):
-        return Mark("stacked", start, end)
-    if span.size > SCRIPT_SIZE * main.size:
-        return None
-    if (
-        span.size < 0.58 * main.size
-        or (previous and previous.text.endswith(" "))
-        or span.text.startswith(" ")
-    ):
-        return Mark("stacked", start, end)  # A script on a script, or half of a fraction.
-    return Mark("raised" if rise > 0 else "lowered", start, end)
-
-
-def _mark(row: Row, mark: Mark | None) -> None:
-    if mark is None:
-        return
+def _mark(row: Row, mark: Mark) -> None:
     if row.marks and row.marks[-1].style == mark.style and mark.start - row.marks[-1].end <= 1:
         row.marks[-1] = row.marks[-1]._replace(end=mark.end)
     else:

@@ -84,14 +84,6 @@ def test_running_headers_and_page_numbers_are_dropped_and_headings_kept():
     assert content.blocks[1].text == f"{TIDES} {GLACIERS}"
 
 
-def test_exponents_are_shown_and_a_fraction_points_to_the_page():
-    source = "The decay is $e^(-2t)$ for all of time. The mean is $display((a+b)/(c+d))$ in every case that we meet."
-    found = [s for block in read("a.pdf", typeset(source)).blocks for s in sentences(block)]
-    assert found[0].shown == "The decay is e^(−2t) for all of time."
-    assert "[formula]" in found[1].shown
-    assert "a + b" not in found[1].shown
-
-
 def test_pages_without_text_are_reported():
     assert read("a.pdf", pdf(TIDES, "", GLACIERS)).textless_pages == [2]
 

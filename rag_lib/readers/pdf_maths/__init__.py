@@ -1,0 +1,1 @@
+"""Formulas rebuilt from a page's own glyphs and rules. What is not understood is marked, and never guessed."""
