@@ -22,7 +22,7 @@ def figures(page: Page, em: float) -> list[tuple[Box, list[Row]]]:
     if not curved:
         return []
     square = [box for box in page.drawing.square + page.drawing.rules if _is_shape(box, page, prose, em)]
-    found, taken = [], set()
+    found, taken = [], set[int]()
     for area in _clusters(curved + square, 0.6 * em):
         width, height = area[2] - area[0], area[3] - area[1]
         if width < 4 * em or height < 1.5 * em or not any(_meets(box, area, 0) for box in curved):
