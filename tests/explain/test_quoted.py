@@ -29,10 +29,10 @@ def test_the_definition_leads_then_an_example_then_where_to_read_on(sample_libra
     assert len(finding.text.split()) < 230
 
 
-def test_a_garbled_formula_is_left_to_the_page(sample_library):
+def test_a_definition_comes_with_its_formula(sample_library):
     finding = ask(sample_library, "what is convolution")
-    assert "convolution sum [formula]" in finding.text
-    assert finding.citations[0].see_page
+    assert "[formula]" not in finding.text
+    assert "∑" in finding.text or r"\sum" in finding.text
     assert "**Read on:**" in finding.text
 
 
