@@ -8,6 +8,7 @@ from unicodedata import normalize
 from dateutil import parser
 
 from campus_lib.fields import folded
+from campus_lib.importing import remedies
 from campus_lib.times import WEEKDAYS
 from core_lib.errors import UserError
 
@@ -15,6 +16,8 @@ BLANKS = frozenset({"", "-", "–", "—", "n/a", "#n/a", "null", "nan", "\\n"})
 _TIME = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d)(?::00(?:\.0+)?)?)? ?(?:([ap])\.?m?\.?|h)?", re.IGNORECASE)
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)\b")
 _DAY_CODE = re.compile(r"(Mo?)?(T(?!h)u?)?(We?)?(Th|R)?(Fr?)?(Sa?)?(Su|U)?")
+_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
+_DECIMALS = re.compile(r"[+-]?[\d.,'’ ]*([.,])\d\d? ?%?")
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
@@ -86,7 +89,7 @@ def calendar_date(text: str, day_first: bool | None) -> date:
         and int(typed[1]) != int(typed[3])
         and max(int(typed[1]), int(typed[3])) <= 12
     ):
-        raise UserError(f"The date {text} can be read two ways. Give --day-first or --month-first.")
+        raise UserError(f"The date {text} can be read two ways. {remedies.DATE_ORDER}")
     try:
         # Parsed against two defaults, so that a date with a part missing shows itself.
         readings = {
@@ -100,11 +103,28 @@ def calendar_date(text: str, day_first: bool | None) -> date:
     return readings.pop()
 
 
-def mark(text: str) -> str:
+def decimal_sign(values: Iterable[str]) -> str | None:
+    """What a sheet's unambiguous numbers, such as 17,5, say about one such as 1.450."""
+    signs = {found[1] for text in values if (found := _DECIMALS.fullmatch(text))}
+    return signs.pop() if len(signs) == 1 else None
+
+
+def mark(text: str, decimal: str | None = None, out_of: str | None = None) -> str:
     """A number in its shortest form with a decimal point; a letter in capitals; other words as typed."""
-    text = normalize("NFKC", text) if re.search("[\uff10-\uff19]", text) else text  # Full-width digits.
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise UserError(f"The mark {text} can be read two ways. Write it with a decimal point, or no comma.")
-    if number := re.fullmatch(r"([+-]?\d*[.,]?\d+(?:[eE][+-]?\d\d?)?) ?(%?)", text):
+    digits = normalize("NFKC", text).replace("−", "-")
+    if grouped := _GROUPED.fullmatch(digits):
+        whole, separator, rest = grouped.groups()
+        if rest or separator in " '’" or whole.count(separator) > 1 or decimal not in (None, separator):
+            digits = whole.replace(separator, "") + (rest or "")
+        elif decimal is None and (separator == "," or (number_in(out_of) or 0) >= 1000):
+            raise UserError(
+                f"The mark {text} can be read two ways. Write it with two decimals, or with no separator."
+            )
+    if number := re.fullmatch(r"([+-]?\d*[.,]?\d+(?:[eE][+-]?\d\d?)?) ?(%?)", digits):
         return f"{float(number[1].replace(',', '.')):.12g}{number[2]}"
     return text.upper() if re.fullmatch(r"[a-f][+*-]?", text) else text
+
+
+def number_in(mark: str | None) -> float | None:
+    """The value of what `mark` returned, if it is a number."""
+    return float(mark) if mark and re.fullmatch(r"-?\d+(\.\d+)?(e[+-]\d+)?", mark) else None

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from campus_lib.fields import folded
-from campus_lib.importing import gradebook
+from campus_lib.importing import gradebook, remedies
+from campus_lib.importing.gradebook import GradeColumn
 from campus_lib.importing.sheets import HEADER_WITHIN, Sheet
 from core_lib.errors import UserError
 
@@ -31,6 +32,7 @@ HEADINGS = {
     "first_name": "(student)?(first|given|fore)names?|first",
     "last_name": "(student)?(last|family|sur)name|last",
     "email": f"(student|university|campus|school|institution(al)?|{_TEACHER})?e?mail(address|id)?",
+    "login": "(sis)?login(id)?|username",
     "group": "(student|tutorial|study)?(group|cohort|section|class)(s|name|id|code)?",
     "status": "(enroll?ment|registration|student)?status",
     "time_zone": "timezone|tz|zone",
@@ -54,10 +56,10 @@ _STAFF = {"teacher_id", "teacher"}
 USED: dict[Kind, set[str]] = {
     "teachers": _PERSON | _SUBJECT | _STAFF | {"id", "meeting_link", "calendar"},
     "disciplines": _SUBJECT | _STAFF | {"id", "name", "title"},
-    "students": _PERSON | _SUBJECT | _WHO | {"group", "status"},
+    "students": _PERSON | _SUBJECT | _WHO | {"group", "status", "login"},
     "enrolments": _WHO | _SUBJECT | {"group", "status"},
     "timetable": _SUBJECT | _STAFF | {"group", "day", "start", "end", "time", "room", "kind"},
-    "grades": _WHO | _SUBJECT | {"assessment", "grade", "out_of", "date", "group"},
+    "grades": _WHO | _SUBJECT | {"assessment", "grade", "out_of", "date", "group", "login"},
 }
 _TITLES: dict[Kind, str] = {
     "grades": "grade|mark|result|score",
@@ -72,12 +74,17 @@ class Layout:
     kind: Kind
     header_row: int
     columns: dict[str, int]
-    assessments: dict[str, int]  # A gradebook's columns, one for each assessment.
-    maximums: dict[str, str]  # What the headings say that marks are out of, by assessment or for "grade".
+    grades: list[GradeColumn]
+    gradebook: dict[str, int]  # Where each of `grades` is, if they have a column each.
+    adds_students: bool = False  # A gradebook that is the class list too.
 
     @property
     def header(self) -> list[str]:
         return self.sheet.rows[self.header_row - 1]
+
+    @property
+    def body(self) -> list[list[str]]:
+        return self.sheet.rows[self.header_row :]
 
     @property
     def names_disciplines(self) -> bool:
@@ -85,7 +92,7 @@ class Layout:
 
     @property
     def ignored(self) -> list[str]:
-        used = {*self.columns.values(), *self.assessments.values()}
+        used = {*self.columns.values(), *self.gradebook.values()}
         return [heading for index, heading in enumerate(self.header) if heading and index not in used]
 
 
@@ -108,37 +115,57 @@ def find_layout(sheet: Sheet, kind: Kind | None) -> Layout | None:
     number = scores.index(max(scores)) + 1
     header = sheet.rows[number - 1]
     named = [(field_of(heading), index) for index, heading in enumerate(header)]
-    kind = kind or _kind_of(sheet, {field for field, _ in named if field})
-    is_gradebook = kind == "grades" and _is_gradebook(named, header)
-    columns: dict[str, int] = {}
-    for field, index in named:
-        if field not in USED[kind] or (is_gradebook and field in ("grade", "assessment")):
-            continue
-        if field in columns:
-            raise UserError(
-                f"{sheet.label}, row {number}: the columns {header[columns[field]]!r} and {header[index]!r} "
-                "mean the same. Remove or rename one."
-            )
-        columns[field] = index
+    body = sheet.rows[number:]
+    others = [index for field, index in named if header[index] and field in (None, "grade", "assessment")]
+    marks = dict(gradebook.columns(header, body, others))
+    # "Exam (100)" heads marks, where "Exam" may head the names of exams.
+    with_maximum = {index for index, column in marks.items() if column.out_of}
+    named = [
+        (None if field == "assessment" and index in with_maximum else field, index) for field, index in named
+    ]
+    present = {field for field, _ in named if field}
+    has_work = any(column.published and not named[index][0] for index, column in marks.items())
+    exported = gradebook.is_exported(header, body)
+    guessed = kind or ("grades" if exported and has_work else _kind_of(sheet, present))
+    # A class list with marks, which neither its name nor the caller calls a class list.
+    marked_list = not kind and guessed == "students" and has_work and not _is_called_roster(sheet)
+    kind = "grades" if marked_list else guessed
+    is_gradebook = kind == "grades" and ("grade" not in present or (has_work and "assessment" not in present))
+    columns = _places(sheet, number, named, USED[kind] - ({"grade", "assessment"} if is_gradebook else set()))
     if kind in ("students", "teachers") and not columns.keys() & {"id", f"{kind[:-1]}_id"}:
         heading = f"{kind[:-1].capitalize()} ID"
         raise UserError(f"{sheet.label}, row {number}: no column holds ids. Head one {heading!r}.")
     if not is_gradebook:
-        maximum = gradebook.name_and_maximum(header[columns["grade"]])[1] if "grade" in columns else ""
-        return Layout(sheet, kind, number, columns, {}, {"grade": maximum})
-    others = [index for field, index in named if header[index] and field in (None, "grade", "assessment")]
-    marks = list(gradebook.assessments(header, sheet.rows[number:], others))
-    assessments = {name: index for index, name, _ in marks}
-    if len(assessments) < len(marks):
+        return Layout(sheet, kind, number, columns, _listed(header, body, columns), {})
+    places = {column.name: index for index, column in marks.items()}
+    if len(places) < len(marks):
         raise UserError(f"{sheet.label}, row {number}: two assessments have one heading. Rename one.")
-    return Layout(sheet, kind, number, columns, assessments, {name: maximum for _, name, maximum in marks})
+    return Layout(sheet, kind, number, columns, list(marks.values()), places, exported or marked_list)
 
 
-def _is_gradebook(named: list[tuple[str | None, int]], header: list[str]) -> bool:
-    """A list has one grade a row. A gradebook has none headed so, or has it beside numbered work."""
-    present = {field for field, _ in named}
-    numbered = any(field is None and re.search(r"\d", header[index]) for field, index in named)
-    return "grade" not in present or (numbered and "assessment" not in present)
+def _places(sheet: Sheet, number: int, named: list[tuple[str | None, int]], used: set[str]) -> dict[str, int]:
+    header, places = sheet.rows[number - 1], dict[str, int]()
+    for field, index in named:
+        if field in places and field != "login":
+            raise UserError(
+                f"{sheet.label}, row {number}: the columns {header[places[field]]!r} and {header[index]!r} "
+                "mean the same. Remove or rename one."
+            )
+        if field in used:
+            places[field] = index
+    return places
+
+
+def _listed(header: list[str], body: list[list[str]], columns: dict[str, int]) -> list[GradeColumn]:
+    if "grade" not in columns:
+        return []
+    found = gradebook.listed(body, columns.get("assessment"), columns["grade"])
+    out_of = gradebook.name_and_maximum(header[columns["grade"]])[1] or None
+    return [each.model_copy(update={"out_of": out_of}) for each in found]
+
+
+def _is_called_roster(sheet: Sheet) -> bool:
+    return bool(re.search("student|roster|class ?list|enrol|participant", folded(sheet.title)))
 
 
 def _kind_of(sheet: Sheet, present: set[str]) -> Kind:
@@ -157,8 +184,6 @@ def _kind_of(sheet: Sheet, present: set[str]) -> Kind:
         return "teachers"
     if present & _SUBJECT and "email" not in present:
         return "enrolments" if "group" in present else "disciplines"
-    if has_name and re.search("student|roster|class ?list", folded(sheet.title)):
+    if has_name and _is_called_roster(sheet):
         return "students"
-    raise UserError(
-        f"{sheet.label}: the headings do not show what it holds. Give --kind: {', '.join(KINDS)}."
-    )
+    raise UserError(f"{sheet.label}: the headings do not show what it holds. {remedies.KIND}")

@@ -1,8 +1,8 @@
 """An import: any number of files, read in the order in which they depend on each other, as one change."""
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -11,12 +11,18 @@ from campus_lib import tables
 from campus_lib.campus import Campus
 from campus_lib.importing import cells, gradebook
 from campus_lib.importing.columns import KINDS, Kind, Layout, find_layout, header_score
+from campus_lib.importing.gradebook import GradeColumn
+from campus_lib.importing.posting import Posting
 from campus_lib.importing.rows import Row, RowWriter
-from campus_lib.importing.sheets import UNCALCULATED, read_sheets
+from campus_lib.importing.scope import Scope
+from campus_lib.importing.sheets import UNCALCULATED, Upload, read_sheets
 from campus_lib.records import access
 from campus_lib.records.ledger import editing
+from campus_lib.records.models import Student
 from core_lib.errors import UserError
 from core_lib.identity import Caller
+
+LISTED = 10
 
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#+)")
 _SUMMARY = re.compile(
@@ -31,61 +37,94 @@ _LEFT = re.compile(
 _IDENTIFYING = ("student_id", "teacher_id", "discipline_id", "id", "email", "day")
 
 
-class ImportRowError(UserError):
-    """Its message is the first problem; `problems` has them all, so that one pass can mend the file."""
-
-    def __init__(self, problems: list[str]) -> None:
-        more = f" {len(problems) - 1} more row(s) have problems." if problems[1:] else ""
-        super().__init__(f"{problems[0]}{more} Nothing was imported.")
-        self.problems = problems
-
-
 class ImportReport(BaseModel):
     sheets: dict[str, Kind]
     counts: dict[str, dict[str, int]]  # For each table: added, changed, removed, unchanged.
     notes: list[str]
+    columns: dict[str, list[GradeColumn]]  # By sheet: what students will see, and what they will not.
+    students: list[Student]  # The first few that were added or changed, as they were read.
+
+
+class ImportRowError(UserError):
+    """Its message is the first problem; `problems` has them all, so that one pass can mend the file."""
+
+    def __init__(self, problems: list[str], report: ImportReport) -> None:
+        more = f" {len(problems) - 1} more row(s) have problems." if problems[1:] else ""
+        super().__init__(f"{problems[0]}{more} Nothing was imported.")
+        self.problems, self.report = problems, report
 
 
 def import_records(
     campus: Campus,
     caller: Caller,
-    paths: Sequence[Path],
+    paths: Sequence[Path | Upload],
     *,
     courses: Sequence[str] = (),
     course: str | None = None,
     kind: Kind | None = None,
     day_first: bool | None = None,
     encoding: str | None = None,
+    publish: Sequence[str] = (),
+    withhold: Sequence[str] = (),
+    extra_credit: bool = False,
     dry_run: bool = False,
 ) -> ImportReport:
     """Import all the files, or nothing. Importing them again changes nothing.
 
-    A discipline named like one of `courses` is tied to it. Rows that name no discipline go to `course`.
+    A discipline named like one of `courses` is tied to it. Rows that name no discipline go to `course`, which
+    is the only one that staff can import into. `publish` and `withhold` overrule which columns are grades.
     """
-    access.require_operator(caller)
+    with campus.engine.connect() as connection:
+        access.require_teacher(connection, caller, course)
     _check_encoding(encoding)
     notes: list[str] = []
-    layouts = [layout for path in paths for layout in _layouts(path, kind, encoding, notes)]
-    layouts.sort(key=_order)
+    layouts = sorted((each for path in paths for each in _layouts(path, kind, encoding, notes)), key=_order)
+    _overrule([column for layout in layouts for column in layout.grades], publish, withhold)
     # Where the files name disciplines of their own, a list of people does not put everyone in one course.
     assigns = any(layout.kind == "disciplines" or layout.names_disciplines for layout in layouts)
     problems: list[str] = []
     with editing(campus.engine, dry_run=dry_run) as ledger:
-        writer = RowWriter(ledger, list(courses))
+        scope = Scope(ledger, caller, course, layouts) if course and caller.role == "staff" else None
+        writer, before = (
+            RowWriter(ledger, list(courses), scope, extra_credit),
+            dict(ledger.rows(tables.students)),
+        )
         for layout in layouts:
             writer.course = None if assigns and layout.kind in ("students", "teachers") else course
             problems += _write(writer, layout, day_first, notes)
+        notes += [f"{remark}: {_some(list(about))}." for remark, about in writer.notes.items()]
+        changed = (row for key, row in ledger.rows(tables.students).items() if row != before.get(key))
+        report = ImportReport(
+            sheets={each.sheet.label: each.kind for each in layouts},
+            counts={},
+            notes=notes,
+            columns={each.sheet.label: each.grades for each in layouts if each.kind == "grades"},
+            students=[Student(**row, group=row["group_id"]) for row in islice(changed, LISTED)],
+        )
         if problems:
-            raise ImportRowError(problems)
+            raise ImportRowError(problems, report)
         untied = [
             row["id"] for row in ledger.rows(tables.disciplines).values() if row["course"] not in courses
         ]
-    if untied and courses:
-        notes.append(
-            f"Not tied to any course's documents: {', '.join(untied[:10])}. See `tutor records tie`."
-        )
-    counts = {table: dict(+count) for table, count in ledger.counts.items()}
-    return ImportReport(sheets={each.sheet.label: each.kind for each in layouts}, counts=counts, notes=notes)
+    if untied and courses and not scope:
+        report.notes.append(f"Not tied to any course's documents: {_some(untied)}. See `tutor records tie`.")
+    report.counts = {table: dict(+count) for table, count in ledger.counts.items()}
+    return report
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:LISTED]) + f" and {len(names) - LISTED} more" * (len(names) > LISTED)
+
+
+def _overrule(columns: list[GradeColumn], publish: Sequence[str], withhold: Sequence[str]) -> None:
+    for names, published in ((publish, True), (withhold, False)):
+        for name in names:
+            spellings = {name.casefold(), gradebook.name_and_maximum(name)[0].casefold()}
+            if not (named := [column for column in columns if column.name.casefold() in spellings]):
+                known = ", ".join(column.name for column in columns) or "none"
+                raise UserError(f"No column of grades is called {name!r}. Those found are: {known}.")
+            for column in named:
+                column.published = published
 
 
 def _order(layout: Layout) -> float:
@@ -93,7 +132,7 @@ def _order(layout: Layout) -> float:
     return KINDS.index(layout.kind) + (1.5 if layout.kind == "teachers" and layout.names_disciplines else 0)
 
 
-def _layouts(path: Path, kind: Kind | None, encoding: str | None, notes: list[str]) -> list[Layout]:
+def _layouts(path: Path | Upload, kind: Kind | None, encoding: str | None, notes: list[str]) -> list[Layout]:
     found = []
     for sheet in read_sheets(path, header_score, encoding):
         if layout := find_layout(sheet, kind):
@@ -111,12 +150,18 @@ def _layouts(path: Path, kind: Kind | None, encoding: str | None, notes: list[st
 
 def _write(writer: RowWriter, layout: Layout, day_first: bool | None, notes: list[str]) -> Iterator[str]:
     """Write each row, and yield the problem with each that has one."""
-    above, ungraded = layout.header_row, 0
-    if layout.assessments and (last := gradebook.maximums_row(layout.sheet.rows[above:])) is not None:
-        above += last + 1
-    heading, body = layout.sheet.rows[:above], layout.sheet.rows[above:]
+    above, body, ungraded = layout.header_row, layout.body, 0
+    heading = [*layout.sheet.rows[:above], gradebook.maximums_row(body), gradebook.posting_row(body)]
     if day_first is None and (index := layout.columns.get("date")) is not None:
         day_first = cells.day_comes_first(row[index] for row in body if index < len(row))
+    maximums = {column.name: column.out_of for column in layout.grades if column.published}
+    places = {name: index for name, index in layout.gradebook.items() if name in maximums}
+    numeric = [
+        *places.values(),
+        *(layout.columns[name] for name in ("grade", "out_of") if name in layout.columns),
+    ]
+    decimal = cells.decimal_sign(row[index] for row in body for index in numeric if index < len(row))
+    posting = Posting(layout)
     for number, row in enumerate(body, above + 1):
         place = f"{layout.sheet.label}, row {number}"
         if not any(row) or row in heading:  # A printed report repeats its title and header on each page.
@@ -129,9 +174,16 @@ def _write(writer: RowWriter, layout: Layout, day_first: bool | None, notes: lis
                 raise UserError(
                     "It has more cells than the header. Put quotes round a value with a separator."
                 )
-            typed, marks = _values(row, layout.columns), _values(row, layout.assessments)
-            getattr(writer, layout.kind)(Row(place, typed, marks, layout.maximums, day_first))
+            typed, marks = _values(row, layout.columns), _values(row, places)
+            if "grade" in typed and (listed := typed.get("assessment", gradebook.UNNAMED)) in maximums:
+                marks[listed] = typed["grade"]
             ungraded += layout.kind == "grades" and not (marks or "grade" in typed)
+            for name in posting.unposted(row):
+                if marks.pop(name, None):
+                    writer.notes["Not posted in Canvas for some students, who will not see it"][name] = None
+            getattr(writer, layout.kind)(
+                Row(place, typed, marks, maximums, day_first, decimal, layout.adds_students)
+            )
         except UserError as error:
             yield f"{place}: {error}"
     if ungraded:
@@ -149,7 +201,7 @@ def _left_out(row: list[str], layout: Layout) -> str:
     if typed.get("student") == "Student, Test":
         return "it is Canvas's test student"
     if _LEFT.fullmatch(typed.get("status", "")):
-        return f"its status is {typed['status']}. `tutor students unenrol` takes a student off a course"
+        return f"its status is {typed['status']}. It unenrols nobody"
     unscheduled = typed.get("day", "").upper() in ("TBA", "TBD", "TBC")
     return "its day is still to be announced" if unscheduled else ""
 
@@ -161,7 +213,9 @@ def _values(row: list[str], columns: dict[str, int]) -> dict[str, str]:
         text = (
             re.sub(r'^="(.*)"$|^\'(\d+)$', r"\1\2", " ".join(row[index].split())) if index < len(row) else ""
         )
-        if name.endswith("id"):  # One that has been through a column of floats, or through Brightspace.
+        if name == "id" or name.endswith(
+            "_id"
+        ):  # One that has been through a column of floats, or through Brightspace.
             text = re.sub(r"^(\d+)\.0$|^#(\w+)$", r"\1\2", text)
         if name == "email":
             text = re.sub(r"^[^<>@]*<([^<>]+)>$", r"\1", text)
@@ -178,6 +232,6 @@ def _values(row: list[str], columns: dict[str, int]) -> dict[str, str]:
 
 def _check_encoding(encoding: str | None) -> None:
     try:
-        codecs.lookup(encoding or "utf-8")
-    except LookupError:
+        "a".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
         raise UserError(f"{encoding!r} is not an encoding. Give one such as cp1251 or shift_jis.") from None

@@ -9,20 +9,25 @@ import sqlalchemy as sa
 
 from campus_lib import fields, tables
 from campus_lib.fields import folded
-from campus_lib.importing import cells
+from campus_lib.importing import cells, remedies
+from campus_lib.importing.scope import Scope
 from campus_lib.records.ledger import Ledger
-from campus_lib.records.names import TITLES
+from campus_lib.records.names import TITLES, could_be_one_person
 from campus_lib.times import zone_named
 from core_lib.errors import UserError
+
+EXTRA_CREDIT = 1.25  # Of the maximum. A mark beyond it is more likely a slip of the hand.
 
 
 @dataclass(frozen=True)
 class Row:
     place: str
     cells: dict[str, str]  # By field, without the blank ones.
-    marks: dict[str, str]  # A gradebook's cells, by assessment.
-    maximums: dict[str, str]
+    marks: dict[str, str]  # Those that students will see, by assessment.
+    maximums: dict[str, str | None]
     day_first: bool | None
+    decimal: str | None
+    adds_student: bool
 
     def get(self, *names: str) -> str:
         return next((self.cells[name] for name in names if name in self.cells), "")
@@ -35,12 +40,18 @@ class Row:
 
 
 class RowWriter:
-    """Has one method for each kind of sheet. `course` stands in where a row names no discipline."""
+    """Has one method for each kind of sheet. `course` stands in where a row names no discipline.
 
-    def __init__(self, ledger: Ledger, courses: list[str]) -> None:
+    With `scope`, it writes for one course's staff, who change nothing that another course depends on.
+    """
+
+    def __init__(self, ledger: Ledger, courses: list[str], scope: Scope | None, extra_credit: bool) -> None:
+        self._scope, self._extra_credit = scope, extra_credit
+        self.notes: dict[str, dict[str, None]] = defaultdict(dict)  # Whom each remark is about, in order.
         self._ledger = ledger
         self._courses = {folded(name): name for name in courses}
         self.course: str | None = None
+        self._added: set[str] = set()  # Students whom this import added.
         self._ids: dict[sa.Table, dict[str, str]] = {}
         self._aliases: dict[sa.Table, dict[str, set[str]]] = {}
         self._assessments: dict[tuple[str, str], str] = {}
@@ -66,9 +77,9 @@ class RowWriter:
             self._ledger.put(tables.teaching, teacher_id=teacher_id, discipline_id=code)
 
     def students(self, row: Row) -> None:
-        student_id = self._person(row, tables.students, "student", group_id=self._group(row.get("group")))
+        student_id = self._added_student(row)
         for discipline_id in self._disciplines(row):
-            self._ledger.put(tables.enrolments, student_id=student_id, discipline_id=discipline_id)
+            self._enrol(student_id, discipline_id)
 
     def enrolments(self, row: Row) -> None:
         if row.get("group") and not row.get("student_id", "id", "email", "student"):
@@ -78,7 +89,7 @@ class RowWriter:
             members = [self._student(row)]
         for discipline_id in self._required_disciplines(row):
             for student_id in members:
-                self._ledger.put(tables.enrolments, student_id=student_id, discipline_id=discipline_id)
+                self._enrol(student_id, discipline_id)
 
     def timetable(self, row: Row) -> None:
         start, end = cells.time_span(row.need("start time", "start", "time"), row.get("end"))
@@ -101,23 +112,74 @@ class RowWriter:
                 )
 
     def grades(self, row: Row) -> None:
-        keys = {"student_id": self._student(row), "discipline_id": self._one_discipline(row)}
-        self._ledger.put(tables.enrolments, **keys)
+        typed_id = row.get("student_id", "id")
+        if row.adds_student and typed_id and self._is_new(typed_id, row):
+            self._added_student(row)
+        student_id, discipline_id = self._student(row), self._one_discipline(row)
+        self._enrol(student_id, discipline_id)
+        keys = {"student_id": student_id, "discipline_id": discipline_id}
         date = cells.calendar_date(row.get("date"), row.day_first) if row.get("date") else None
-        listed = {row.get("assessment") or "Final grade": row.get("grade")} if row.get("grade") else {}
-        for assessment, typed in (listed | row.marks).items():
-            out_of = row.maximums.get(assessment if row.marks else "grade") or row.get("out_of")
+        for named, typed in row.marks.items():
+            assessment, out_of = self._assessment(keys, named), row.maximums[named] or row.get("out_of")
             if fraction := re.fullmatch(r"([\d.,]+) ?/ ?([\d.,]+)", typed):
                 typed, out_of = fraction.groups()
-            marks = {"grade": cells.mark(fields.line(typed, "grade")), "out_of": cells.mark(out_of) or None}
+            stored = self._ledger.rows(tables.grades).get((student_id, discipline_id, assessment), {})
+            maximum = cells.mark(out_of, row.decimal) or None
+            grade = cells.mark(fields.line(typed, "grade"), row.decimal, maximum)
+            self._check_maximum(assessment, grade, maximum or stored.get("out_of"), student_id)
             self._put(
-                row,
-                tables.grades,
-                **keys,
-                assessment=self._assessment(keys, assessment),
-                date=date,
-                **marks,
+                row, tables.grades, **keys, assessment=assessment, date=date, grade=grade, out_of=maximum
             )
+
+    def _check_maximum(self, assessment: str, grade: str, out_of: str | None, student_id: str) -> None:
+        out_of = "100" if grade.endswith("%") else out_of
+        value, most = cells.number_in(grade.removesuffix("%")), cells.number_in(out_of)
+        if not value or not most or value <= most:
+            return
+        if value > EXTRA_CREDIT * most and not self._extra_credit:
+            raise UserError(f"{assessment} is {grade} out of {out_of}. Correct it. {remedies.EXTRA_CREDIT}")
+        self.notes["Above the maximum, and taken as extra credit"][f"{assessment} of {student_id}"] = None
+
+    def _enrol(self, student_id: str, discipline_id: str) -> None:
+        if (student_id, discipline_id) in self._ledger.rows(tables.unenrolments):
+            self.notes["Unenrolled earlier, and not enrolled again"][student_id] = None
+        else:
+            self._ledger.put(tables.enrolments, student_id=student_id, discipline_id=discipline_id)
+
+    def _is_new(self, typed_id: str, row: Row) -> bool:
+        """One who is on record by name, address or a padded id is not: the id is then in doubt."""
+        ids = self._known_ids(tables.students)
+        if typed_id.casefold() in ids or any(known.lstrip("0") == typed_id for known in ids):
+            return False
+        namesakes = self._fitting(tables.students, _address(row) or _name(row, "student"))
+        return bool(_name(row, "student")) and namesakes <= self._added
+
+    def _added_student(self, row: Row) -> str:
+        known = self._known_ids(tables.students).get(row.get("student_id", "id").casefold())
+        if known and self._scope and known in self._scope.shared_students:
+            self._check_name(row, known)
+            self.notes["In another course too, so their name, address and group stay"][known] = None
+            return known
+        if known and known not in self._added:
+            self._check_name(row, known, may_change=True)
+        group = self._group(row.get("group"))
+        if self._scope and group in self._scope.shared_groups:
+            self.notes["Groups with lessons in other disciplines, which nobody was put in"][str(group)] = None
+            group = None
+        student_id = self._person(row, tables.students, "student", group_id=group)
+        self._added.update([] if known else [student_id])
+        return student_id
+
+    def _check_name(self, row: Row, student_id: str, may_change: bool = False) -> None:
+        """A row that slipped, or one id typed for another, would give a student someone else's record."""
+        name, record = _name(row, "student"), self._ledger.rows(tables.students).get((student_id,))
+        for named in filter(None, (name, row.get("email"))):
+            if (fitting := self._fitting(tables.students, named)) and student_id not in fitting:
+                raise UserError(f"{named} and the id {student_id} are different students. Correct one.")
+        if may_change or not record or not name or self._fitting(tables.students, name):
+            return
+        if not could_be_one_person(name, record["name"]):
+            raise UserError(f"The id {student_id} is on record for someone other than {name}. Correct one.")
 
     def _assessment(self, keys: dict[str, str], typed: str) -> str:
         """As it was first written, so that "MIDTERM" corrects "Midterm" and is not a second one."""
@@ -133,9 +195,11 @@ class RowWriter:
             raise UserError(f"The id {typed} was rounded by a spreadsheet. Format that column as text.")
         person_id = self._id(table, typed)
         name = fields.line(_name(row, role), "name") or None
-        if not name and (person_id,) not in self._ledger.rows(table):
+        stored = self._ledger.rows(table).get((person_id,), {})
+        if not name and not stored:
             raise UserError(f"The {role}'s name is empty. Fill it in.")
-        address, zone = row.get("email"), row.get("time_zone")
+        address = row.get("email") if stored.get("email") else _address(row)
+        zone = "" if stored.get("zone_chosen") else row.get("time_zone")
         more |= {"email": address and fields.email(address), "time_zone": zone and zone_named(zone).key}
         self._put(
             row, table, id=person_id, name=name, **{field: value or None for field, value in more.items()}
@@ -157,7 +221,9 @@ class RowWriter:
 
     def _student(self, row: Row) -> str:
         named = row.get("student_id", "id", "email") or _name(row, "student")
-        return self._find(tables.students, "student", fields.required_line(named, "student's id"))
+        student_id = self._find(tables.students, "student", fields.required_line(named, "student's id"))
+        self._check_name(row, student_id)
+        return student_id
 
     def _teachers(self, row: Row) -> list[str]:
         named = row.get("teacher_id", "teacher")
@@ -177,6 +243,9 @@ class RowWriter:
     def _disciplines(self, row: Row) -> list[str]:
         """Those that the row names. One that is new is added, if the row gives its code and name."""
         code, name = row.optional("discipline_id"), row.optional("discipline") or row.optional("course")
+        if self._scope:
+            named = code or name or ""
+            return [self._scope.discipline(named, self._fitting(tables.disciplines, named))]
         if code and name and not self._fitting(tables.disciplines, code):
             code = self._id(tables.disciplines, code)
             self._put(row, tables.disciplines, id=code, name=name, course=self._course_called(code, name))
@@ -246,6 +315,11 @@ class RowWriter:
         for field in ("name", "email", "course"):
             if record.get(field):
                 self._aliases[table][_alias(record[field])].add(record["id"])
+
+
+def _address(row: Row) -> str:
+    """Many platforms export no address but the one that people log in with."""
+    return row.get("email") or (row.get("login") if "@" in row.get("login") else "")
 
 
 def _name(row: Row, role: str) -> str:

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from core_lib.decoding import decode_text
+from campus_lib.importing import remedies
+from core_lib.decoding import UnknownEncodingError, decode_text
 from core_lib.errors import UserError
 
 MAX_BYTES = 50 * 2**20
@@ -30,27 +31,40 @@ class Sheet:
     rows: list[list[str]]  # Row n is rows[n - 1], numbered as a spreadsheet would.
 
 
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+
 def read_sheets(
-    path: Path, header_score: Callable[[list[str]], int], encoding: str | None = None
+    file: Path | Upload, header_score: Callable[[list[str]], int], encoding: str | None = None
 ) -> list[Sheet]:
     """`header_score` counts a row's known headings: the separator is the one that reveals most."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UserError(f"{path.name} is larger than {MAX_BYTES >> 20} MB. Split it.")
-        content = path.read_bytes()
-    except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
+    path, content = Path(file.name), file.content if isinstance(file, Upload) else _start_of(file)
+    if len(content) > MAX_BYTES:
+        raise UserError(f"{path.name} is larger than {MAX_BYTES >> 20} MB. Split it.")
     if content.startswith(b"PK\x03\x04"):
         return _workbook(path, content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(
             f"{path.name} is an old or password-protected workbook. Save it as plain XLSX or CSV."
         )
-    text = decode_text(content, path.name, encoding)
     try:
+        text = decode_text(content, path.name, encoding)
         return [Sheet(path.name, path.stem, _delimited(text, header_score))]
+    except UnknownEncodingError as error:
+        raise UserError(f"{error} {remedies.ENCODING}") from None
     except csv.Error as error:
         raise UserError(f"{path.name}, {error}. Check the quotation marks there.") from error
+
+
+def _start_of(path: Path) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            return stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
 
 
 def _delimited(text: str, header_score: Callable[[list[str]], int]) -> list[list[str]]:

@@ -238,7 +238,7 @@ def test_a_workbook_that_unpacks_hugely_is_refused(load, monkeypatch):
         load({"bomb.xlsx": packed.getvalue()})
 
 
-def test_only_the_operator_imports(empty):
+def test_staff_import_into_no_course_but_their_own(empty):
     with pytest.raises(ForbiddenError):
         import_records(empty, OKAFOR, [])
 

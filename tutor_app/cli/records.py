@@ -27,6 +27,11 @@ def import_files(
         bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2027.")
     ] = None,
     encoding: Annotated[str | None, typer.Option(help="If not Unicode or Windows-1252.")] = None,
+    publish: Annotated[list[str] | None, typer.Option(help="A column to take as grades after all.")] = None,
+    withhold: Annotated[list[str] | None, typer.Option(help="A column that students must not see.")] = None,
+    extra_credit: Annotated[
+        bool, typer.Option("--extra-credit", help="Accept marks far above their maximum.")
+    ] = False,
     check: Annotated[bool, typer.Option("--check", help="List every problem; change nothing.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -47,6 +52,9 @@ def import_files(
             kind=kind,
             day_first=day_first,
             encoding=encoding,
+            publish=publish or (),
+            withhold=withhold or (),
+            extra_credit=extra_credit,
             dry_run=check,
         )
     except ImportRowError as error:
@@ -60,6 +68,14 @@ def import_files(
     lines = [f"{sheet}: read as {held}." for sheet, held in report.sheets.items()]
     for table, count in report.counts.items():
         lines.append(f"{table}: {', '.join(f'{number} {what}' for what, number in count.items())}")
+    for sheet, columns in report.columns.items():
+        seen = [
+            each.name + f" (out of {each.out_of})" * bool(each.out_of) for each in columns if each.published
+        ]
+        lines.append(f"{sheet}: students see: {', '.join(seen) or 'nothing'}.")
+        for column in (each for each in columns if not each.published):
+            why = f", because {column.doubt}. --publish takes it" * bool(column.doubt)
+            lines.append(f"{sheet}: not published: {column.name}{why}.")
     print(*lines, *report.notes, *["This was a check: nothing was changed."] * check, sep="\n")
 
 
@@ -139,3 +155,29 @@ def grades(student_id: StudentArgument, as_json: JsonOption = False) -> None:
         out_of=lambda grade: grade.out_of,
         date=lambda grade: grade.date,
     )
+
+
+@records.command()
+def remove_grades(
+    assessment: Annotated[str, typer.Argument(help="As `tutor records grades` shows it.")],
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Default: every student.")] = None,
+    discipline: Annotated[
+        str | None, typer.Option("--discipline", "--course", help="Needed only when several have it.")
+    ] = None,
+) -> None:
+    """Remove the grades for an assessment."""
+    from core_lib.identity import OPERATOR
+
+    campus = open_home().campus
+    found = [
+        each for each in campus.records.assessments(OPERATOR) if each.name.casefold() == assessment.casefold()
+    ]
+    if discipline:
+        named = {each.id for each in campus.records.disciplines_named(OPERATOR, discipline)}
+        found = [each for each in found if each.discipline_id in named]
+    if not found:
+        raise UserError(f"No grades for {assessment!r} are on record. See `tutor records grades ID`.")
+    if found[1:]:
+        raise UserError(f"{', '.join(each.discipline_id for each in found)} have it. Give --discipline.")
+    removed = campus.registry.remove_grades(OPERATOR, found[0].name, found[0].discipline_id, student)
+    print(f"Removed {removed} grade{'s' * (removed != 1)} for {found[0].name} in {found[0].discipline}.")
