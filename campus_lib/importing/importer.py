@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from campus_lib import tables
 from campus_lib.campus import Campus
-from campus_lib.importing import cells, gradebook
+from campus_lib.importing import cells, gradebook, remedies
 from campus_lib.importing.columns import KINDS, Kind, Layout, find_layout, header_score
 from campus_lib.importing.gradebook import GradeColumn
 from campus_lib.importing.posting import Posting
@@ -29,7 +29,7 @@ _SUMMARY = re.compile(
     r"(grand )?totals?\b.*|(class )?average|mean|median|points possible|end of report", re.I
 )
 _ASIDE = re.compile(
-    r"# .*|\x1a|page \d+( of \d+)?|\d+ (students|records|rows)\b.*|(printed|generated)\b.*", re.I
+    r"# .*|```\w*|\x1a|page \d+( of \d+)?|\d+ (students|records|rows)\b.*|(printed|generated)\b.*", re.I
 )
 _LEFT = re.compile(
     r"drop(ped)?|withdr[ae]wn?|cancell?ed|(de|un)(registered|enroll?ed)|wait ?list(ed)?|inactive", re.I
@@ -91,7 +91,7 @@ def import_records(
         )
         for layout in layouts:
             writer.course = None if assigns and layout.kind in ("students", "teachers") else course
-            problems += _write(writer, layout, day_first, notes)
+            problems += [*_nothing_to_take(layout, layouts), *_write(writer, layout, day_first, notes)]
         notes += [f"{remark}: {_some(list(about))}." for remark, about in writer.notes.items()]
         changed = (row for key, row in ledger.rows(tables.students).items() if row != before.get(key))
         report = ImportReport(
@@ -146,6 +146,14 @@ def _layouts(path: Path | Upload, kind: Kind | None, encoding: str | None, notes
             f"{path.name} has no header row. It needs headings such as Student ID, Name and Email."
         )
     return found
+
+
+def _nothing_to_take(layout: Layout, layouts: list[Layout]) -> Iterator[str]:
+    """A workbook may have an empty sheet, but an import that succeeds must have taken something."""
+    if not any(any(row) for each in layouts for row in each.body):
+        yield f"{layout.sheet.label} has headings and no rows. Export it again."
+    elif layout.gradebook and not layout.adds_students and not any(each.published for each in layout.grades):
+        yield f"{layout.sheet.label}: none of {', '.join(layout.gradebook)} is taken as grades. {remedies.PUBLISH}"
 
 
 def _write(writer: RowWriter, layout: Layout, day_first: bool | None, notes: list[str]) -> Iterator[str]:

@@ -120,6 +120,8 @@ def test_the_instructor_has_the_last_word_on_a_column(campus, load):
     sheet = "Student ID,Quiz 1 (10),Tides\n0042,5,6\n"
     with pytest.raises(UserError, match="Quiz 1, Tides"):
         load(sheet, withhold=["Quiz"])
+    with pytest.raises(UserError, match="--publish"):
+        load(sheet, withhold=["Quiz 1"])
     load(sheet, publish=["tides"], withhold=["Quiz 1 (10)"])
     assert seen(campus) == {"Tides": "6"}
 

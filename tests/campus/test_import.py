@@ -219,6 +219,7 @@ def test_a_column_or_an_option_settles_the_order_of_a_date(empty, load, other, d
         (b"Student ID,Name,Email,E-mail\n", "mean the same"),
         (b"Group,Discipline,Start,End\nG1,signals,9:00,10:00\n", "row 2: The day is empty"),
         (b"Student Name,Username,Email\nA,a,a@example.edu\n", "no column holds ids"),
+        (b"Student ID,Name\n", "no rows"),
         (b"PK\x03\x04 truncated", "damaged"),
         (b"\xd0\xcf\x11\xe0", "old or password-protected"),
         (workbook(List=[["Student ID", "Name"], [1, "=B1"]]), "has no saved value"),
