@@ -244,8 +244,8 @@ class RowWriter:
         """Those that the row names. One that is new is added, if the row gives its code and name."""
         code, name = row.optional("discipline_id"), row.optional("discipline") or row.optional("course")
         if self._scope:
-            named = code or name or ""
-            return [self._scope.discipline(named, self._fitting(tables.disciplines, named))]
+            written = code or name or ""
+            return [self._scope.discipline(written, self._fitting(tables.disciplines, written))]
         if code and name and not self._fitting(tables.disciplines, code):
             code = self._id(tables.disciplines, code)
             self._put(row, tables.disciplines, id=code, name=name, course=self._course_called(code, name))

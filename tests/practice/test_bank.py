@@ -96,3 +96,12 @@ def test_a_faulty_problem_is_named_and_costs_no_other(lines, cause):
 )
 def test_a_faulty_file_names_its_cause(data, cause):
     assert cause in read_bank(data).faults[0]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [GOOD.encode("utf-16"), GOOD.replace("\n", "\r").encode(), GOOD.replace(" ", "\xa0").encode("cp1252")],
+    ids=["utf-16", "old line ends", "pasted"],
+)
+def test_a_bank_as_editors_save_it_is_the_same_bank(saved):
+    assert read_bank(saved) == read_bank(GOOD.encode())

@@ -91,7 +91,9 @@ class Bank:
 
 def read_bank(data: bytes) -> Bank:
     try:
-        entries = tomllib.loads(decode_text(data, "It")).get("problem")
+        # TOML allows neither an old Mac's line ends nor the no-break spaces of pasted text.
+        text = re.sub(r"\r\n?", "\n", decode_text(data, "It")).replace("\xa0", " ")
+        entries = tomllib.loads(text).get("problem")
     except UnknownEncodingError as error:
         return Bank(faults=[str(error)])
     except tomllib.TOMLDecodeError as error:
