@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rag_lib.documents import CELL_SEPARATOR, Block, OutlineEntry
+from rag_lib.documents import CELL_SEPARATOR, Block, OutlineEntry, Part
 from rag_lib.text import word_count, wordiness
 
 MIN_LISTED = 3  # Fewer entries than this are a passing mention, and no outline.
@@ -20,7 +20,8 @@ _LIST_HEADING = re.compile(
 _NUMBER_COLUMN = re.compile(rf"{_LECTURE}\s*(#|no\.?|numbers?|\(s\))?|[#№]", re.IGNORECASE)
 _TOPIC_COLUMN = re.compile(r"topic|title|subject|content|theme|тем[аы]", re.IGNORECASE)
 _TITLE_LABEL = re.compile(
-    rf"^.*?\b(?:{_LECTURE}|chapter|week|unit|глава)\s*{_NUMBERS}\b\W*|^\d+(?:[.-]\d+)*\W+", re.IGNORECASE
+    rf"^.*?\b(?:{_LECTURE}|chapter|week|unit|глава)\s*{_NUMBERS}\b(?:\s*\([^()]*\d[^()]*\))?\W*|^\d+(?:[.-]\d+)*\W+",
+    re.IGNORECASE,
 )
 _STRUCTURAL = re.compile(
     r"((an?|the|worked|common|further|key|today.s|last|next|learning|more|final)\s+)*"
@@ -59,6 +60,23 @@ def heading_topics(blocks: list[Block]) -> list[tuple[str, int | None]]:
         if wordiness(topic) > 0.7 and not topic.endswith(":") and not _STRUCTURAL.fullmatch(topic):
             topics.setdefault(topic.lower(), (topic, block.page))
     return list(topics.values())
+
+
+def part_topics(blocks: list[Block], parts: tuple[Part, ...], path: str) -> list[OutlineEntry]:
+    """The topics of a file that holds several lectures, each with its own lecture's number."""
+    entries = []
+    for part in parts:
+        own = blocks[part.first : part.last + 1]
+        if part.number is None:
+            entries += listed_topics(own, path)
+            continue
+        if word_count(title := topic_of(part.title)):
+            entries.append(OutlineEntry(title, (part.number,), "title", path, own[0].page))
+        entries += [
+            OutlineEntry(topic, (part.number,), "heading", path, page)
+            for topic, page in heading_topics(own[1:])
+        ]
+    return entries
 
 
 def _expand(numbers: str) -> tuple[int, ...]:

@@ -50,6 +50,11 @@ _COURSE_CODE = re.compile(
 _TERM_CODE = re.compile(r"(?<![a-z])(sp|su|fa|wi|(?<=\d)[sf])(\d\d)(?!\d)", re.IGNORECASE)
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-–/_]((?:19|20)?\d\d))?(?!\d)")
 _SECTION = re.compile(r"(\d{1,2})[-._]\d{1,2}(?![-._]?\d)")  # "03-01", "3.1 Demand"
+# Numbers that count no lectures: "Dividing by n-1", "order 2^n", "3D", "CO2", "COVID-19", "type 2".
+_IN_A_TOPIC = re.compile(
+    r"(?<![^\W_])(?:[nkxt] ?[-+−=^] ?\d+|\d+ ?[+=^] ?\w+|[1-4]-?D|CO2|H2O|O2"
+    r"|(?i:covid|sars-cov|omega|carbon|base|type|mod|ipv|utf)[ _-]?\d+)(?![^\W_])"
+)
 _TOKEN = re.compile(r"([\W_]*)([^\W\d_]+|\d+)")
 LONGEST_RANGE = 30
 
@@ -88,7 +93,8 @@ def read_labels(name: str) -> Labels:
     chapters = next(
         (_numbers(tokens, i + 1) for i, word in enumerate(words) if CHAPTER.get(word) == "chapter"), ()
     )
-    leading = bool(words) and words[0].isdecimal() and len(words[0]) <= 3
+    counting = _tokens(_IN_A_TOPIC.sub(" maths ", name)) if unit is None else tokens
+    leading = bool(counting) and counting[0].word.isdecimal() and len(counting[0].word) <= 3
     if section := _SECTION.match(_DATE.sub(" ", name)):
         chapters = chapters or (int(section[1]),)
     term, years = _when(name, words)
@@ -102,7 +108,7 @@ def read_labels(name: str) -> Labels:
         if unit is not None or leading
         else next((DOUBTFUL[w] for w in words if w in DOUBTFUL and w not in WEAK), None),
         numbers=numbers,
-        loose_numbers=_loose_numbers(tokens, unit, leading),
+        loose_numbers=_loose_numbers(counting, unit, leading),
         chapter=chapters[0] if chapters else None,
         term=term,
         years=years,

@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import TypeVar
 
 from rag_lib.documents import Category, Content, Metadata
 from rag_lib.ingest.labels import Labels, read_labels
+from rag_lib.ingest.parts import find_parts
 from rag_lib.ingest.solutions import shows_solutions
+from rag_lib.ingest.titles import title_for
 from rag_lib.outline import listed_topics
-from rag_lib.text import word_count
 
 TITLE_LINES = 5
 TITLE_WORDS = 16
 _BODY = re.compile(r"[.?!:]$|__|^(Answer|Submit|Write|Show) ")  # An instruction or a sentence, and no title.
 _FORM_FIELD = re.compile(r"(\w+ )?(name|id|number|date|section)\b[^:_]{0,12}(:|:? ?__.*)$", re.IGNORECASE)
+_TITLE_FIELD = re.compile(
+    r"(?:course |module )?title ?[:|] (.+?)(?= (?:author|instructor):|$)", re.IGNORECASE
+)
 _EXAM_RULE = re.compile(r"\btime (allowed|limit)\b|\bdo not (turn|open) (over|th)", re.IGNORECASE)
 # A folder of "Homework and solutions" holds both, so each file must speak for itself.
 _AND_SOLUTIONS = re.compile(
@@ -28,22 +33,43 @@ T = TypeVar("T")
 def describe(path: str, content: Content = _NO_CONTENT, title: str = "") -> Metadata:
     """`title`, when the instructor gives one, is believed before the file's name."""
     file = PurePosixPath(path)
+    whole = _as_a_whole(file, content, title)
+    return (
+        whole
+        if whole.locked_by_default or whole.category == "assignment"
+        else _in_parts(whole, file, content, title)
+    )
+
+
+def _in_parts(whole: Metadata, file: PurePosixPath, content: Content, title: str) -> Metadata:
+    """A name such as "Lecture 4" or "Syllabus" is believed before the headings in the file."""
+    named = read_labels(title or file.stem)
+    parts = find_parts(
+        content.blocks, is_book=file.suffix.lower() == ".epub", is_syllabus=named.category == "syllabus"
+    )
+    numbers = tuple(sorted(part.number for part in parts if part.number is not None))
+    lesson_plans = any(read_labels(name).category == "other" for name in (*file.parent.parts, file.stem))
+    if not parts or lesson_plans or (named.numbers and not set(numbers) <= set(named.numbers)):
+        return whole
+    of_a_part = any(content.title in part.title for part in parts if part.number is not None)
+    title = title or title_for([] if of_a_part else [content.title], file, "lecture")
+    return replace(
+        whole, category="lecture", numbers=numbers, chapter=named.chapter, title=title, parts=parts
+    )
+
+
+def _as_a_whole(file: PurePosixPath, content: Content, title: str) -> Metadata:
     folders = (_AND_SOLUTIONS.sub("", folder) for folder in reversed(file.parent.parts))
     names = [read_labels(name) for name in (*filter(None, [title]), file.stem, *folders)]
     lines = _title_lines(content)
     titles = [read_labels(line) for line in lines]
     category = "exam" if _is_exam_paper(content, names, titles) else _category(file, names, titles)
     if _is_front_page(file, content) and not shows_solutions(content, "other"):
-        return Metadata("syllabus", title=title or content.title or file.stem)
+        return Metadata("syllabus", title=title or title_for([content.title], file, "syllabus"))
     everywhere = names + titles
     is_solution = _named_solution(category, names, titles) or shows_solutions(content, category)
     if is_solution and category == "other":
         category = "assignment"
-    labelled = (
-        line
-        for line, labels in zip(lines, titles, strict=True)
-        if labels.category == category and labels.numbers
-    )
     return Metadata(
         category=category,
         numbers=_numbers(category, names, titles),
@@ -52,7 +78,7 @@ def describe(path: str, content: Content = _NO_CONTENT, title: str = "") -> Meta
         years=_first(labels.years for labels in (everywhere if category == "exam" else names)) or (),
         exam_kind=_first(labels.exam_kind for labels in everywhere) if category == "exam" else None,
         is_solution=is_solution,
-        title=title or _title([*labelled, content.title], file.stem),
+        title=title or title_for(_stated_titles(content, lines, titles, category), file, category),
     )
 
 
@@ -83,10 +109,24 @@ def _title_lines(content: Content) -> list[str]:
     ]
     lines = []
     for block in opening[:TITLE_LINES]:
+        if block.seconds is not None:
+            break
         if len(block.text.split()) > TITLE_WORDS or (block.kind == "text" and _BODY.search(block.text)):
             break
         lines.append(block.text)
     return list(dict.fromkeys(filter(None, [content.title, *lines])))
+
+
+def _stated_titles(content: Content, lines: list[str], labels: list[Labels], category: Category) -> list[str]:
+    """A line that numbers the file, the reader's title, a line that says what it is, and its opening headings."""
+    rows = {block.text for block in content.blocks[: 2 * TITLE_LINES] if block.kind == "row"}
+    own = {line: each for line, each in zip(lines, labels, strict=True) if each.category == category and line not in rows}
+    numbering = [line for line, each in own.items() if each.numbers]
+    saying = [line for line in own if not _BODY.search(line)]
+    headings = [block.text for block in content.blocks[:3] if block.kind == "heading" and block.text in lines]
+    fields = (_TITLE_FIELD.match(block.text) for block in content.blocks[:TITLE_LINES])
+    named = [field[1] for field in fields if field]
+    return [*numbering, content.title, *saying, *headings, *named]
 
 
 def _category(file: PurePosixPath, names: list[Labels], titles: list[Labels]) -> Category:
@@ -109,7 +149,8 @@ def _category(file: PurePosixPath, names: list[Labels], titles: list[Labels]) ->
         return "lecture"  # Slides on "Hypothesis tests" or "Exercise physiology" are neither.
     if not stated and not titled and any(labels.is_solution or labels.may_be_solution for labels in names):
         return "assignment"
-    fallback: Category = "lecture" if titles and titles[0].chapter else "other"
+    is_spoken = file.suffix.lower() in (".srt", ".vtt")
+    fallback: Category = "lecture" if is_spoken or (titles and titles[0].chapter) else "other"
     return stated or titled or _first(labels.guess for labels in names) or fallback
 
 
@@ -147,18 +188,3 @@ def _named_solution(category: Category, names: list[Labels], titles: list[Labels
     titled = any(each.is_solution for each in titles) or any(each.may_be_solution for each in titles[:1])
     marked = titled or any(labels.filled_in for labels in names)
     return any(labels.may_be_solution for labels in names) or (marked and category in ("assignment", "exam"))
-
-
-def _title(candidates: list[str], stem: str) -> str:
-    """The first that reads as a title, or else the file's name, unless a machine chose that."""
-    title = next(
-        (
-            text
-            for text in candidates
-            if word_count(text) and not re.search(r"\w\.(mp[34]|pdf|docx?|pptx?|tex|dvi)\b", text)
-        ),
-        "",
-    )
-    if title:
-        return re.sub(r"^1\s+(?=\D+\d)", "", title)  # LaTeX numbers a title that was set as a section.
-    return "" if re.search(r"[\da-f]{16}", stem) else stem.replace("_", " ")

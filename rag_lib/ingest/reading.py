@@ -13,7 +13,7 @@ from rag_lib.ingest.confinement import confined
 from rag_lib.ingest.duplicates import signature
 from rag_lib.ingest.metadata import describe
 from rag_lib.manifest import Reading, Source
-from rag_lib.outline import heading_topics, listed_topics
+from rag_lib.outline import heading_topics, listed_topics, part_topics
 from rag_lib.packing import pack_blocks
 
 SECONDS_PER_FILE = 600
@@ -37,10 +37,12 @@ def read_source(source: Source, data: bytes) -> Read:
         return _failed(source, f"it has no text that can be read{scanned}")
     if any(block.text.startswith(GENERATED_MARK) for block in content.blocks[:5]):
         return replace(source, reading=None, trouble=("skipped", "it was made by `tutor generate`")), b""
+    guess = describe(source.path, content, source.title)
     reading = Reading(
-        guess=describe(source.path, content, source.title),
+        guess=guess,
         signature=signature(content),
-        listed=listed_topics(content.blocks, source.path),
+        listed=part_topics(content.blocks, guess.parts, source.path)
+        or listed_topics(content.blocks, source.path),
         headings=heading_topics(content.blocks),
         pages=content.pages,
         textless_pages=content.textless_pages,

@@ -71,7 +71,5 @@ def read(path: str, data: bytes) -> Content:
     except UnknownEncodingError as error:
         raise UnreadableError("its text encoding cannot be told for sure: save it as UTF-8") from error
     except Exception as error:  # Parsers raise anything on a damaged file, which must cost only itself.
-        raise UnreadableError(
-            f"it is damaged, or is not a {suffix(path)} file ({type(error).__name__})"
-        ) from error
+        raise UnreadableError(f"it is damaged, or is not a {suffix(path)} file: save it afresh") from error
     return replace(content, blocks=with_headings(content.blocks))

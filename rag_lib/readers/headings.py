@@ -10,7 +10,8 @@ from rag_lib.readers.runs import FIELD, is_labelled
 from rag_lib.text import SENTENCE_END, word_count
 
 HEADING_WORDS = 8
-BLOCKS_PER_HEADING = 30  # A file with more headings than this has its own, and needs no guesses.
+BLOCKS_PER_HEADING = 30  # A file with more headings than this has its own, and a plain line in it is none.
+NUMBERED, CAPITALS, BOLD, ALONE = range(4)  # How a line stands out, from most to least.
 # These belong to the problem or the argument around them.
 _LEAD_IN = re.compile(
     r"(solution|answer|hint|proof|note|example|where|then|thus|hence|so|and|or|figure|table|source)s?\b",
@@ -24,15 +25,19 @@ _UNIT = re.compile(
 
 def with_headings(blocks: list[Block]) -> list[Block]:
     levels = [block.level for block in blocks if block.kind == "heading"]
-    if len(levels) > max(2, len(blocks) / BLOCKS_PER_HEADING) or _has_debris(blocks):
+    if _has_debris(blocks):
         return blocks
+    has_its_own = len(levels) > max(2, len(blocks) / BLOCKS_PER_HEADING)
     looks = [_look(*pair) for pair in pairwise(blocks)] + [None]
+    looks = [None if has_its_own and look == ALONE else look for look in looks]
     times = Counter(block.text for block in blocks)  # A speaker's name or an axis's label recurs.
     looks = [look if times[block.text] <= 2 else None for block, look in zip(blocks, looks, strict=False)]
     ranks = sorted({look for look in looks if look is not None})
     top = max(levels, default=1) + 1
     return [
-        block if look is None else replace(block, kind="heading", level=top + ranks.index(look), marks=())
+        block
+        if look is None
+        else replace(block, kind="heading", level=min(top + ranks.index(look), 6), marks=())
         for block, look in zip(blocks, looks, strict=False)
     ]
 
@@ -44,9 +49,12 @@ def _has_debris(blocks: list[Block]) -> bool:
 
 
 def _look(block: Block, following: Block) -> int | None:
-    """How the line stands out, with 0 for most. None if it is no heading."""
     text, words = block.text, block.text.split()
-    if block.kind != "text" or block.level or block.seconds is not None or is_labelled(text):
+    bold = any(mark.style == "bold" and mark.end - mark.start >= len(text) - 4 for mark in block.marks)
+    if bold and text.endswith(":"):
+        text = re.sub(r"^\d{1,2}\. ", "", text)
+    on_a_slide = block.page and not block.box  # Which has one heading, its title.
+    if block.kind != "text" or block.level or on_a_slide or block.seconds is not None or is_labelled(text):
         return None
     if (
         len(words) > HEADING_WORDS
@@ -55,10 +63,9 @@ def _look(block: Block, following: Block) -> int | None:
         or _LEAD_IN.match(text)
     ):
         return None
-    bold = any(mark.style == "bold" and mark.end - mark.start >= len(text) - 1 for mark in block.marks)
     prose = len(following.text.split()) > 2 * HEADING_WORDS and not following.text[0].islower()
     if _UNIT.match(text):
-        return 0 if bold or prose else None
+        return NUMBERED if bold or prose else None
     if (
         not text[0].isupper()
         or word_count(text) < max(1, len(words) - 2)
@@ -67,7 +74,7 @@ def _look(block: Block, following: Block) -> int | None:
     ):
         return None
     if text.isupper() or bold:
-        return 1 if text.isupper() else 2
+        return CAPITALS if text.isupper() else BOLD
     capitalised = all(word[0].isupper() for word in words if len(word) > 4)
     leads = prose or is_labelled(following.text) or following.kind == "row" or FIELD.match(following.text)
-    return 3 if capitalised and leads and not re.search(r"\d|, ", text) else None
+    return ALONE if capitalised and leads and not re.search(r"\d|, ", text) else None

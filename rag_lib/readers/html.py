@@ -1,19 +1,21 @@
 """HTML to blocks. EPUB, reStructuredText and the HTML within Markdown end here too."""
 
 import re
+import warnings
 from collections.abc import Iterator
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup, NavigableString, Tag, XMLParsedAsHTMLWarning
 from bs4.element import PageElement, PreformattedString
 
 from rag_lib.documents import Block, Content
 from rag_lib.readers.equations import from_mathml
-from rag_lib.readers.runs import BREAK, Flow, Run, counted, maths, opening_heading, table
+from rag_lib.readers.runs import BREAK, EQUATION, Flow, Run, counted, maths, opening_heading, table
 from rag_lib.text import clean
 
 SITE_FURNITURE = (
     "head, title, script:not([type^='math/tex']), style, template, noscript, nav, footer, button, dialog, svg, "
     "body > header:not(:has(h1)), body > header:has(nav), .headerlink, .anchor-link, .MathJax_Preview, rt, "
+    "[role=doc-backlink]:not(.label *), .footnote-backref, .footnote-back, "
     "[role=navigation], [role=banner], [role=contentinfo], [role=dialog], [role=search], "
     "[hidden], [aria-hidden=true], .navbar, .sidebar, .breadcrumb, .modal, #nav, #sidebar, #footer, "
     "[style*='display:none' i], [style*='display: none' i]"
@@ -25,7 +27,14 @@ _BLOCK_TAG = re.compile(
 _NUMBER_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _CSS_NUMBER_STYLE = re.compile(r"(lower|upper)-?(alpha|latin|roman)")
 # As MathJax finds it.
-_TEX = re.compile(r"\\\((?P<inline>.+?)\\\)|\\\[(?P<shown>.+?)\\\]|\$\$(?P<dollars>.+?)\$\$", re.DOTALL)
+_TEX = re.compile(
+    r"\\\((?P<inline>.+?)\\\)|\\\[(?P<shown>.+?)\\\]|\$\$(?P<dollars>.+?)\$\$"
+    rf"|(?P<environment>\\begin\{{(?P<name>{EQUATION})\}}.+?\\end\{{(?P=name)\}})",
+    re.DOTALL,
+)
+
+
+warnings.filterwarnings("ignore", category=XMLParsedAsHTMLWarning)  # XHTML reads well as HTML.
 
 
 def read_html(data: bytes) -> Content:
@@ -130,7 +139,8 @@ def _whole_run(node: Tag) -> Run | None:
     if node.name == "img" and re.search("equation|math|latex", str(node.get("class")), re.IGNORECASE):
         return maths(str(node.get("data-equation-content") or node.get("alt", "")).removeprefix("LaTeX:"))
     linked = (node.name == "sup" and node.find("a", href=True)) or (node.name == "a" and node.find("sup"))
-    if linked and (mark := re.fullmatch(r"\W*(\d{1,3})\W*", node.get_text())):
+    is_note = "noteref" in f"{node.get('role')} {node.get('epub:type')}"
+    if (linked or is_note) and (mark := re.fullmatch(r"\W*(\d{1,3})\W*", node.get_text())):
         return Run(f" [{mark[1]}]")
     return None
 

@@ -13,7 +13,7 @@ from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 from core_lib.decoding import decode_text
 from rag_lib.documents import Block, Content
 from rag_lib.readers.latex_source import Source, prepared
-from rag_lib.readers.runs import BREAK, Flow, Run, counted, is_labelled, maths, table
+from rag_lib.readers.runs import BREAK, EQUATION, Flow, Run, counted, is_labelled, maths, table
 
 Node = Any
 
@@ -26,7 +26,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     },
     "textsuperscript": {"shift": "raised"},
     "textsubscript": {"shift": "lowered"},
-    "sout": {"struck": True},
+    **{name: {"struck": True} for name in ("sout", "st")},
 }
 _ITEMS = ("item", "question", "part", "subpart", "choice")
 # By their arguments, none of which prints.
@@ -63,8 +63,7 @@ _THEOREMS = (
     "proof",
     "claim",
 )
-_EQUATION = re.compile(r"(equation|displaymath|multline|gather|(?P<aligned>(fl)?align|eqnarray))\*?")
-_UNPRINTED_MATHS = re.compile(r"\\label\{[^{}]*\}|\\nonumber\b|\\notag\b")
+_SIGNS = {"textless": "<", "textgreater": ">", "textbar": "|", "TeX": "TeX ", "LaTeX": "LaTeX "}
 _MEASURE = re.compile(
     r"\\[vh](?:skip|size) *-?[\d.]+ *[a-z]{2}|(?<=[a-z}])<[\d+,|.-]+>"
 )  # Or a beamer overlay.
@@ -129,7 +128,8 @@ class _Document:
                 self._flow.runs.append(Run(" " * grouped))  # The arguments of a macro that is not known.
                 self._add_all(node.nodelist, style)
             elif isinstance(node, tex.LatexMathNode):
-                self._flow.runs.append(maths(_inside(node), displayed=node.displaytype == "display"))
+                formula = "".join(each.latex_verbatim() for each in node.nodelist)
+                self._flow.runs.append(maths(formula, displayed=node.displaytype == "display"))
             elif isinstance(node, tex.LatexEnvironmentNode):
                 self._add_environment(node, style)
             elif _macro(node) in ("bf", "bfseries"):
@@ -162,8 +162,8 @@ class _Document:
     def _text(self, node: Node) -> str:
         if _macro(node) == "footnote":
             return f" ({self._line(_argument(node))})"
-        if _macro(node) in ("TeX", "LaTeX"):
-            return _macro(node) + node.macro_post_space
+        if _macro(node) in _SIGNS:
+            return _SIGNS[_macro(node)]
         return self._verbatim(node) if _macro(node) == "literal" else _AS_TEXT.node_to_text(node)
 
     def _verbatim(self, node: Node) -> str:
@@ -177,12 +177,8 @@ class _Document:
 
     def _add_environment(self, node: Node, style: Run) -> None:
         name, flow, inside = node.environmentname, self._flow, node.nodelist
-        if equation := _EQUATION.fullmatch(name):
-            wrapper = (
-                "aligned" if equation["aligned"] else "gathered" * (equation[1] in ("gather", "multline"))
-            )
-            formula = rf"\begin{{{wrapper}}}{_inside(node)}\end{{{wrapper}}}" if wrapper else _inside(node)
-            flow.runs.append(maths(formula, displayed=True))
+        if re.fullmatch(EQUATION, name):
+            flow.runs.append(maths(node.latex_verbatim(), displayed=True))
         elif name in _TABLES:
             rows = [[self.blocks_of(cell) for cell in _split(line, "&")] for line in _split(inside, "\\")]
             flow.add_blocks(table(rows))
@@ -224,10 +220,6 @@ def _argument(node: Node) -> list[Node]:
     """The content of the last one."""
     last = node.nodeargd.argnlist[-1] if node.nodeargd and node.nodeargd.argnlist else None
     return getattr(last, "nodelist", [last] if last else [])
-
-
-def _inside(node: Node) -> str:
-    return _UNPRINTED_MATHS.sub("", "".join(each.latex_verbatim() for each in node.nodelist))
 
 
 def _split(nodes: list[Node], separator: str) -> list[list[Node]]:

@@ -26,7 +26,7 @@ from rag_lib.readers.runs import (
     paragraph,
     row,
 )
-from rag_lib.text import clean
+from rag_lib.text import ENUMERATOR, clean
 
 _PARSER = (
     MarkdownIt("commonmark")
@@ -35,7 +35,7 @@ _PARSER = (
     .use(amsmath_plugin)
     .use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
 )
-_FRONT_TITLE = re.compile(r"^title\s*:\s*[\"']?(.+?)[\"']?\s*$", re.MULTILINE | re.IGNORECASE)
+_FRONT_TITLE = re.compile(r"^title *: *[>|]?-?(.*(?:\n +.*)*)", re.MULTILINE | re.IGNORECASE)
 _CODE = r"(?P<code>^ *(?P<fence>`{3,}|~{3,})(?s:.*?)^ *(?P=fence)|`[^`\n]+`)"
 # Without a sign of maths in it, \[1\] is only a pair of escaped brackets.
 _BRACKETED_MATHS = re.compile(
@@ -60,6 +60,13 @@ _SOLUTION_BOX = re.compile(
     r":{3,} ?\{?\.?(?:solution|answer)\b.*|<summary>(?:<\w+>)?(?:solution|answer)s?\b.{0,40}?</summary>",
     re.IGNORECASE,
 )
+# Speaker notes, as Pandoc and Quarto mark them, and Jekyll's comments.
+_UNPRINTED = re.compile(
+    r"^:{3,} *(?:notes|\{[^{}\n]*\.notes\b[^{}\n]*\}) *\n"
+    r"(?:^:{3,} *[^\s:].*\n(?:(?!:::).*\n)*:{3,} *\n|(?!:::).*\n)*+(?::{3,} *$|.*\Z)"
+    r"|\{%-? *comment *-?%\}(?s:.*?)(?:\{%-? *endcomment *-?%\}|\Z)",
+    re.MULTILINE,
+)
 _SITE_TEMPLATE = re.compile(r"\{%.{0,200}?%\}|\{\{ ?(site|page)\.[\w.]+ ?\}\}|\{:[^{}\n]{0,200}\}")
 
 
@@ -72,11 +79,15 @@ def markdown_content(text: str) -> Content:
     blocks = list(_blocks(tree, depth=0))
     front = next((node.content for node in tree.children if node.type == "front_matter"), "")
     stated = _FRONT_TITLE.search(front)
-    return Content(stated[1] if stated else opening_heading(blocks), blocks)
+    return Content(" ".join(stated[1].split()).strip("\"'") if stated else opening_heading(blocks), blocks)
+
+
+def printed(text: str) -> str:
+    return _UNPRINTED.sub("", re.sub(r"\r\n?", "\n", text))
 
 
 def _parse(text: str) -> SyntaxTreeNode:
-    text = _SITE_TEMPLATE.sub("", clean(text).replace("\u00a0", " ").replace("\r\n", "\n"))
+    text = _SITE_TEMPLATE.sub("", printed(clean(text).replace("\u00a0", " ")))
     text = _BRACKETED_MATHS.sub(_in_dollars, text)
     text = _DIVISION.sub("", _SOLUTION_BOX.sub("Solution: ", text))
     text = re.sub(rf"{_CODE}|{_FOOTNOTE.pattern}", _footnote, text, flags=re.MULTILINE)
@@ -109,7 +120,11 @@ def _node_blocks(node: SyntaxTreeNode, depth: int) -> Iterator[Block]:
             yield Block(_HEADING_ATTRIBUTES.sub("", text), "heading", level=int(node.tag[1]))
         case "paragraph":
             for index, tokens in enumerate(_labelled_lines(_tokens(node))):
-                yield from paragraph([Run("" if index else _item_label(node)), *_runs(tokens)], level=depth)
+                runs = [Run("" if index else _item_label(node)), *_runs(tokens)]
+                lettered = bool(
+                    index and depth and ENUMERATOR.match(one_block(runs).text)
+                )  # Markdown has no "a." list.
+                yield from paragraph(runs, level=depth + lettered)
         case "math_block" | "math_block_label" | "amsmath":
             yield from paragraph([maths(node.content, displayed=True)], level=depth)
         case "fence" | "code_block":

@@ -12,6 +12,7 @@ from rag_lib.readers import UnreadableError
 
 MAX_UNPACKED_MB = 1000
 MAX_XML_MB = 40  # Parsing takes some thirty times this; a long textbook has about 15.
+_TOO_LARGE = f"it unpacks to over {MAX_UNPACKED_MB} MB, or {MAX_XML_MB} MB of text: split it"
 _ENCRYPTED_OR_OLD = b"\xd0\xcf\x11\xe0"
 _MARKUP = (".xml", ".rels", "html", ".htm", ".opf", ".ncx")
 
@@ -28,19 +29,26 @@ class Package:
         parts = self._zip.infolist()
         markup = sum(part.file_size for part in parts if part.filename.lower().endswith(_MARKUP))
         if sum(part.file_size for part in parts) > MAX_UNPACKED_MB * 2**20 or markup > MAX_XML_MB * 2**20:
-            raise UnreadableError(
-                f"it unpacks to over {MAX_UNPACKED_MB} MB, or {MAX_XML_MB} MB of text: split it"
-            )
+            raise UnreadableError(_TOO_LARGE)
+
+    def read(self, name: str) -> bytes:
+        part = self._zip.getinfo(self.names[name.lower()])
+        if part.file_size > MAX_XML_MB * 2**20:
+            raise UnreadableError(_TOO_LARGE)
+        return self._zip.read(part)
 
     def xml(self, name: str) -> Element:
         """Without namespaces, which differ between the format's dialects. A link's id becomes `rid`.
 
         Of content that is given twice, for new programs and for old, only the first is kept.
         """
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        root = etree.fromstring(self._zip.read(self.names[name.lower()]), parser)
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, recover=True)
+        root = etree.fromstring(self.read(name), parser)
+        for error in parser.error_log.filter_from_errors():
+            if error.domain_name != "NAMESPACE":  # Pandoc leaves a prefix undeclared.
+                raise ValueError(error.message)
         for element in root.iter(etree.Element):
-            element.tag = element.tag.rpartition("}")[2]
+            element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
             for key, value in element.items():
                 if key.startswith("{"):
                     element.set("rid" if key.endswith("relationships}id") else key.rpartition("}")[2], value)

@@ -18,6 +18,8 @@ LABELLED_LINE = re.compile(
     r"|(?:Answer|Ans|Solution|ANSWER|SOLUTION|[QA]\d{0,2}):"
 )
 FIELD = re.compile(r"[^\W\d_a-zа-я][\w'’/&()-]*(?: [\w'’/&()-]+){0,3}: \S")  # "Office hours: Mondays"
+EQUATION = r"(?:equation|displaymath|(?P<gathered>gather|multline)|(?P<aligned>align|flalign|eqnarray))\*?"
+_NUMBERING = re.compile(r"\\label\{[^{}]*\}|\\nonumber\b|\\notag\b")
 _LONE_LABEL = re.compile(r"•|\(?\w{1,4}[.)]")
 
 
@@ -35,8 +37,15 @@ BREAK = Run(" ", role="break")
 
 
 def maths(tex: str, *, displayed: bool = False) -> Run:
+    """An environment that only a document can hold becomes one that a formula can."""
+    tex = re.sub(rf"(\\begin|\\end)\{{{EQUATION}\}}", _inner_environment, _NUMBERING.sub("", tex))
     tex = " ".join(tex.split())
     return Run(f"${tex}$", role="formula" if displayed else "text") if tex else Run("")
+
+
+def _inner_environment(found: re.Match[str]) -> str:
+    inner = "aligned" if found["aligned"] else "gathered" if found["gathered"] else ""
+    return inner and f"{found[1]}{{{inner}}}"
 
 
 def counted(count: int, style: str) -> str:

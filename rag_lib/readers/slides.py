@@ -21,6 +21,9 @@ _NUMBER_STYLES = {
 }
 _BULLETS = ["buNone", "buChar", "buAutoNum", "buBlip"]
 
+_Box = tuple[int, int, int, int]
+_Placed = tuple[_Box, Element]
+
 
 def read_pptx(data: bytes) -> Content:
     package = Package(data)
@@ -76,7 +79,7 @@ class _Slide:
         path = "//sp[*/nvPr/ph[@idx=$index or (not(@idx) and $index='0')]]"
         return [shape, *(each for layout in self._layouts for each in layout.xpath(path, index=index))]
 
-    def _box(self, shape: Element) -> tuple[int, int, int, int]:
+    def _box(self, shape: Element) -> _Box:
         for each in self._inherited(shape):
             for frame in each.xpath("(xfrm | */xfrm)[off and ext]"):
                 x, y, width, height = (
@@ -144,21 +147,27 @@ def _title(shapes: list[Element]) -> Element | None:
     return worded[0] if short and sizes[0] > max(sizes[1:], default=1800) else None
 
 
-def _reading_order(placed: list[tuple[tuple[int, int, int, int], Element]]) -> list[Element]:
+def _reading_order(placed: list[_Placed]) -> list[Element]:
     """Shapes parted at gaps that run right across them: two columns, else bands, else by their tops."""
-    for axis in (0, 1):
+    for axis, parts_there in enumerate((_side_by_side, _ends_a_band)):
         ordered = sorted(placed, key=lambda each: each[0][axis])
         reach = ordered[0][0][axis + 2] if ordered else 0
         for index, (box, _) in enumerate(ordered[1:], 1):
-            if box[axis] >= reach and (axis or _side_by_side(ordered[:index], ordered[index:])):
+            if box[axis] >= reach and parts_there(ordered[:index], ordered[index:]):
                 return _reading_order(ordered[:index]) + _reading_order(ordered[index:])
             reach = max(reach, box[axis + 2])
     return [shape for _, shape in ordered]
 
 
-def _side_by_side(*columns: list[tuple[tuple[int, int, int, int], Element]]) -> bool:
-    tops = [min(box[1] for box, _ in column) for column in columns]
-    return max(tops) < min(max(box[3] for box, _ in column) for column in columns)
+def _side_by_side(left: list[_Placed], right: list[_Placed]) -> bool:
+    tops = [min(box[1] for box, _ in column) for column in (left, right)]
+    return max(tops) < min(max(box[3] for box, _ in column) for column in (left, right))
+
+
+def _ends_a_band(above: list[_Placed], below: list[_Placed]) -> bool:
+    """Boxes of one width, side by side, are columns that go on below: a label is narrower than its text."""
+    widths = [box[2] - box[0] for box, _ in (*above, below[0])]
+    return len(above) == 1 or min(widths) < 0.8 * max(widths)
 
 
 def _needs_a_bullet(runs: list[Run]) -> bool:

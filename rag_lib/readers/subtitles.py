@@ -14,6 +14,7 @@ from rag_lib.text import SENTENCE_END, clean
 SHORTEST, LONGEST = 250, 500  # Characters: a paragraph ends at the first full stop or pause between them.
 PAUSE_MS, SILENCE_MS = 700, 10_000
 _NOT_A_CUE = re.compile(r"\n\n(?:NOTE|STYLE|REGION)\b(?:.|\n(?!\n))*|(?<=\n\n).+\n(?=[\d:.,]+ *-->)")
+_SPOKEN_NUMBER = re.compile(r"^ *\d+ *$(?!\n[\d:.,]+ *-->)", re.MULTILINE)
 _TAG = re.compile(r"</?(?:[biuc]|v|lang|ruby|rt|font)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}")
 _SOUND = re.compile(r"\[(?:music|applause|laughter|silence|inaudible)[^]]*\]|♪|^>>+", re.IGNORECASE)
 
@@ -44,8 +45,10 @@ def _ends(paragraph: _Line, gap: int) -> bool:
 def _spoken(source: str) -> Iterator[_Line]:
     """Each line once. Automatic captions roll: a cue opens with the end of the cue before."""
     source = _TAG.sub("", _NOT_A_CUE.sub("", source))
-    # WebVTT's times, whose hours are optional, take in SubRip's.
-    cues = SSAFile.from_string(source, format_="vtt", keep_unknown_html_tags=True)
+    source = _SPOKEN_NUMBER.sub("\\g<0>\u200b", source)  # Or pysubs2 takes it for the next cue's number.
+    cues = SSAFile.from_string(
+        source, format_="vtt" if source.lstrip().startswith("WEBVTT") else "srt", keep_unknown_html_tags=True
+    )
     before: list[str] = []
     ended = 0
     for cue in cues:

@@ -51,6 +51,10 @@ class WordFile:
     def parts(self, kind: str) -> list[Element]:
         return [self._printed(part) for part in self._parts(kind)]
 
+    def inserted_files(self) -> list[bytes]:
+        """Pages of other formats, which Word converts only when it opens the file. They are not read."""
+        return [self._package.read(name) for name in self._package.linked(self._name, kind="aFChunk")]
+
     def blocks(self, parent: Element) -> Iterator[Block]:
         for child in parent:
             if child.tag == "p":
