@@ -44,7 +44,11 @@ def read_pdf(data: bytes) -> Content:
     blocks: list[Block] = []
     for page, margin in zip(pages, margins, strict=True):
         furniture = {
-            id(row) for row in margin if _pattern(row) in running or _PAGE_NUMBER.fullmatch(row.text)
+            id(row)
+            for row in margin
+            if _pattern(row) in running
+            or _PAGE_NUMBER.fullmatch(row.text)
+            or _is_navigation(row, page, typeset)
         }
         body = replace(page, rows=[row for row in page.rows if id(row) not in furniture])
         found = page_blocks(body, styles.get(page.number, typeset))
@@ -82,17 +86,24 @@ def _typography(rows: list[Row]) -> Typography:
 
 def _margin(page: Page, style: Typography) -> list[Row]:
     """The rows at the top and the foot, but for those of a paragraph that runs on into the page."""
-    body = {row.block for row in page.rows if not _in_margin(row, page.height, style) and len(row.text) > 30}
+    body = {row.block for row in page.rows if not _in_margin(row, page, style) and len(row.text) > 30}
     return [
         row
         for row in page.rows
-        if _in_margin(row, page.height, style) and (row.block not in body or len(row.text) < 30)
+        if _in_margin(row, page, style) and (row.block not in body or len(row.text) < 30)
     ]
 
 
-def _in_margin(row: Row, height: float, style: Typography) -> bool:
-    outside = row.box[3] < MARGIN * height or row.box[1] > (1 - 1.5 * MARGIN) * height
+def _in_margin(row: Row, page: Page, style: Typography) -> bool:
+    """A slide's own text runs close to its edges, and recurs from one step of it to the next."""
+    margin = page.height * (MARGIN / 3 if page.is_slide and row.size > 0.9 * style.body_size else MARGIN)
+    outside = row.box[3] < margin or row.box[1] > page.height - 1.5 * margin
     return outside and row.size < HEADING_SIZE * style.body_size and not _LABEL.match(row.text)
+
+
+def _is_navigation(row: Row, page: Page, style: Typography) -> bool:
+    """The small print along a slide's top that names its section, and so changes too often to be running."""
+    return page.is_slide and row.size < 0.7 * style.body_size and row.box[3] < 0.08 * page.height
 
 
 def _pattern(row: Row) -> tuple[str, int]:

@@ -20,7 +20,7 @@ HEADING_SIZE = 1.15
 HEADING_WORDS = 16
 TITLE_BAND = 0.2  # The share of a slide's height, from its top, in which its title starts.
 _BREAKS = RELATIONS | set("+−×⋅·")
-_EQUATION = re.compile(r"(?<!\S)\S{0,12} ?[=<>≤≥≈]")
+_EQUATION = re.compile(r"(?<!\S)\S{0,12} ?=")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _MARGIN_LABEL = re.compile(r"[A-Z5] ?[\dlIO]{1,2} ?\. ?[\dlIO]{1,2}\*?")  # "P4.1", as OCR may spell it.
@@ -46,7 +46,11 @@ def page_blocks(page: Page, style: Typography) -> Iterator[Block]:
     groups: list[tuple[Kind, list[Row]]] = []
     for index, row in enumerate(rows):
         kind = _kind(row, rows[max(0, index - 3) : index + 4], page, style)
-        if groups and not _has_drawn_bullet(row, page) and _continues(*groups[-1], kind, row):
+        if (
+            groups
+            and not _has_drawn_bullet(row, page)
+            and _continues(*groups[-1], kind, row, on_slide=page.is_slide)
+        ):
             groups[-1][1].append(row)
         else:
             groups.append((kind, [row]))
@@ -163,8 +167,8 @@ def _kind(row: Row, neighbours: list[Row], page: Page, style: Typography) -> Kin
     if (large or (bold and text[:1].isupper())) and titled and not listed:
         return "heading"
     wordy = (words >= 3 and 4 * words >= pieces) or (words and 2 * words >= pieces)
-    wordy = wordy or (page.is_typeset and not _EQUATION.search(text))
-    return "text" if wordy or row.maths or listed or ENUMERATOR.match(row.text) else "formula"
+    wordy = wordy or (page.is_typeset and (listed or not _EQUATION.search(text)))
+    return "text" if wordy or row.maths or ENUMERATOR.match(row.text) else "formula"
 
 
 def _is_displayed(row: Row) -> bool:
@@ -193,7 +197,7 @@ def _short_cells(row: Row) -> bool:
     return len(row.cells) > 1 or (row.box[2] - row.cells[0][1] > 2.5 * row.size and len(row.text) < 70)
 
 
-def _continues(group_kind: Kind, group: list[Row], kind: Kind, row: Row) -> bool:
+def _continues(group_kind: Kind, group: list[Row], kind: Kind, row: Row, *, on_slide: bool) -> bool:
     last = group[-1]
     step = (row.baseline - last.baseline) / max(last.size, 1)
     if (
@@ -214,12 +218,21 @@ def _continues(group_kind: Kind, group: list[Row], kind: Kind, row: Row) -> bool
         return True
     if group_kind == "heading":
         return kind == "heading" and step < 1.5 and not _SECTION_NUMBER.match(row.text) and _wraps(group, row)
-    in_list = not row.text[0].isdigit() or ENUMERATOR.match(group[0].text)
-    if FIELD.match(row.text) and (FIELD.match(group[0].text) or SENTENCE_END.search(last.text)):
-        return False
-    if kind == "row" or (ENUMERATOR.match(row.text) and in_list):
-        return False
-    return _same_paragraph(group, kind, row, step)
+    return (
+        kind != "row"
+        and not _opens_paragraph(group, row, step, on_slide)
+        and _same_paragraph(group, kind, row, step)
+    )
+
+
+def _opens_paragraph(group: list[Row], row: Row, step: float, on_slide: bool) -> bool:
+    first, last = group[0], group[-1]
+    in_list = not row.text[0].isdigit() or ENUMERATOR.match(first.text) or row.box[0] > last.box[0] + 2
+    item = ENUMERATOR.match(row.text) and in_list
+    after_list = BULLET.match(first.text) and row.box[0] < first.box[0] - 2 and row.text[0].isupper()
+    field = FIELD.match(row.text) and (FIELD.match(first.text) or SENTENCE_END.search(last.text))
+    set_off = on_slide and step > 1.33 and row.text[0].isupper()  # Slides leave out full stops.
+    return bool(item or after_list or field or set_off)
 
 
 def _same_formula(last: Row, row: Row) -> bool:

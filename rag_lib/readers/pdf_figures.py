@@ -16,13 +16,13 @@ def figures(page: Page, em: float) -> list[tuple[Box, list[Row]]]:
     """Each figure's box, with the rows that are its labels."""
     if not page.rows:
         return []
-    prose = [row for row in page.rows if word_count(row.text) > LABEL_WORDS and not row.cells]
+    prose = _prose(page.rows)
     curved = [box for box in page.drawing.curved + page.drawing.pictures if _is_shape(box, page, prose, em)]
     curved += page.drawing.ticks * (len(page.drawing.ticks) >= LEAST_TICKS)
     if not curved:
         return []
     square = [box for box in page.drawing.square + page.drawing.rules if _is_shape(box, page, prose, em)]
-    found, taken = [], set[int]()
+    found, taken = [], set(map(id, prose))
     for area in _clusters(curved + square, 0.6 * em):
         width, height = area[2] - area[0], area[3] - area[1]
         if width < 4 * em or height < 1.5 * em or not any(_meets(box, area, 0) for box in curved):
@@ -31,6 +31,23 @@ def figures(page: Page, em: float) -> list[tuple[Box, list[Row]]]:
         if labels:
             taken.update(map(id, labels))
             found.append((union([area, *(row.box for row in labels)]), labels))
+    return found
+
+
+def _prose(rows: list[Row]) -> list[Row]:
+    """Long lines, and the lines of a paragraph however narrow it is or short its last one."""
+    paragraphs: list[list[Row]] = []
+    for row in rows:
+        last = paragraphs[-1][-1] if paragraphs else row
+        follows = last.block == row.block and 0.9 < (row.baseline - last.baseline) / max(row.size, 1) < 1.6
+        if not follows or not word_count(row.text):
+            paragraphs.append([])
+        paragraphs[-1].append(row)
+    found = []
+    for paragraph in paragraphs:
+        words = [word_count(row.text) / (1 + len(row.cells)) for row in paragraph]
+        if max(words) > LABEL_WORDS or sum(words) > 3 * LABEL_WORDS:
+            found += paragraph
     return found
 
 
@@ -67,7 +84,7 @@ def _is_label(row: Row, area: Box, em: float) -> bool:
     words = word_count(row.text) / (1 + len(row.cells))
     middle = (row.box[0] + row.box[2]) / 2, (row.box[1] + row.box[3]) / 2
     if _holds(area, (*middle, *middle), 0.1 * em) and _holds(area, row.box, 5 * em):
-        return words <= LABEL_WORDS
+        return True
     if row.sideways:
         return _meets(row.box, area, 4 * em)
     statement = row.text.endswith((".", "?")) or (len(row.text) > 14 and not RELATIONS.isdisjoint(row.text))

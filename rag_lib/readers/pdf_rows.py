@@ -82,20 +82,20 @@ def lay_out(page: pymupdf.Page, names: fonts.GlyphNames) -> Page:
     ]
     turned = page.rotation and 2 * sum(line["dir"][0] < 0.9 for _, line in lines) > len(lines)
     turn = page.rotation_matrix if turned else None
-    typeset = _is_typeset([span for _, line in lines for span in line["spans"]])
+    typeset = _is_typeset([span for _, line in lines for span in line["spans"] if not is_placeholder(span)])
     drawing = drawing_of(page, turn) if typeset else Drawing()
     if typeset and any(_has_maths(line) for _, line in lines):
         atoms, strokes = page_atoms(page, names, turn)
         drawing.strokes += strokes
         drawing.curved += strokes
-        found = typeset_lines(atoms, drawing.rules, drawing.strokes)
+        found = typeset_lines(atoms, drawing.rules, drawing.strokes, drawing.curved)
         rows = [
             *map(_typeset_row, found),
             *_plain_rows([e for e in lines if not is_upright(e[1], turn)], turn),
         ]
     else:
         rows = _plain_rows(lines, turn)
-    _mark_typewritten(rows, lines)
+    _mark_typewritten(rows, lines if typeset else [])
     text = "".join(row.text for row in rows)
     if 2 * text.count(fonts.UNKNOWN) > len(text):  # Its fonts do not say which letters they draw.
         rows = []

@@ -88,10 +88,10 @@ def _ink(glyphs: list[dict[str, Any]]) -> Box:
 
 
 def is_placeholder(span: dict[str, Any]) -> bool:
-    """XeTeX leaves a white dot wherever a drawing changes colour."""
-    return span["color"] == 0xFFFFFF and not span.get(
-        "text", "".join(c["c"] for c in span.get("chars", ()))
-    ).strip(". ")
+    """XeTeX leaves an invisible dot wherever a drawing changes colour."""
+    if span["alpha"]:
+        return False
+    return not (span.get("text") or "".join(glyph["c"] for glyph in span.get("chars", ()))).strip(". ")
 
 
 def is_upright(line: dict[str, Any], turn: pymupdf.Matrix | None, least: float = 0.99) -> bool:

@@ -10,17 +10,22 @@ from rag_lib.readers.pdf_maths.lines import lines, scripted
 from rag_lib.readers.pdf_maths.structures import built
 from rag_lib.text import BULLET, ENUMERATOR
 
+SMALL_SHAPE = 16  # In points: a ring around a letter, or a symbol that is drawn and not set.
+MAX_MARKS = 2000
+
 _OPERATORS = RELATIONS | set("+−×±/")
 
 
-def typeset_lines(atoms: list[Atom], rules: list[Box], strokes: list[Box]) -> list[list[Atom]]:
+def typeset_lines(
+    atoms: list[Atom], rules: list[Box], strokes: list[Box], curves: list[Box]
+) -> list[list[Atom]]:
     """Takes the formulas' own rules out of `rules`.
 
-    Any other rule or stroke through maths, or a scrap of type on top of it, means that something was missed.
+    Any other rule or stroke through maths, a small shape in it, or a scrap of type on top of it, means that something was missed.
     """
     plain = lines(built(atoms, rules))
     found = [_with_runs(scripted(line)) for line in plain]
-    marks = (rules + strokes)[:2000]
+    marks = (rules + strokes + [box for box in curves if box[2] - box[0] < SMALL_SHAPE])[:MAX_MARKS]
     for atom in (atom for line in found for atom in line if atom.role == "maths"):
         atom.sure = atom.sure and not any(_crosses(mark, atom) for mark in marks)
     doubted = [pair for pair in pairwise(found) if _is_scrap(*pair) or _is_scrap(*reversed(pair))]

@@ -68,6 +68,8 @@ def _ruled(atoms: list[Atom], rule: Box, rules: list[Box], depth: int) -> Found 
     start, end = _run(atoms, seed, rule)
     over = [atom for atom in atoms[start:end] if atom.top + atom.bottom < 2 * y]
     under = [atom for atom in atoms[start:end] if atom.top + atom.bottom >= 2 * y]
+    if not under:
+        return None
     first_under = next(index for index in range(start, end) if atoms[index] is under[0])
 
     def inside(part: list[Atom]) -> Atom:
@@ -79,8 +81,6 @@ def _ruled(atoms: list[Atom], rule: Box, rules: list[Box], depth: int) -> Found 
         rules[:] = [other for other in rules if other not in own and other != rule]
         return replace(whole, sure=whole.sure and not unused)
 
-    if not under:
-        return None
     if sign := _radical(atoms, first_under, end, rule):
         return _root(atoms, sign[0], first_under, end, inside(under))
     if over and _is_fraction(over, under, rule):
