@@ -14,7 +14,7 @@ from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
 from rag_lib.readers.pdf_limits import check_unpacked_size
 from rag_lib.readers.pdf_maths.fonts import GlyphNames
 from rag_lib.readers.pdf_rows import Page, Row, lay_out
-from rag_lib.text import letters
+from rag_lib.text import letters, tokens
 
 MAX_PAGES = 5000
 MARGIN = 0.12  # The share of a page's height, at its top and its foot, where furniture may stand.
@@ -79,6 +79,7 @@ def _typography(rows: list[Row]) -> Typography:
     return Typography(
         body_size=max(sizes.most_common(1)[0][0], 1) if sizes else 10,
         compounds=frozenset(compounds),
+        words=Counter(tokens(" ".join(row.text for row in rows))),
         bold_body=sum(row.bold for row in prose) > 0.6 * len(prose) > 3,
         typewritten_body=sum(row.typewritten for row in prose) > 0.9 * len(prose),
     )

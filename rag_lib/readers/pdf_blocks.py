@@ -1,6 +1,7 @@
 """A PDF page's rows gathered into headings, paragraphs, table rows and formulas."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -20,7 +21,11 @@ HEADING_SIZE = 1.15
 HEADING_WORDS = 16
 TITLE_BAND = 0.2  # The share of a slide's height, from its top, in which its title starts.
 _BREAKS = RELATIONS | set("+−×⋅·")
-_EQUATION = re.compile(r"(?<!\S)\S{0,12} ?=")
+_EQUATION = re.compile(r"(?<!\S)[^\s=]{1,12} = ")
+_CAPTION = re.compile(r"(Figure|Fig\.|Table) \S*\d")
+_MISREAD = re.compile(
+    r"[a-z][A-Z]{2}|\b[a-z][A-Z]|\w[(\[]|[<>=~\\%]"
+)  # As OCR reads handwriting and formulas.
 _LAST_WORD = re.compile(r"([^\W\d_]+)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _MARGIN_LABEL = re.compile(r"[A-Z5] ?[\dlIO]{1,2} ?\. ?[\dlIO]{1,2}\*?")  # "P4.1", as OCR may spell it.
@@ -34,6 +39,7 @@ class Typography:
 
     body_size: float
     compounds: frozenset[str]  # Spelt with a hyphen within a line, so a line-end hyphen in them stays.
+    words: Counter[str]
     bold_body: bool
     typewritten_body: bool
 
@@ -164,6 +170,7 @@ def _kind(row: Row, neighbours: list[Row], page: Page, style: Typography) -> Kin
     emphasised = row.bold and not style.bold_body and not text.endswith((".", ":", ","))
     bold = emphasised and row.size >= 0.95 * style.body_size and (page.is_typeset or pieces < 7)
     titled = text[:1].isalpha() and 2 * words >= pieces and pieces <= HEADING_WORDS and len(text) > 3
+    titled = titled and not _CAPTION.match(text) and (page.is_typeset or not _MISREAD.search(text))
     if (large or (bold and text[:1].isupper())) and titled and not listed:
         return "heading"
     wordy = (words >= 3 and 4 * words >= pieces) or (words and 2 * words >= pieces)
@@ -291,7 +298,15 @@ def _ready_for(text: str, following: str, style: Typography) -> str:
     head, tail = _LAST_WORD.search(text[-40:]), _FIRST_WORD.match(following)
     if not head or not tail:
         return text + " "
-    compound = f"{head[1]}-{tail[0]}".lower() in style.compounds or len(head[1]) == 1
+    first, second = head[1].lower(), tail[0].lower()
+    two_words = min(style.words[first], style.words[second]) > 1 and not style.words[first + second]
+    address = "/" in text[-200:].split()[-1]
+    compound = (
+        f"{first}-{second}" in style.compounds
+        or len(first) == 1
+        or address
+        or (two_words and len(first) > 3 < len(second))
+    )
     return text if compound or (tail[0][0].isupper() and not head[1].isupper()) else text[:-1]
 
 

@@ -40,6 +40,7 @@ class Atom:
     sure: bool = True
     centred: bool = False
     fraction: bool = False
+    spaced: bool = False  # After a space in the prose, however narrow it is set.
 
     @property
     def box(self) -> Box:
@@ -72,12 +73,15 @@ def combined(parts: Sequence[Atom], text: str, tex: str, like: Atom, *, sure: bo
         like.bold,
         sure and all(part.sure for part in parts),
         like.centred,
+        spaced=parts[0].spaced,
     )
 
 
 def gap(before: Atom, after: Atom) -> float:
     """In ems, and none where it is only the room that is left for an italic letter to lean."""
     width = (after.left - before.right) / max(before.size, after.size)
+    if after.spaced and "maths" not in (before.role, after.role):
+        return max(width, 0.25)
     leans = before.role == "maths" and (before.text[-1:].isalnum() or before.text[-1:] == ")")
     hugs = after.text[:1] in ")]},.;" or (
         after.role != "word" and after.text[:1] in "([" and len(before.tex) == 1

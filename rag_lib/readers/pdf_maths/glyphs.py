@@ -21,6 +21,7 @@ _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_ACCURATE_BBOXES
 _PROSE_TOKEN = re.compile(r"[^\W\d_Α-ϵµˆˇ²³¹]+|[Α-ϵ]{4,}|[0-9]+|\S")
 _MATHS_TOKEN = re.compile(r"[A-Za-z]+|[0-9]+|\S")
 _SYMBOL_TOKEN = re.compile(r"\S")
+_STRESSED = re.compile(r"[^\W\d_]{3}|\b(st|nd|rd|th)\b|\w\.\w\.")
 _ONE_ALPHABET = re.compile(r"MI|SY|EX|MS[AB]M|Italic|Symbol|Extension|[tp]x|EU|rsfs")
 _SPACING_ACCENTS = dict(
     zip(
@@ -48,11 +49,13 @@ def page_atoms(
     strokes: list[Box] = []
     for number, block in enumerate(blocks):
         for line in block["lines"]:
+            spaced = False
             for span in line["spans"] if is_upright(line, turn) else ():
                 if fonts.DRAWING_FONT.search(span["font"]):
                     strokes.append(span["bbox"])
                 elif not is_placeholder(span):
-                    atoms += _atoms(span, number, meanings, heights, turn)
+                    atoms += _atoms(span, number, meanings, heights, turn, spaced)
+                spaced = span["chars"][-1]["c"].isspace()
     return _accented(_assembled(atoms)), strokes
 
 
@@ -127,15 +130,13 @@ def _atoms(
     meanings: dict[Place, str],
     heights: dict[Place, float],
     turn: pymupdf.Matrix | None,
+    spaced: bool,
 ) -> Iterator[Atom]:
     font, size = span["font"].rpartition("+")[2], max(span["size"], 0.1)
     maths = bool(fonts.MATHS_FONT.search(font))
     text, glyphs = _characters(span["chars"], font, meanings)
     bold = fonts.is_bold(font, span["flags"])
-    variables = not maths and fonts.is_italic(font, span["flags"]) and not re.search(r"[^\W\d_]{3}", text)
-    variables = variables and not word_count(
-        text.replace("a", "x").replace("A", "X") if len(text) < 3 else text
-    )
+    variables = not maths and fonts.is_italic(font, span["flags"]) and not _has_words(text)
     token = _PROSE_TOKEN if not maths else _SYMBOL_TOKEN if _ONE_ALPHABET.search(font) else _MATHS_TOKEN
     for match in (_SYMBOL_TOKEN if variables else token).finditer(text):
         own = glyphs[match.start() : match.end()]
@@ -148,10 +149,16 @@ def _atoms(
         alone = bold and len(text.strip()) == 1
         shown, tex, role = _read(match[0], font, maths=maths, variable=variables, bold_letter=alone)
         atom = Atom(shown, tex, role, *box, y - AXIS * size, size, block, bold, not maths or bool(tex))
+        atom.spaced = text[match.start() - 1].isspace() if match.start() else spaced
         if maths and _is_centred(atom, font):
             atom.axis, atom.centred = (atom.top + atom.bottom) / 2, True
         if shown:
             yield atom
+
+
+def _has_words(italics: str) -> bool:
+    """Otherwise its letters are variables, as beamer and word processors set them."""
+    return len(italics.strip()) > 1 and bool(word_count(italics) or _STRESSED.search(italics))
 
 
 def _characters(

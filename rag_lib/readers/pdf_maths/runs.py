@@ -21,7 +21,8 @@ def typeset_lines(
 ) -> list[list[Atom]]:
     """Takes the formulas' own rules out of `rules`.
 
-    Any other rule or stroke through maths, a small shape in it, or a scrap of type on top of it, means that something was missed.
+    Any other rule or stroke through maths, a small shape in it, or a scrap of type on top of it,
+    means that something was missed.
     """
     plain = lines(built(atoms, rules))
     found = [_with_runs(scripted(line)) for line in plain]
@@ -103,6 +104,8 @@ def _parts(atoms: list[Atom]) -> list[list[Atom]]:
 
 def _run(atoms: list[Atom]) -> list[Atom]:
     """The maths among `atoms` as one, without the prose's own punctuation and brackets at its ends."""
+    if len(atoms) == 1 and atoms[0].text in "−-":
+        return [replace(atoms[0], role="word")]  # A dash from a font of symbols.
     if all(atom.role != "maths" for atom in atoms):
         return atoms
     start, end = 0, len(atoms)

@@ -160,6 +160,9 @@ def _margins(part: list[Atom], rule: Box) -> tuple[float, float]:
 
 def _is_fraction(over: list[Atom], under: list[Atom], rule: Box) -> bool:
     """And not the rule of a table, or an underline: both halves are centred, and one is as wide as the bar."""
+    worded = any(atom.role == "word" for atom in over) and all(atom.role != "maths" for atom in over + under)
+    if worded and (rule[1] - over[0].axis < 0.55 * over[0].size or rule[2] - rule[0] > 20 * over[0].size):
+        return False
     margins = _margins(over, rule), _margins(under, rule)
     centred = all(abs(left - right) < 0.45 for left, right in margins)
     return centred and min(map(sum, margins)) < 0.6 and _is_unbroken(over) and _is_unbroken(under)
@@ -172,7 +175,12 @@ def _is_unbroken(part: list[Atom]) -> bool:
 
 def _is_overline(under: list[Atom], rule: Box) -> bool:
     close = min(atom.top for atom in under) - rule[3] < 0.3 * under[0].size
-    return close and max(map(abs, _margins(under, rule))) < 0.25 and any(a.role == "maths" for a in under)
+    return (
+        close
+        and all(a.role != "word" for a in under)
+        and max(map(abs, _margins(under, rule))) < 0.25
+        and any(a.role == "maths" for a in under)
+    )
 
 
 def _fraction(over: Atom, under: Atom, rule: Box) -> Atom:
