@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 from core_lib.errors import NotFoundError
 from rag_lib.documents import Box, Word
 from rag_lib.pdf_access import open_pdf
+from rag_lib.pdf_handout import without_comments
 from rag_lib.text import letters
 
 PIXELS_WIDE = 1200
@@ -29,7 +30,7 @@ def render_page(
     with open_pdf(pdf) as document:
         if not 1 <= number <= document.page_count:
             raise NotFoundError(f"There is no page {number}: the file has pages 1 to {document.page_count}.")
-        page = document[number - 1]
+        page = without_comments(document[number - 1])
         lines = [line for each in quotes for line in quote_boxes(page, each, scanned)]
         for line in dict.fromkeys(lines):
             marker = page.add_rect_annot(line)

@@ -20,6 +20,7 @@ from rag_lib.ingest.discovery import in_archive, in_folder
 from rag_lib.ingest.reading import read_all
 from rag_lib.manifest import Source
 from rag_lib.progress import Progress
+from rag_lib.withholding.names import with_doubts
 
 MAX_FILE_MB = 200
 PICTURES = (".png", ".jpg", ".jpeg", ".gif")
@@ -127,7 +128,7 @@ class Intake:
                 self.catalogue.store(self.course, source.key, {"blocks": blocks})
             done[source.path] = replace(source, reader=reader)
             self.progress("Reading", len(done), len(unread))
-        return sources | done
+        return with_doubts(sources | done)
 
     def _originals(self, sources: list[Source]) -> Iterator[tuple[Source, bytes]]:
         return ((source, self.catalogue.blob(self.course, "original", source.key)) for source in sources)

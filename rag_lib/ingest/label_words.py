@@ -3,6 +3,7 @@
 from typing import Any
 
 from rag_lib.documents import Category, Term
+from rag_lib.ingest import other_languages as other
 
 
 def _table(**words: str) -> dict[str, Any]:
@@ -10,14 +11,13 @@ def _table(**words: str) -> dict[str, Any]:
 
 
 CERTAIN: dict[str, Category] = _table(
-    lecture="lecture lectures lec lect lecs лекция лекции vorlesung",
-    assignment="homework homeworks hw hwk pset psets problemset worksheet worksheets coursework "
-    "assn asst задание задания дз задачи übung uebung übungsblatt tarea",
+    lecture="lecture lectures lec lect lecs",
+    assignment="homework homeworks hw hwk pset psets problemset worksheet worksheets coursework assn asst",
     exam="exam exams examination examinations midterm midterms quiz quizzes resit previouses pastpaper "
-    "testbank midsem endsem экзамен экзамены контрольная зачет зачёт klausur examen",
-    syllabus="syllabus syllabi coursedescription силлабус программа",
+    "testbank midsem endsem",
+    syllabus="syllabus syllabi coursedescription",
     other="lessonplan",
-)
+) | _table(**other.CERTAIN)
 DOUBTFUL: dict[str, Category] = _table(
     lecture="slides slide notes note lesson lessons video videos transcript transcripts class session",
     assignment="assignment assignments assign asg sheet sheets exercise exercises problems ps cw lab labs "
@@ -25,22 +25,21 @@ DOUBTFUL: dict[str, Category] = _table(
     "activity activities",
     exam="test tests final finals mock mt prelim makeup",
     syllabus="outline schedule calendar policies logistics",
-)
+) | _table(**other.DOUBTFUL)
 # Amid a topic, as in "Enzyme activity", these give not even a hint.
-WEAK = _table(weak="activity activities practical essay essays makeup")
+WEAK = _table(weak="activity activities practical essay essays makeup") | _table(**other.DOUBTFUL)
 INITIALS: dict[str, Category] = {"l": "lecture", "a": "assignment"}
-CHAPTER = _table(
-    chapter="chapter chapters chap ch глава главы", week="week wk day unit module topic неделя тема"
+CHAPTER = _table(chapter="chapter chapters chap ch", week="week wk day unit module topic") | _table(
+    **other.CHAPTER
 )
 SOLUTION = _table(
     solution="solution solutions soln solns sol sols ans answer answers answerkey markscheme solved "
-    "staffonly решение решения ответы lösung lösungen loesung loesungen musterlösung corrigé corrigés "
-    "solución soluciones respuestas",
+    f"staffonly {other.SOLUTION} {other.PLAINLY_SOLUTION}",
     doubtful="key keys memo ms worked corrected",
 )
 # These are never a topic, as "solutions" is in chemistry.
 PLAINLY_SOLUTION = _table(
-    plain="sol sols soln solns answerkey markscheme staffonly musterlösung corrigé corrigés"
+    plain=f"sol sols soln solns answerkey markscheme staffonly {other.PLAINLY_SOLUTION}"
 )
 # A sheet so marked has its answers. A lecture so marked is still for the class.
 FILLED_IN = _table(filled="staffcopy instructor completed answered master")
@@ -70,7 +69,7 @@ FILLER = _table(
     "spring summer fall autumn winter semester term index main к и по"
 )
 _STAFF = r"\b(instructor|teacher|tutor|lecturer|ta|staff|marker|grader)['’]?s?['’]?"
-PHRASES = {
+PHRASES = other.PHRASES | {
     r"problem[\W_]*sets?|\bp[\W_]sets?": "problemset",
     r"((exam|midterm|final|quiz|test)s?[\W_]+)+(review|revision|prep(aration)?|study guide)\b": "review",
     r"\bfinal[\W_]+(?=(project|essay|report|presentation))": "",
@@ -90,4 +89,6 @@ PHRASES = {
 }
 _SPELT = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv"
-NUMERALS = {word: n for words in (_SPELT, _ROMAN) for n, word in enumerate(words.split(), start=1)}
+NUMERALS = {
+    word: n for words in (_SPELT, _ROMAN) for n, word in enumerate(words.split(), start=1)
+} | other.NUMERALS

@@ -12,6 +12,7 @@ from rag_lib.ingest.parts import find_parts
 from rag_lib.ingest.solutions import shows_solutions
 from rag_lib.ingest.titles import title_for
 from rag_lib.outline import listed_topics
+from rag_lib.withholding.topics import labels_given
 
 TITLE_LINES = 5
 TITLE_WORDS = 16
@@ -60,9 +61,9 @@ def _in_parts(whole: Metadata, file: PurePosixPath, content: Content, title: str
 
 def _as_a_whole(file: PurePosixPath, content: Content, title: str) -> Metadata:
     folders = (_AND_SOLUTIONS.sub("", folder) for folder in reversed(file.parent.parts))
-    names = [read_labels(name) for name in (*filter(None, [title]), file.stem, *folders)]
+    names = [labels_given(name, content.blocks) for name in (*filter(None, [title]), file.stem, *folders)]
     lines = _title_lines(content)
-    titles = [read_labels(line) for line in lines]
+    titles = [labels_given(line, content.blocks) for line in lines]
     category = "exam" if _is_exam_paper(content, names, titles) else _category(file, names, titles)
     if _is_front_page(file, content) and not shows_solutions(content, "other"):
         return Metadata("syllabus", title=title or title_for([content.title], file, "syllabus"))
@@ -120,7 +121,11 @@ def _title_lines(content: Content) -> list[str]:
 def _stated_titles(content: Content, lines: list[str], labels: list[Labels], category: Category) -> list[str]:
     """A line that numbers the file, the reader's title, a line that says what it is, and its opening headings."""
     rows = {block.text for block in content.blocks[: 2 * TITLE_LINES] if block.kind == "row"}
-    own = {line: each for line, each in zip(lines, labels, strict=True) if each.category == category and line not in rows}
+    own = {
+        line: each
+        for line, each in zip(lines, labels, strict=True)
+        if each.category == category and line not in rows
+    }
     numbering = [line for line, each in own.items() if each.numbers]
     saying = [line for line in own if not _BODY.search(line)]
     headings = [block.text for block in content.blocks[:3] if block.kind == "heading" and block.text in lines]

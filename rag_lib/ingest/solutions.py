@@ -3,19 +3,21 @@
 import re
 
 from rag_lib.documents import Block, Category, Content
+from rag_lib.ingest.other_languages import ANSWER_LABELS
 from rag_lib.problems.numbering import is_key_heading
+from rag_lib.withholding.question_files import holds_keys
 
 _SOLUTION = re.compile(
     r"(?:^\W*(?:\(?\w{1,3}[.)]\s*)?|[.?!)\]]\s+)"
     r"(?:(?:Model|Worked|Sample|Suggested|Correct|Final)\s+[SsAa]|[SA])(?i:olutions?|oln?|nswers?|ns|nswer key)"
     r"(?:\s+(?:to|for|of)\s+(?i:problem|question|exercise)s?)?(?:\s*\(?[\d.]*\w?\))?(?:\s*\d[\d.]*)?\s*(?:[:.—–]|\s-\s|$)"
-    r"|^\W*(?:Решение|Ответ)\s*[:.]"
+    r"|^\W*(?:Решение|Ответ)\s*\."
+    rf"|(?:^\W*(?:\(?\w{{1,3}}[.)]\s*)?|[.?。？]\s*)(?:{'|'.join(ANSWER_LABELS.split())})\s*[:：】]"
     r"|^\W*(?:answer|solution):|(?:^\W*|\s[(\[])Ans(?:wer)?\s?[:.=]|\b[Tt]he correct answers? (?:is|are):"
     r"|^\W*(?:Show|Reveal|Click (?:here )?(?:for|to see)) (?i:(?:the )?(?:answer|solution)s?)\b"
 )
 _REPLY = re.compile(r"A ?\d{0,2}[:.] ")  # After "Q1." or "Q:".
 _QUERY = re.compile(r"Q ?\d{0,2}[:.] ")
-_QUIZ_FILE_KEY = re.compile(r"\{\s*=[^{}]+~|^ANSWER: [A-J]$")  # In the GIFT and Aiken formats.
 _TICKED = re.compile(r"^• \[x\] |[(\[]correct( answer)?[)\]]$", re.IGNORECASE)
 # As nbgrader and Otter mark the code that they take out of the students' copy.
 _SOLVED_CODE = re.compile(r"(?:#|//|%) ?BEGIN SOLUTION.*\n\s*[^\s#/%]|[^\s#] +# ?SOLUTION\b")
@@ -52,7 +54,7 @@ def shows_solutions(content: Content, category: Category) -> bool:
 def _marks_its_answers(blocks: list[Block], category: Category) -> bool:
     if any(block.kind == "code" and _SOLVED_CODE.search(block.text) for block in blocks):
         return True
-    if sum(bool(_QUIZ_FILE_KEY.search(block.text)) for block in blocks) > 1:
+    if holds_keys(blocks):
         return True
     if category not in ("assignment", "exam"):
         return False  # What follows would be a to-do list, a lesson in grammar or a page of FAQs.

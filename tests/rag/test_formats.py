@@ -305,7 +305,11 @@ def test_markdown_keeps_footnotes_displayed_maths_and_boxes():
 
 @pytest.mark.parametrize(
     "aside",
-    ["::: notes\n{0}\n:::", "::: {{.notes}}\n::: box\n{0}\n:::\n\n{0}\n:::", "{{% comment %}}\n{0}\n{{% endcomment %}}"],
+    [
+        "::: notes\n{0}\n:::",
+        "::: {{.notes}}\n::: box\n{0}\n:::\n\n{0}\n:::",
+        "{{% comment %}}\n{0}\n{{% endcomment %}}",
+    ],
 )
 def test_markdown_leaves_out_speaker_notes_and_comments(aside):
     assert texts("a.qmd", f"{TIDES}\n\n{aside.format(MARKER)}\n\n{GLACIERS}") == [TIDES, GLACIERS]
@@ -427,7 +431,11 @@ def test_lost_words_are_noticed_and_those_left_out_on_purpose_are_not(path, data
 
 
 @given(
-    st.lists(st.just(BREAK) | st.tuples(st.text("aB1.) \t•", max_size=6), st.booleans()).map(lambda made: Run(*made)), max_size=12)
+    st.lists(
+        st.just(BREAK)
+        | st.tuples(st.text("aB1.) \t•", max_size=6), st.booleans()).map(lambda made: Run(*made)),
+        max_size=12,
+    )
 )
 def test_runs_lose_no_letter_and_bold_stays_on_its_letters(runs):
     made = list(paragraph(runs))

@@ -144,14 +144,16 @@ async def picture(path: Name, link: Name, course: OwnCourse, caller: Member, gat
 
 @router.get("/pdf", **_binary("application/pdf"))
 async def pdf(path: Name, course: OwnCourse, caller: Member, gate: TheGate) -> Response:
-    """An open PDF itself. Other formats are not handed out: their comments and notes may hold answers."""
+    """An open PDF, without comments. Other formats are not handed out: their notes may hold answers."""
 
     def read() -> tuple[str, bytes]:
+        from rag_lib.pdf_handout import handout
+
         opened = gate.course(caller, course)
         document = opened.document(path)
         if suffix(document.path) != ".pdf":
             raise UserError(f"{path} is not a PDF. Read it through /api/excerpt.")
-        return document.file_name, opened.original(path)
+        return document.file_name, handout(opened.original(path))
 
     name, data = await gate.run(caller, read)
     disposition = {"Content-Disposition": f"inline; filename*=UTF-8''{percent_encoded(name)}"}
