@@ -1,7 +1,9 @@
 """Courses in SQL. A new version replaces the old in one transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -10,16 +12,19 @@ from pydantic import TypeAdapter
 from core_lib.database import migrate, writing
 from core_lib.errors import NotFoundError
 from rag_lib.documents import Block, Chunk
-from rag_lib.locks import Rule
+from rag_lib.history import History
+from rag_lib.locks import Locks
 from rag_lib.manifest import Manifest, Source
 from rag_lib.packing import unpack_blocks, unpack_chunks
-from rag_lib.tables import blobs, courses, files, lock_rules
+from rag_lib.tables import blobs, courses, files, histories, locks
 
 BlobKind = Literal["original", "blocks", "chunks"]
 _MANIFEST, _SOURCE = TypeAdapter(Manifest), TypeAdapter(Source)
+_HISTORY, _LOCKS = TypeAdapter(History), TypeAdapter(Locks)
 # Built once, as every request runs them.
 _VERSIONS = sa.select(courses.c.name, courses.c.version)
-_RULES = lock_rules.select().where(lock_rules.c.course == sa.bindparam("course")).order_by(lock_rules.c.id)
+_STORED_LOCKS = sa.select(sa.cast(locks.c.locks, sa.Text)).where(locks.c.course == sa.bindparam("course"))
+_read_locks = lru_cache(maxsize=64)(_LOCKS.validate_json)
 
 
 @dataclass(frozen=True)
@@ -53,13 +58,19 @@ class Catalogue:
         rows = self._rows(files.select().where(files.c.course == course))
         return {row.path: _SOURCE.validate_python(row.source) for row in rows}
 
-    def rules(self, course: str) -> list[Rule]:
-        rows = self._rows(_RULES, course=course)
-        return [Rule(row.pattern, row.locked, row.paths, row.starts) for row in rows]
+    def history(self, course: str) -> History:
+        rows = self._rows(sa.select(histories.c.history).filter_by(course=course))
+        return _HISTORY.validate_python(rows[0].history if rows else [])
 
-    def add_rule(self, course: str, rule: Rule) -> None:
-        with writing(self.engine, "catalogue") as connection:
-            connection.execute(lock_rules.insert().values(course=course, **vars(rule)))
+    def locks(self, course: str) -> Locks:
+        """Shared with other readers. To change them, see `changing_locks`."""
+        return _read_locks(self._stored_locks(course))
+
+    @contextmanager
+    def changing_locks(self, course: str) -> Iterator[Locks]:
+        """No version is published meanwhile, so a release opens the very files that its block has read."""
+        with writing(self.engine, "catalogue") as connection, self._changing(connection, course) as changing:
+            yield changing
 
     def blob(self, course: str, kind: BlobKind, key: str) -> bytes:
         for row in self._rows(sa.select(blobs.c.data).filter_by(course=course, kind=kind, key=key)):
@@ -81,9 +92,15 @@ class Catalogue:
             connection.execute(blobs.insert(), rows)
 
     def publish(
-        self, version: Version, sources: dict[str, Source], stored: dict[str, Source], keep: set[str]
+        self,
+        version: Version,
+        sources: dict[str, Source],
+        stored: dict[str, Source],
+        history: History,
+        guard: Callable[[Locks], None],
+        keep: set[str],
     ) -> None:
-        """Make `version` current, and drop the blobs whose keys are not in `keep`."""
+        """Make `version` current with the locks that `guard` sets, and drop the blobs not in `keep`."""
         course = version.name
         outdated = [path for path, source in stored.items() if sources.get(path) != source]
         fresh = [
@@ -93,6 +110,9 @@ class Catalogue:
         ]
         row = {**vars(version), "manifest": _MANIFEST.dump_python(version.manifest, mode="json")}
         with writing(self.engine, "catalogue") as connection:
+            with self._changing(connection, course) as changing:
+                guard(changing)
+            _put(connection, histories, course, history=_HISTORY.dump_python(history, mode="json"))
             connection.execute(courses.delete().filter_by(name=course))
             connection.execute(courses.insert().values(row))
             connection.execute(files.delete().filter_by(course=course).where(files.c.path.in_(outdated)))
@@ -103,9 +123,25 @@ class Catalogue:
     def drop(self, course: str) -> None:
         with writing(self.engine, "catalogue") as connection:
             connection.execute(courses.delete().filter_by(name=course))
-            for table in (files, blobs, lock_rules):
+            for table in (files, blobs, locks, histories):
                 connection.execute(table.delete().filter_by(course=course))
+
+    @contextmanager
+    def _changing(self, connection: sa.Connection, course: str) -> Iterator[Locks]:
+        yield (changing := _LOCKS.validate_json(self._stored_locks(course)))
+        _put(
+            connection, locks, course, locks=_LOCKS.dump_python(changing, mode="json", exclude_defaults=True)
+        )
+
+    def _stored_locks(self, course: str) -> str:
+        rows = self._rows(_STORED_LOCKS, course=course)
+        return rows[0][0] if rows else "{}"
 
     def _rows(self, query: sa.Select[Any], **values: str) -> list[sa.Row[Any]]:
         with self.engine.connect() as connection:
             return list(connection.execute(query, values))
+
+
+def _put(connection: sa.Connection, table: sa.Table, course: str, **values: object) -> None:
+    connection.execute(table.delete().filter_by(course=course))
+    connection.execute(table.insert().values(course=course, **values))

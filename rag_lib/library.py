@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 from threading import Lock
@@ -15,11 +15,14 @@ from core_lib.errors import NotFoundError, UserError
 from rag_lib.catalogue import Catalogue, Version
 from rag_lib.chunking import Chunker
 from rag_lib.embeddings import Embedder
+from rag_lib.exports.archives import is_archive
+from rag_lib.file_states import FileState, file_states
+from rag_lib.history import History, present, stay_at
 from rag_lib.ingest import changes
 from rag_lib.ingest.corrections import Correction
 from rag_lib.ingest.indexer import Indexer
-from rag_lib.locks import Rule, deciding_rule, is_locked, matches
-from rag_lib.manifest import Entry, documents_of
+from rag_lib.locks import named
+from rag_lib.manifest import Entry
 from rag_lib.progress import Progress, no_progress
 from rag_lib.vectors import VectorStore
 
@@ -29,17 +32,6 @@ if TYPE_CHECKING:
     from rag_lib.ranking import Ranker
 
 MAX_NAME_CHARACTERS = 100
-
-
-@dataclass(frozen=True)
-class FileState:
-    """A file as its instructor sees it."""
-
-    entry: Entry
-    locked: bool
-    document_id: str | None
-    holds_solutions: bool  # By its own name or content, or as the copy of a file that does.
-    opens: datetime | None  # When a release that is still to come takes effect.
 
 
 class Library:
@@ -57,7 +49,7 @@ class Library:
         """`progress` hears of a rebuild that nobody asked for, when the fingerprint has changed."""
         self.embedder, self.ranker, self.clock, self.progress = embedder, ranker, clock, progress
         self._catalogue = Catalogue(engine)
-        self._indexer = Indexer(self._catalogue, vectors, embedder, chunker or Chunker())
+        self._indexer = Indexer(self._catalogue, vectors, embedder, chunker or Chunker(), clock)
         self._indexes: dict[str, Index] = {}
         self._opening = Lock()
 
@@ -75,24 +67,24 @@ class Library:
 
         versions = self._catalogue.versions()
         name = _resolve(name, sorted(versions))
-        rules, now = self._catalogue.rules(name), self.clock()
         index = self._index(name, versions[name])
-        withheld = {each.id for each in index.documents if not unlocked and is_locked(each, rules, now)}
+        # Read after the index, since a version is published together with the locks that it calls for.
+        withheld = set() if unlocked else self._catalogue.locks(name).withheld(self.clock())
         return Course(index, self.embedder, self.ranker or Ranker(), withheld)
 
     def files(self, course: str | None = None) -> list[FileState]:
         version = self._current(course)
-        rules, now = self._catalogue.rules(version.name), self.clock()
-        documents = {document.path: document for document in documents_of(version.name, version.manifest)}
-        states = []
-        for entry in version.manifest.entries:
-            document = documents.get(entry.original or entry.path)
-            locked = is_locked(document, rules, now) if document else entry.metadata.locked_by_default
-            solutions = (document or entry).metadata.is_solution
-            rule = deciding_rule(document, rules) if document and locked else None
-            opens = rule.starts if rule else None
-            states.append(FileState(entry, locked, document.id if document else None, solutions, opens))
-        return states
+        return file_states(version.manifest, self._catalogue.locks(version.name), self.clock())
+
+    def withheld_since(self, course: str) -> Callable[[str, datetime], bool]:
+        """Tells whether what stood at a path at some past moment is withheld now, wherever it has gone."""
+        history, locks, now = self._catalogue.history(course), self._catalogue.locks(course), self.clock()
+
+        def is_withheld(path: str, moment: datetime) -> bool:
+            stay = stay_at(history, path, moment)
+            return bool(stay and locks.hides(stay.document, stay.key, now))
+
+        return is_withheld
 
     def is_indexed(self, course: str | None = None) -> bool:
         """False if opening the course would first rebuild its index."""
@@ -115,9 +107,31 @@ class Library:
         folder = folder.expanduser().resolve()
         if not folder.is_dir():
             raise UserError(f"{folder} is not a folder. Check the path.")
-        name = self._name_for(course or self._course_at(folder))
-        self._indexer.revise(name, changes.scan(folder, exclude, may_move=course is not None), progress)
+        name = self.name_for(course or self._course_at(folder))
+        self._indexer.revise(
+            name, changes.scan(folder, exclude, may_move=course is not None), progress, must_index=True
+        )
         return name
+
+    def upload(
+        self,
+        files: dict[str, bytes],
+        course: str,
+        progress: Progress = no_progress,
+        *,
+        replaces: str | None = None,
+        founds: bool = False,
+    ) -> dict[str, str]:
+        """Add files or archives by their paths within a course that it `founds`, or that is there.
+
+        One with no folder replaces the file that it is a new version of. `replaces` says which that is.
+        Returns why any file was refused.
+        """
+        if replaces and len(files) != 1:
+            raise UserError(f"One file replaces {replaces}. Upload the others by themselves.")
+        upload = changes.Upload(files, self.clock(), replaces=replaces, founds=founds)
+        self._indexer.revise(self.name_for(course), upload, progress, must_index=founds)
+        return upload.refused
 
     def add(
         self,
@@ -126,37 +140,50 @@ class Library:
         course: str | None = None,
         title: str = "",
         progress: Progress = no_progress,
+        *,
+        replaces: str | None = None,
+        placed: bool = False,
     ) -> str:
-        """Add or replace one file at `path` within the course, and return the course's name."""
-        stem = PurePosixPath(path).stem
-        name = self._name_for(course or (self.resolve(None) if self.course_names() else stem))
-        self._indexer.revise(name, changes.add(path, data, title), progress)
+        """`upload` for one file, at exactly `path` if it is `placed`. Returns the course's name."""
+        joins = self.course_names() and not is_archive(path)
+        own_name = PurePosixPath(path).stem.removesuffix(".tar")
+        name = self.name_for(course or (self.resolve(None) if joins else own_name))
+        self._indexer.revise(
+            name, changes.Upload({path: data}, self.clock(), title, replaces, placed), progress
+        )
         return name
 
     def add_file(
-        self, file: Path, course: str | None = None, title: str = "", progress: Progress = no_progress
+        self,
+        file: Path,
+        course: str | None = None,
+        title: str = "",
+        progress: Progress = no_progress,
+        *,
+        replaces: str | None = None,
     ) -> str:
-        """Add a file from disk. Its path in the course is its name, or its place in the course's folder."""
-        known = self.course_names() and (course is None or self._name_for(course) in self.course_names())
-        folder, file = self.folder(course) if known else None, file.resolve()
-        path = file.relative_to(folder).as_posix() if folder and file.is_relative_to(folder) else file.name
-        return self.add(path, changes.read_file(file), course, title, progress)
+        """Add a file from disk. One in the course's folder keeps its place there."""
+        names, file = self.course_names(), file.resolve()
+        known = self.name_for(course) in names if course else names and not is_archive(file.name)
+        folder = self.folder(course) if known else None
+        inside = folder and file.is_relative_to(folder) and file.relative_to(folder).as_posix()
+        data = changes.read_file(file)
+        return self.add(
+            inside or file.name, data, course, title, progress, replaces=replaces, placed=bool(inside)
+        )
 
     def remove(self, pattern: str, course: str | None = None) -> list[str]:
-        """Take files out of the index, with their copies. The course folder is not touched."""
-        named = self._named(pattern, course)
-        ids = {state.document_id for state in named} - {None}
-        paths = [
-            state.entry.path for state in self.files(course) if state in named or state.document_id in ids
-        ]
+        """Take files out of the index: an indexed one with its copies, a copy alone. The folder is not touched."""
+        states = self.files(course)
+        chosen = {state.entry.path for state in _named(pattern, states)}
+        paths = [state.entry.path for state in states if {state.entry.path, state.entry.original} & chosen]
         self._indexer.revise(self.resolve(course), changes.remove(paths), self.progress)
         return paths
 
     def correct(self, correction: Correction, course: str | None = None) -> None:
-        """As an entry in `course.toml` would, for those who cannot write to the folder."""
-        if [state.entry.path for state in self._named(correction.match, course)] == [correction.match]:
-            correction = correction.model_copy(update={"match": f"/{correction.match}"})
-        self._indexer.revise(self.resolve(course), changes.correct(correction), self.progress)
+        """Correct the documents that match now. It may lock one, and never opens one."""
+        entries = [state.entry for state in _named(correction.match, self.files(course))]
+        self._indexer.revise(self.resolve(course), changes.correct(correction, entries), self.progress)
 
     def delete_course(self, course: str) -> None:
         name = self.resolve(course)
@@ -164,27 +191,68 @@ class Library:
         self._indexes.pop(name, None)
 
     def release(
-        self, pattern: str, course: str | None = None, starts: datetime | None = None
+        self,
+        patterns: str | Sequence[str],
+        course: str | None = None,
+        starts: datetime | None = None,
+        *,
+        seen: Collection[str] | None = None,
     ) -> list[FileState]:
-        """Open the files that match now to students, at once or from `starts`."""
-        named = self._named(pattern, course)
-        paths = {state.entry.path: state.holds_solutions for state in named}
-        self._catalogue.add_rule(self.resolve(course), Rule(pattern, False, paths, starts))
-        return self._named(pattern, course)
+        """Open the documents that match, as they now read, at once or from `starts`. Returns all their files.
 
-    def lock(self, pattern: str, course: str | None = None) -> list[FileState]:
-        named = self._named(pattern, course)
-        self._catalogue.add_rule(self.resolve(course), Rule(pattern, True))
-        return [replace(state, locked=True) for state in named]
+        `seen` has the keys of the files that the caller was shown, so that no later version is opened.
+        """
+        name = self.resolve(course)
+        with self._catalogue.changing_locks(name) as locks:
+            states, history = self.documents_named(patterns, name), self._catalogue.history(name)
+            for state in states:
+                if seen is not None and state.is_in_use and state.entry.key not in seen:
+                    raise UserError(f"{state.entry.path} has just changed. Look at it, and release it again.")
+            for document in {state.entry.document for state in states}:
+                stays = [stay for stay in history if stay.document == document]
+                keys = _current_keys(
+                    [state.entry for state in states if state.document_id == document], stays
+                )
+                locks.release(document, keys, [stay.key for stay in stays], starts, self.clock())
+        return self._afresh(states, name)
 
-    def _named(self, pattern: str, course: str | None) -> list[FileState]:
-        states = self.files(course)
-        exact = [state for state in states if pattern in (state.entry.path, state.document_id)]
-        if named := exact or [state for state in states if matches(pattern, state.entry.path)]:
-            return named
-        raise NotFoundError(
-            f"No file matches {pattern!r}. Use a path from `tutor list`, or a pattern such as '*hw3*'."
-        )
+    def lock(self, patterns: str | Sequence[str], course: str | None = None) -> list[FileState]:
+        """Withhold the documents that match, and return all their files. A name or wildcard holds for later ones."""
+        name = self.resolve(course)
+        with self._catalogue.changing_locks(name) as locks:
+            states = self.documents_named(patterns, name)
+            for state in states:
+                locks.lock(state.entry.document)
+            known = {
+                *locks.patterns,
+                *(each for state in states for each in (state.entry.path, state.document_id)),
+            }
+            locks.patterns += [pattern for pattern in _listed(patterns) if pattern not in known]
+        return self._afresh(states, name)
+
+    def documents_named(self, patterns: str | Sequence[str], course: str | None = None) -> list[FileState]:
+        """Every file of the documents that a lock or a release of these would cover."""
+        states, documents = self.files(course), set()
+        for pattern in _listed(patterns):
+            chosen = _named(pattern, states)
+            if not (ids := {state.document_id for state in chosen} - {None}):
+                entry = chosen[0].entry
+                raise UserError(f"{entry.path} has no lock of its own ({entry.reason}). Name a document.")
+            documents |= ids
+        return [state for state in states if state.document_id in documents]
+
+    def name_for(self, course: str) -> str:
+        """The name under which a course is, or would be, stored."""
+        name = course.strip()
+        if not name or not name.isprintable() or len(name) > MAX_NAME_CHARACTERS:
+            raise UserError(
+                f"A course's name is 1 to {MAX_NAME_CHARACTERS} printable characters. Give another."
+            )
+        return next((known for known in self.course_names() if known.casefold() == name.casefold()), name)
+
+    def _afresh(self, states: list[FileState], course: str) -> list[FileState]:
+        documents = {state.document_id for state in states}
+        return [state for state in self.files(course) if state.document_id in documents]
 
     def _current(self, course: str | None) -> Version:
         if version := self._catalogue.current(self.resolve(course)):
@@ -193,14 +261,6 @@ class Library:
 
     def _course_at(self, folder: Path) -> str:
         return next((name for name in self.course_names() if self.folder(name) == folder), folder.name)
-
-    def _name_for(self, course: str) -> str:
-        name = course.strip()
-        if not name or not name.isprintable() or len(name) > MAX_NAME_CHARACTERS:
-            raise UserError(
-                f"A course's name is 1 to {MAX_NAME_CHARACTERS} printable characters. Give --course."
-            )
-        return next((known for known in self.course_names() if known.casefold() == name.casefold()), name)
 
     def _index(self, name: str, version: str) -> Index:
         from rag_lib.index import Index
@@ -219,6 +279,26 @@ class Library:
             if name not in self._indexes or self._indexes[name].version.version != current.version:
                 self._indexes[name] = Index(current, self._catalogue, self._indexer.vectors)
             return self._indexes[name]
+
+
+def _named(pattern: str, states: list[FileState]) -> list[FileState]:
+    paths = set(named(pattern, {state.entry.path for state in states}))
+    if chosen := [state for state in states if state.entry.path in paths or state.document_id == pattern]:
+        return chosen
+    raise NotFoundError(
+        f"No file matches {pattern!r}. Use a path from `tutor list`, or a pattern such as '*hw3*'."
+    )
+
+
+def _listed(patterns: str | Sequence[str]) -> Sequence[str]:
+    return [patterns] if isinstance(patterns, str) else patterns
+
+
+def _current_keys(entries: list[Entry], stays: History) -> list[str]:
+    """Those of a document's files, but for its older versions."""
+    files = present(stays)
+    shown = {files[entry.path].revision for entry in entries if entry.status == "indexed"}
+    return [entry.key for entry in entries if entry.key and shown <= {files[entry.path].revision}]
 
 
 def _resolve(name: str | None, names: list[str]) -> str:

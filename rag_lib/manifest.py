@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
-from hashlib import sha256
 from typing import Literal
 
 from rag_lib.documents import Document, Metadata, OutlineEntry, Status
+
+LEFT_OUT = "left out by a correction"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Reading:
     textless_pages: list[int]
     by_ocr: bool = False
     doubt: str = ""  # Why its content may hold answers. It is withheld until the instructor says.
+    lost_share: float = 0  # Of its distinct words, if the reader lost many.
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Listing:
 class Source:
     """A file that was found. `key` names its stored bytes; `stamp` tells that it has not changed on disk.
 
-    One that is `added` was given by itself, and so stays when the course's folder is scanned.
+    One that is `added` was uploaded. It stays when the course's folder is scanned, for as long as the folder
+    has nothing at its path but what it `outdates`. That is None if the next scan is the first to tell.
     """
 
     path: str
@@ -60,11 +63,16 @@ class Source:
     doubt: str = ""  # As a reading's, but from its name or its place.
     listing: Listing = Listing()
     package: str = ""  # The archive or export that it came out of.
+    outdates: tuple[str, ...] | None = ()
+    replaces: str = ""  # The path of the file that it was uploaded in place of, until it is published.
 
 
 @dataclass(frozen=True)
 class Entry:
-    """What became of a file. `edition` names its chunks and vectors; `original`, the file it repeats."""
+    """What became of a file. `edition` names its chunks and vectors; `original`, the file it repeats.
+
+    `twins` are the keys of its document's other formats. A file that students could ever get is `lockable`.
+    """
 
     path: str
     status: Status
@@ -75,6 +83,9 @@ class Entry:
     original: str = ""
     pages: int | None = None
     document: str = ""
+    lockable: bool = False
+    twins: tuple[str, ...] = ()
+    order: int | None = None
 
 
 @dataclass(frozen=True)
@@ -94,7 +105,7 @@ def documents_of(course: str, manifest: Manifest) -> list[Document]:
         copies[entry.original].append(entry.path)
     return [
         Document(
-            id=sha256(f"{course}/{entry.path}".encode()).hexdigest()[:16],
+            id=entry.document,
             course=course,
             path=entry.path,
             metadata=entry.metadata,

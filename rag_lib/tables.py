@@ -2,8 +2,6 @@
 
 import sqlalchemy as sa
 
-from core_lib.database import UtcDateTime
-
 schema = sa.MetaData()
 
 courses = sa.Table(
@@ -36,13 +34,16 @@ blobs = sa.Table(
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
-lock_rules = sa.Table(
-    "lock_rules",
+locks = sa.Table(
+    "course_locks",
     schema,
-    sa.Column("id", sa.Integer, primary_key=True),
-    sa.Column("course", sa.String, nullable=False, index=True),
-    sa.Column("pattern", sa.String, nullable=False),
-    sa.Column("locked", sa.Boolean, nullable=False),
-    sa.Column("paths", sa.JSON, nullable=False),
-    sa.Column("starts", UtcDateTime),
+    sa.Column("course", sa.String, primary_key=True),
+    sa.Column("locks", sa.JSON, nullable=False),
+)
+
+histories = sa.Table(
+    "course_histories",
+    schema,
+    sa.Column("course", sa.String, primary_key=True),
+    sa.Column("history", sa.JSON, nullable=False),
 )

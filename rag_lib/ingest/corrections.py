@@ -1,7 +1,7 @@
 """`course.toml`: the instructor's corrections to what was guessed."""
 
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Literal
 
@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from core_lib.decoding import decode_text
 from core_lib.errors import UserError
 from rag_lib.documents import Category, Metadata, Term
-from rag_lib.locks import matches
+from rag_lib.locks import named
 
 FILE_NAME = "course.toml"
 
@@ -42,6 +42,12 @@ class Correction(BaseModel):
         return [value] if isinstance(value, int | str) else value
 
 
+class MadeCorrection(Correction):
+    """One made through the library. It is for a `document`, or else for the files that `match` names."""
+
+    document: str | None = None
+
+
 class Corrections(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -49,28 +55,26 @@ class Corrections(BaseModel):
     files: list[Correction] = []
     outline: dict[str, list[int]] = {}
 
-    def anchored(self, paths: Collection[str]) -> "Corrections":
-        """A match that is one file's whole path names it alone, and not its namesake among the solutions."""
-        files = [
-            each.model_copy(update={"match": "/" * (each.match in paths) + each.match}) for each in self.files
-        ]
-        return self.model_copy(update={"files": files})
-
-    def apply(self, path: str, guessed: Metadata) -> Metadata:
-        for correction in self._for(path):
-            guessed = replace(guessed, **correction.model_dump(exclude_none=True, exclude={"match", "skip"}))
-        return guessed
-
-    def skips(self, path: str) -> bool:
-        return next((c.skip for c in reversed(self._for(path)) if c.skip is not None), False)
-
     def unmatched(self, paths: Collection[str]) -> list[str]:
         """The patterns that name no file, as after a typing slip or a rename."""
-        patterns = (each.match for each in self.files if not each.match.startswith("/"))
-        return [pattern for pattern in patterns if not any(matches(pattern, path) for path in paths)]
+        return [each.match for each in self.files if not named(each.match, paths)]
 
-    def _for(self, path: str) -> list[Correction]:
-        return [correction for correction in self.files if matches(correction.match, path)]
+
+def corrected(guessed: Metadata, corrections: Iterable[Correction]) -> Metadata:
+    for correction in corrections:
+        stated = correction.model_dump(exclude_none=True, exclude={"match", "skip", "document"})
+        labels = {"category": guessed.category, "numbers": guessed.numbers}
+        relabels = any(stated.get(name, known) != known for name, known in labels.items())
+        guessed = replace(guessed, **stated, parts=() if relabels else guessed.parts)
+    return guessed
+
+
+def last_stated(corrections: list[Correction], name: str) -> object:
+    return next((value for each in reversed(corrections) if (value := getattr(each, name)) is not None), None)
+
+
+def is_skipped(corrections: list[Correction]) -> bool:
+    return last_stated(corrections, "skip") is True
 
 
 def read_corrections(data: bytes) -> Corrections:

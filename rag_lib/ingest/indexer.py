@@ -1,18 +1,27 @@
 """Changes to a course. Each builds the next version beside the current one, then publishes it whole."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from uuid import uuid4
 
 import numpy as np
 
+from core_lib.clock import Clock
 from core_lib.database import exclusive
+from core_lib.errors import NotFoundError, UserError
 from rag_lib import readers
 from rag_lib.catalogue import Catalogue, Version
 from rag_lib.chunking import Chunker
 from rag_lib.embeddings import Embedder, Vectors
-from rag_lib.ingest.corrections import FILE_NAME, Correction, Corrections, read_corrections
+from rag_lib.ingest import duplicates
+from rag_lib.ingest.appraisal import appraise
+from rag_lib.ingest.attaching import attach, handed_down
+from rag_lib.ingest.corrections import FILE_NAME, Corrections, MadeCorrection, read_corrections
+from rag_lib.ingest.guarding import guard
+from rag_lib.ingest.identity import continued, identify
 from rag_lib.ingest.intake import Intake
 from rag_lib.ingest.planning import plan
 from rag_lib.manifest import Entry, Source
@@ -21,6 +30,7 @@ from rag_lib.progress import Progress
 from rag_lib.vectors import VectorStore
 
 CHUNKS_PER_ROUND = 256
+REASONS_GIVEN = 3
 
 Sources = dict[str, Source]
 # From the intake, the current version and its sources, to the next version's settings and sources.
@@ -33,6 +43,7 @@ class Indexer:
     vectors: VectorStore
     embedder: Embedder
     chunker: Chunker
+    clock: Clock
 
     @property
     def fingerprint(self) -> str:
@@ -41,40 +52,72 @@ class Indexer:
     def is_usable(self, version: Version) -> bool:
         return version.fingerprint == self.fingerprint and self.vectors.holds(version.vectors)
 
-    def revise(self, course: str, change: Change, progress: Progress) -> None:
+    def revise(self, course: str, change: Change, progress: Progress, *, must_index: bool = False) -> None:
         with exclusive(self.catalogue.engine, f"ingest {course}"):
-            current = self.catalogue.current(course) or Version(course)
-            stored = self.catalogue.sources(course)
-            intake = Intake(self.catalogue, course, progress)
-            draft, sources = change(intake, current, stored)
-            corrections = self._corrections(draft, sources)
-            sources = intake.read(sources)
-            draft = replace(
-                draft, manifest=plan(sources, corrections, self.fingerprint), fingerprint=self.fingerprint
-            )
-            draft = replace(draft, vectors=self._embed(current, draft, progress))
-            if draft == current and sources == stored:
-                return
-            # What the version before needs is kept until the next, for readers still answering from it.
-            entries = [*current.manifest.entries, *draft.manifest.entries]
-            keep = {source.key for source in sources.values()} | {
-                key for e in entries for key in (e.key, e.edition)
-            }
-            self.catalogue.publish(replace(draft, version=uuid4().hex), sources, stored, keep)
-            self.vectors.discard(course, keep={current.vectors, draft.vectors})
+            current = self.catalogue.current(course)
+            try:
+                self._revise(current or Version(course), change, progress, must_index)
+            except UserError:
+                if not current:
+                    self.catalogue.drop(course)  # What was stored for a course that never came to be.
+                raise
+
+    def _revise(self, current: Version, change: Change, progress: Progress, must_index: bool) -> None:
+        course, now = current.name, self.clock()
+        stored, history = self.catalogue.sources(course), self.catalogue.history(course)
+        intake = Intake(self.catalogue, course, progress)
+        draft, sources = change(intake, current, stored)
+        filed = self._filed_corrections(course, sources)
+        sources = intake.read(sources)
+        adds_nothing = cache(partial(self._adds_nothing, course))
+        lineages = identify(course, sources, history, filed.files, adds_nothing, now)
+        sources = {path: replace(source, replaces="") for path, source in sources.items()}
+        made = handed_down([MadeCorrection.model_validate(each) for each in draft.corrections], lineages)
+        corrections = attach([*filed.files, *made], lineages, sources)
+        standings = [appraise(lineage, sources, corrections) for lineage in lineages]
+        draft = replace(
+            draft,
+            corrections=[each.model_dump(mode="json", exclude_none=True) for each in made],
+            manifest=plan(sources, standings, filed, self.fingerprint),
+            fingerprint=self.fingerprint,
+        )
+        if must_index and not draft.manifest.indexed:
+            reasons = commonest({entry.path: entry.reason for entry in draft.manifest.entries})
+            raise UserError(f"Nothing could be indexed, so nothing was changed. {reasons}")
+        draft = replace(draft, vectors=self._embed(current, draft, progress))
+        if draft == current and sources == stored:
+            return
+        # What the version before needs is kept until the next, for readers still answering from it.
+        entries = [*current.manifest.entries, *draft.manifest.entries]
+        keep = {source.key for source in sources.values()} | {
+            key for e in entries for key in (e.key, e.edition)
+        }
+        self.catalogue.publish(
+            replace(draft, version=uuid4().hex),
+            sources,
+            stored,
+            continued(history, lineages, self.clock()),
+            lambda locks: guard(locks, standings, history, adds_nothing, now),
+            keep,
+        )
+        self.vectors.discard(course, keep={current.vectors, draft.vectors})
 
     def drop(self, course: str) -> None:
         with exclusive(self.catalogue.engine, f"ingest {course}"):
             self.catalogue.drop(course)
             self.vectors.discard(course)
 
-    def _corrections(self, draft: Version, sources: Sources) -> Corrections:
-        """Those in `course.toml`, then those made through the library."""
+    def _filed_corrections(self, course: str, sources: Sources) -> Corrections:
         key = next((source.key for path, source in sources.items() if path.lower() == FILE_NAME), "")
-        filed = read_corrections(self.catalogue.blob(draft.name, "original", key)) if key else Corrections()
-        return filed.model_copy(
-            update={"files": [*filed.files, *map(Correction.model_validate, draft.corrections)]}
-        )
+        return read_corrections(self.catalogue.blob(course, "original", key)) if key else Corrections()
+
+    def _adds_nothing(self, course: str, key: str, other: str) -> bool:
+        try:
+            return duplicates.adds_nothing(
+                self.catalogue.blocks(course, key), self.catalogue.blocks(course, other)
+            )
+        except NotFoundError:  # One of them has been deleted, or has no text.
+            return False
 
     def _embed(self, current: Version, draft: Version, progress: Progress) -> str:
         """The name of a collection that holds the draft's vectors."""
@@ -119,3 +162,12 @@ class Indexer:
             if sum(map(len, gists.values())) >= CHUNKS_PER_ROUND or entry is entries[-1]:
                 yield gists
                 gists = {}
+
+
+def commonest(reasons: dict[str, str]) -> str:
+    """Of the reasons why files were not indexed, by path, the few that most have."""
+    first_of_each = {reason: path for path, reason in reversed(reasons.items())}
+    return " ".join(
+        f"{first_of_each[reason]}{f' and {count - 1} more' * (count > 1)}: {reason}."
+        for reason, count in Counter(reasons.values()).most_common(REASONS_GIVEN)
+    )

@@ -43,7 +43,7 @@ def test_from_a_folder_to_a_released_solution(run_tutor, write_folder, tmp_path)
     ]
 
 
-def test_an_ingest_says_what_a_rename_undid(run_tutor, write_folder, tmp_path):
+def test_an_ingest_says_what_a_rename_did(run_tutor, write_folder, tmp_path):
     correction = '[[files]]\nmatch = "extra.md"\nis_solution = true\n'
     files = {"extra.md": f"Use the {MARKER}.", "course.toml": correction, "bank.toml.txt": "key = '4'"}
     home, folder = tmp_path / "home", write_folder(files)
@@ -51,8 +51,8 @@ def test_an_ingest_says_what_a_rename_undid(run_tutor, write_folder, tmp_path):
     (folder / "extra.md").rename(folder / "more.md")
     said = run_tutor(home, "ingest", folder).stdout
     assert "no file matches 'extra.md'" in said
-    assert "more.md is now open to students, unlike when it was extra.md" in said
-    assert run_tutor(home, "lock", folder / "more.md").stdout == "Locked more.md\n"
+    assert "more.md was extra.md, and stays locked" in said
+    assert run_tutor(home, "lock", folder / "more.md").stdout == "Locked more.md (solutions)\n"
 
 
 @pytest.mark.parametrize(

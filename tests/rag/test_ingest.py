@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -11,9 +12,9 @@ from rag_lib.documents import Block, Content, Metadata
 from rag_lib.embeddings import EndpointEmbedder
 from rag_lib.ingest import reading
 from rag_lib.ingest.corrections import Correction
-from rag_lib.ingest.duplicates import Candidate, originals, signature
+from rag_lib.ingest.duplicates import preference, signature
 from rag_lib.library import Library
-from rag_lib.manifest import Source
+from rag_lib.manifest import Reading, Source
 from rag_lib.vectors import EmbeddedVectors
 from tests.endpoint import Endpoint
 from tests.rag.files import EARTH, GLACIERS, TIDES, VOLCANOES, docx, entries, found, pdf
@@ -213,6 +214,6 @@ def test_the_migrations_build_the_tables(earth):
 
 
 def test_a_typed_copy_stands_for_one_read_by_ocr():
-    same = signature(Content("", [Block(TIDES)]))
-    scan, typed = Candidate("a.pdf", Metadata(), same, by_ocr=True), Candidate("a.md", Metadata(), same)
-    assert originals([scan, typed]) == {"a.pdf": "a.md"}
+    reading = Reading(Metadata(), signature(Content("", [Block(TIDES)])), [], [], None, [])
+    scan, typed = Source("a.pdf", reading=replace(reading, by_ocr=True)), Source("a.md", reading=reading)
+    assert preference(typed, Metadata()) < preference(scan, Metadata())

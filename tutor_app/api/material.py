@@ -1,6 +1,6 @@
 """A course's files, for its staff: import, correct, release, lock and delete."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Annotated
 
@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from core_lib.errors import NotFoundError, UserError
 from rag_lib.documents import Category, Status
+from rag_lib.file_states import FileState
 from rag_lib.ingest.corrections import Correction
 from rag_lib.ingest.intake import MAX_FILE_MB
-from rag_lib.library import FileState
 from tutor_app.api.parameters import COUNTED, Moment, Name, TaughtCourse, Text, TheHome
 from tutor_app.home import Home
 from tutor_app.imports.runner import ImportStatus
@@ -20,6 +20,7 @@ from tutor_app.imports.work import add_files, scan_folder
 router = APIRouter(tags=["material"])
 
 MAX_UPLOAD_BYTES = (MAX_FILE_MB + 1) * 2**20
+SLIP = timedelta(days=2)  # A release from longer ago than this has a wrong month or year.
 
 
 class File(BaseModel):
@@ -32,21 +33,37 @@ class File(BaseModel):
     is_solution: bool
     locked: bool
     opens: datetime | None = Field(description="When a release that is still to come takes effect.")
+    why_locked: str = Field(description="Empty if staff locked it.")
+    doubt: str = Field(description="Why staff should check it. A release or a lock settles that.")
     pages: int | None
+    order: int | None = Field(description="Its place in the platform's export.")
+    document_id: str | None = Field(description="Its document's other files have the same.")
+    is_in_use: bool = Field(description="Students get this very file, unless it is locked.")
+    version: str = Field(description="It changes with the file's content.")
 
     @classmethod
     def of(cls, state: FileState) -> "File":
-        return cls.model_validate(vars(state.entry) | vars(state.entry.metadata) | vars(state))
+        own = {"is_in_use": state.is_in_use, "version": state.entry.key}
+        return cls.model_validate(vars(state.entry) | vars(state.entry.metadata) | vars(state) | own)
+
+
+class CourseImport(ImportStatus):
+    has_folder: bool = Field(description="The course has a folder to re-scan.")
 
 
 class Chosen(BaseModel):
     patterns: list[Name] = Field(
-        min_length=1, max_length=2000, description="Paths, file or folder names, or wildcards such as *hw3*."
+        min_length=1,
+        max_length=2000,
+        description="Paths, document ids, file or folder names, or wildcards such as *hw3*.",
     )
 
 
 class Release(Chosen):
     starts: Moment | None = Field(None, description="Left out, they open at once.")
+    seen: list[Name] | None = Field(
+        None, max_length=2000, description="The files' `version`s. If one has changed, nothing is released."
+    )
 
 
 class FileCorrection(BaseModel):
@@ -69,13 +86,17 @@ def list_files(course: TaughtCourse, home: TheHome) -> list[File]:
 
 @router.post("/files", status_code=202, dependencies=COUNTED, max_body_size=MAX_UPLOAD_BYTES)
 def upload(
-    files: list[UploadFile], course: TaughtCourse, home: TheHome, folder: Annotated[Text, Form()] = ""
+    files: list[UploadFile],
+    course: TaughtCourse,
+    home: TheHome,
+    folder: Annotated[Text, Form(description="Where they go within the course.")] = "",
+    replaces: Annotated[Text, Form(description="The path of the file that the one upload replaces.")] = "",
 ) -> ImportStatus:
-    """Add or replace files, in the background. `folder` is where they go within the course."""
-    named = {f"{folder.strip()}/{file.filename}".lstrip("/"): file.file.read() for file in files}
-    if len(named) < len(files):
-        raise UserError("Two of those files have the same name. Rename one, or put it in another folder.")
-    return home.imports.start(course, partial(add_files, home.library, course, named))
+    """Add files or archives, in the background. A new version of a file replaces the old one."""
+    if replaces:
+        _require_file(home, course, replaces)
+    work = partial(add_files, home.library, course, by_path(files, folder), replaces or None)
+    return home.imports.start(course, work)
 
 
 @router.post("/files/rescan", status_code=202, dependencies=COUNTED)
@@ -88,34 +109,53 @@ def rescan(course: TaughtCourse, home: TheHome) -> ImportStatus:
 
 
 @router.get("/files/import")
-def latest_import(course: TaughtCourse, home: TheHome) -> ImportStatus:
+def latest_import(course: TaughtCourse, home: TheHome) -> CourseImport:
     """The progress or the outcome of the latest upload or re-scan."""
-    return home.imports.latest(course)
+    return CourseImport(**dict(home.imports.latest(course)), has_folder=bool(home.library.folder(course)))
+
+
+@router.delete("/files/import", status_code=204, dependencies=COUNTED)
+def dismiss_import(course: TaughtCourse, home: TheHome) -> None:
+    """Forget the latest outcome, and the uploads that were refused."""
+    home.imports.dismiss(course)
 
 
 @router.patch("/files", status_code=204, dependencies=COUNTED)
 def correct(path: Name, body: FileCorrection, course: TaughtCourse, home: TheHome) -> None:
-    """Correct what was guessed about one file."""
+    """Correct what was guessed about a file's document. It may lock it, and never opens it."""
     _require_file(home, course, path)
     home.library.correct(Correction(match=path, **body.model_dump()), course)
 
 
 @router.delete("/files", dependencies=COUNTED)
 def delete(path: Name, course: TaughtCourse, home: TheHome) -> list[str]:
-    """Take a file and its copies out of the index. The course folder is not touched."""
+    """Take an indexed file out with its copies, or a copy alone. The course folder is not touched."""
     _require_file(home, course, path)
     return home.library.remove(path, course)
 
 
 @router.post("/files/release", dependencies=COUNTED)
 def release(body: Release, course: TaughtCourse, home: TheHome) -> list[File]:
-    """Open files to students, now or from a date."""
-    return [File.of(s) for each in body.patterns for s in home.library.release(each, course, body.starts)]
+    """Open documents to students, now or from a date. Returns all their files."""
+    if body.starts and body.starts < home.clock() - SLIP:
+        raise UserError(
+            f"{body.starts.day} {body.starts:%B %Y} has passed, so nothing was released. "
+            "Correct the date, or leave it out to open them now."
+        )
+    return [File.of(s) for s in home.library.release(body.patterns, course, body.starts, seen=body.seen)]
 
 
 @router.post("/files/lock", dependencies=COUNTED)
 def lock(body: Chosen, course: TaughtCourse, home: TheHome) -> list[File]:
-    return [File.of(state) for each in body.patterns for state in home.library.lock(each, course)]
+    """Withhold documents from students. Returns all their files."""
+    return [File.of(state) for state in home.library.lock(body.patterns, course)]
+
+
+def by_path(files: list[UploadFile], folder: str = "") -> dict[str, bytes]:
+    named = {f"{folder.strip()}/{file.filename}".lstrip("/"): file.file.read() for file in files}
+    if len(named) < len(files):
+        raise UserError("Two of those files have the same name. Rename one, or put it in another folder.")
+    return named
 
 
 def _require_file(home: Home, course: str, path: str) -> None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter, defaultdict
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +14,8 @@ from core_lib.errors import UserError
 from tutor_app.cli.common import CourseOption, JsonOption, open_home, print_json
 
 if TYPE_CHECKING:
-    from rag_lib.library import FileState, Library
+    from rag_lib.file_states import FileState
+    from rag_lib.library import Library
 
 app = typer.Typer()
 Pattern = Annotated[str, typer.Argument(help="A path, a file or folder name, or a wildcard such as '*hw3*'.")]
@@ -22,20 +24,26 @@ NAMED_IN_SUMMARY = 8
 
 @app.command()
 def ingest(
-    path: Annotated[Path, typer.Argument(help="A course folder, or one file to add to a course.")],
+    path: Annotated[Path, typer.Argument(help="A course folder, a ZIP or an export; or one file to add.")],
     course: Annotated[str | None, typer.Option(help="The course's name. By default, the folder's.")] = None,
     title: Annotated[str, typer.Option(help="A title for a single file.")] = "",
+    replaces: Annotated[
+        str | None, typer.Option(metavar="PATH", help="The course's file that a single file replaces.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Index a course folder as it is. Run it again after any change."""
+    from rag_lib.file_states import news
     from rag_lib.language import language_notice
 
     home = open_home()
     before = {known: home.library.files(known) for known in home.library.course_names()}
     if path.is_file():
-        name = home.library.add_file(path, course, title, home.show_progress)
+        name = home.library.add_file(path, course, title, home.show_progress, replaces=replaces)
     elif title:
         raise UserError("--title is for a single file. Title a folder's files in course.toml.")
+    elif replaces:
+        raise UserError("--replaces is for a single file. Give the path of its new version.")
     else:
         name = home.library.ingest(path, course, home.show_progress, exclude=home.path)
     states = home.library.files(name)
@@ -44,7 +52,7 @@ def ingest(
             print_json(file_line(state))
     else:
         print(summary(name, states))
-    for change in lock_changes(before.get(name, []), states):
+    for change in news(before.get(name, []), states):
         typer.echo(change, err=as_json)
     if notice := language_notice(home.library.course(name, unlocked=True)):
         typer.echo(notice, err=as_json)
@@ -101,16 +109,22 @@ def release(
     course: CourseOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Let students see the files that match, now or from a date."""
+    """Let students see the documents that match, as they now read, at once or from a date."""
     moment = _moment(starts) if starts else None
-    library = open_home().library
-    states = library.release(_within(library, pattern, course), course, moment)
+    home = open_home()
+    pattern = _within(home.library, pattern, course)
+    if moment and moment <= home.clock():
+        if any(state.locked for state in home.library.documents_named(pattern, course)):
+            _confirm_past(moment, home.clock())
+        typer.echo(f"{moment:%Y-%m-%d %H:%M} has passed, so they open now.", err=True)
+        moment = None
+    states = home.library.release(pattern, course, moment)
     _report(states, f"Released from {moment:%Y-%m-%d %H:%M %Z}:" if moment else "Released", as_json)
 
 
 @app.command()
 def lock(pattern: Pattern, course: CourseOption = None, as_json: JsonOption = False) -> None:
-    """Withhold from students the files that match, and any that come to match later."""
+    """Withhold from students the documents that match, and any file that comes to match later."""
     library = open_home().library
     _report(library.lock(_within(library, pattern, course), course), "Locked", as_json)
 
@@ -120,10 +134,12 @@ def file_line(state: FileState) -> dict[str, Any]:
     return {
         "path": entry.path,
         "status": entry.status,
-        "reason": entry.reason or None,
+        "reason": "; ".join(_notes(state)) or None,
         **vars(entry.metadata),
         "locked": state.locked,
         "opens": state.opens and state.opens.isoformat(),
+        "why_locked": state.why_locked or None,
+        "to_check": state.doubt or None,
         "pages": entry.pages,
         "document_id": state.document_id,
     }
@@ -143,6 +159,9 @@ def summary(course: str, states: list[FileState]) -> str:
     if copies := sum(state.entry.status == "duplicate" for state in states):
         lines.append(f"Counted once: {copies}, as copies or other formats of an indexed file.")
     troubles = defaultdict(list)
+    for state in states:
+        if state.doubt:
+            troubles["To check", state.doubt].append(state.entry.path)
     for entry in (state.entry for state in states):
         if entry.reason and entry.status != "duplicate":
             heading = {"indexed": "Partly read", "skipped": "Skipped", "failed": "Unreadable"}[entry.status]
@@ -150,19 +169,11 @@ def summary(course: str, states: list[FileState]) -> str:
     for (heading, reason), paths in sorted(troubles.items()):
         named = paths if len(paths) <= NAMED_IN_SUMMARY else [f"{len(paths)} files, such as {paths[0]}"]
         lines += [f"{heading} ({reason}):", *(f"  {path}" for path in named)]
+    if any(state.doubt for state in states):
+        lines.append(
+            "What is to check is withheld: `tutor release PATH` opens it, and `tutor lock PATH` keeps it so."
+        )
     return "\n".join([*lines, "`tutor list` shows what each file was taken for; course.toml corrects it."])
-
-
-def lock_changes(before: list[FileState], after: list[FileState]) -> list[str]:
-    """Locks and releases go by name, so a rename can open a file or close it."""
-    paths = {state.entry.path for state in after}
-    gone = {state.entry.key: state for state in before if state.entry.path not in paths and state.entry.key}
-    return [
-        f"{state.entry.path} is now {'locked' if state.locked else 'open to students'}, "
-        f"unlike when it was {was.entry.path}. See `tutor {'release' if state.locked else 'lock'}`."
-        for state in after
-        if (was := gone.get(state.entry.key)) and was.locked != state.locked
-    ]
 
 
 def _within(library: Library, pattern: str, course: str | None) -> str:
@@ -173,10 +184,19 @@ def _within(library: Library, pattern: str, course: str | None) -> str:
     return pattern
 
 
+def _notes(state: FileState) -> list[str]:
+    """That a solution or an exam is locked needs no word."""
+    from rag_lib.locks import PLAIN_REASONS
+
+    is_plain = state.entry.metadata.locked_by_default and state.why_locked in PLAIN_REASONS.values()
+    why = state.why_locked if state.is_in_use and not is_plain else ""
+    return list(filter(None, [f"to check: {why}" if state.doubt else why, state.entry.reason]))
+
+
 def _row(state: FileState) -> str:
     entry, about = state.entry, state.entry.metadata
     kind = " ".join([about.category, ",".join(map(str, about.numbers)), "solution" * about.is_solution])
-    notes = filter(None, [entry.reason, state.opens and f"opens {state.opens.astimezone():%Y-%m-%d %H:%M}"])
+    notes = _notes(state) + ([f"opens {state.opens.astimezone():%Y-%m-%d %H:%M}"] if state.opens else [])
     reason = "".join(f"  ({note})" for note in notes)
     return f"{entry.status:9}  {' '.join(kind.split()):22}  {'locked' * state.locked:6}  {entry.path}{reason}"
 
@@ -186,7 +206,17 @@ def _report(states: list[FileState], done: str, as_json: bool) -> None:
         if as_json:
             print_json(file_line(state))
         else:
-            print(f"{done} {state.entry.path}{' (solutions)' * state.holds_solutions}")
+            notes = ["solutions" * state.holds_solutions, state.entry.reason * (not state.is_in_use)]
+            print(f"{done} {state.entry.path}{''.join(f' ({note})' for note in notes if note)}")
+
+
+def _confirm_past(moment: datetime, now: datetime) -> None:
+    """A script cannot be asked, so it is stopped only at what looks like last year typed for this one."""
+    passed = f"{moment.day} {moment:%B %Y} has passed"
+    if sys.stdin.isatty():
+        typer.confirm(f"{passed}. Open them to students now?", abort=True, err=True)
+    elif moment.year == now.year - 1 and now - moment > timedelta(weeks=1):
+        raise UserError(f"{passed}, so nothing was released. Correct the year, or leave out --from.")
 
 
 def _moment(text: str) -> datetime:

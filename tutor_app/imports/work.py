@@ -1,27 +1,37 @@
 """What an import does."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from core_lib.errors import UserError
+from rag_lib.file_states import news
 from rag_lib.library import Library
 from rag_lib.progress import Progress
+from tutor_app.imports.runner import Outcome
 
 
-def add_files(library: Library, course: str, files: dict[str, bytes], progress: Progress) -> list[str]:
-    """One file that cannot be read keeps out no other."""
-    problems = []
-    for done, (path, data) in enumerate(files.items()):
-        progress(f"Reading {path}", done, len(files))
-        try:
-            library.add(path, data, course)
-        except UserError as error:
-            problems.append(str(error))
-    if len(problems) == len(files):
-        raise UserError(" ".join(problems))
-    return problems
+def add_files(
+    library: Library, course: str, files: dict[str, bytes], replaces: str | None, progress: Progress
+) -> Outcome:
+    before = library.files(course)
+    refused = library.upload(files, course, progress, replaces=replaces)
+    said = news(before, library.files(course))
+    return Outcome(
+        list(refused.values()), said, refused, taken=[name for name in files if name not in refused]
+    )
 
 
-def scan_folder(library: Library, course: str, folder: Path, home: Path, progress: Progress) -> list[str]:
+def found_course(
+    library: Library, course: str, files: dict[str, bytes], appoint: Callable[[], object], progress: Progress
+) -> Outcome:
+    """`appoint` gives the course its instructor, once it is there."""
+    refused = library.upload(files, course, progress, founds=True)
+    appoint()
+    return Outcome(list(refused.values()), [f"The course {course} is made."], refused, course=course)
+
+
+def scan_folder(library: Library, course: str, folder: Path, home: Path, progress: Progress) -> Outcome:
+    before = library.files(course)
     library.ingest(folder, course, progress, exclude=home)
-    failed = (state.entry for state in library.files(course) if state.entry.status == "failed")
-    return [f"{entry.path} was not read: {entry.reason}." for entry in failed]
+    after = library.files(course)
+    failed = (state.entry for state in after if state.entry.status == "failed")
+    return Outcome([f"{entry.path} was not read: {entry.reason}." for entry in failed], news(before, after))

@@ -36,9 +36,9 @@ class Api:
         with self._request(method, route, query, json=body) as response:
             return json.loads(response.read() or "null")
 
-    def upload(self, files: list[tuple[str, bytes]], folder: str) -> None:
+    def upload(self, route: str, files: list[tuple[str, bytes]], /, **form: str) -> None:
         named = [("files", file) for file in files]
-        with self._request("POST", "files", {}, files=named, data={"folder": folder}):
+        with self._request("POST", route, {}, files=named, data=form):
             pass
 
     def chat(self, **message: Any) -> Iterator[tuple[str, Json]]:
