@@ -36,10 +36,10 @@ class Api:
         with self._request(method, route, query, json=body) as response:
             return json.loads(response.read() or "null")
 
-    def upload(self, route: str, files: list[tuple[str, bytes]], /, **form: str) -> None:
+    def upload(self, route: str, files: list[tuple[str, bytes]], /, **form: Any) -> Any:
         named = [("files", file) for file in files]
-        with self._request("POST", route, {}, files=named, data=form):
-            pass
+        with self._request("POST", route, {}, files=named, data=form) as response:
+            return json.loads(response.read() or "null")
 
     def chat(self, **message: Any) -> Iterator[tuple[str, Json]]:
         with self._request("POST", "chat", {}, json={"course": self.course, **message}) as response:
