@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -52,6 +53,7 @@ class Library:
         self._indexer = Indexer(self._catalogue, vectors, embedder, chunker or Chunker(), clock)
         self._indexes: dict[str, Index] = {}
         self._opening = Lock()
+        self._histories = lru_cache(maxsize=16)(lambda course, version: self._catalogue.history(course))
 
     def course_names(self) -> list[str]:
         return sorted(self._catalogue.versions())
@@ -78,7 +80,8 @@ class Library:
 
     def withheld_since(self, course: str) -> Callable[[str, datetime], bool]:
         """Tells whether what stood at a path at some past moment is withheld now, wherever it has gone."""
-        history, locks, now = self._catalogue.history(course), self._catalogue.locks(course), self.clock()
+        history = self._histories(course, self._catalogue.versions().get(course))
+        locks, now = self._catalogue.locks(course), self.clock()
 
         def is_withheld(path: str, moment: datetime) -> bool:
             stay = stay_at(history, path, moment)

@@ -1,19 +1,30 @@
 """The SDK's request handler, with its tasks and their events in the database that all workers share."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager
 
 import sqlalchemy as sa
 from a2a.server.cluster import DatabaseTaskEventStream, VersionedDatabaseTaskStore
 from a2a.server.context import ServerCallContext
+from a2a.server.events import Event
 from a2a.server.models import TaskModel
 from a2a.server.request_handlers import DefaultRequestHandler
-from a2a.types import AgentCard, CancelTaskRequest, GetTaskRequest, Task
+from a2a.types import (
+    AgentCard,
+    CancelTaskRequest,
+    GetTaskRequest,
+    ListTasksRequest,
+    ListTasksResponse,
+    SubscribeToTaskRequest,
+    Task,
+)
 from a2a.utils.errors import TaskNotCancelableError
 
 from core_lib.errors import UserError
 from tutor_app.a2a_front.executor import TutorExecutor, awaited_approval
 from tutor_app.a2a_front.identity import caller_in
+from tutor_app.a2a_front.withholding import under_todays_locks
 from tutor_app.access.gate import Gate
 from tutor_app.async_database import async_engine, create_tables
 
@@ -42,6 +53,23 @@ class TutorHandler(DefaultRequestHandler):
             await self.aclose()
             await self._engine.dispose()
 
+    async def on_get_task(self, params: GetTaskRequest, context: ServerCallContext) -> Task | None:
+        task = await super().on_get_task(params, context)
+        return task and await self._allowed(task, context)
+
+    async def on_list_tasks(self, params: ListTasksRequest, context: ServerCallContext) -> ListTasksResponse:
+        page = await super().on_list_tasks(params, context)
+        for task in page.tasks:
+            task.CopyFrom(await self._allowed(task, context))
+        return page
+
+    async def on_subscribe_to_task(
+        self, params: SubscribeToTaskRequest, context: ServerCallContext
+    ) -> AsyncGenerator[Event, None]:
+        async with aclosing(super().on_subscribe_to_task(params, context)) as events:
+            async for event in events:
+                yield await self._allowed(event, context) if isinstance(event, Task) else event
+
     async def on_cancel_task(self, params: CancelTaskRequest, context: ServerCallContext) -> Task | None:
         """Cancelling is a no to what the task asked. A turn under way cannot be stopped."""
         task = await self.on_get_task(GetTaskRequest(id=params.id), context)
@@ -55,4 +83,8 @@ class TutorHandler(DefaultRequestHandler):
                 asked = reply.pending_approval.id if reply.pending_approval and reply.routes else None
         except UserError as refusal:
             raise TaskNotCancelableError(str(refusal)) from refusal
-        return await super().on_cancel_task(params, context)
+        cancelled = await super().on_cancel_task(params, context)
+        return cancelled and await self._allowed(cancelled, context)
+
+    async def _allowed(self, task: Task, context: ServerCallContext) -> Task:
+        return await asyncio.to_thread(under_todays_locks, self._gate.home, caller_in(context), task)
