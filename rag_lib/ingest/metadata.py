@@ -45,12 +45,18 @@ def describe(path: str, content: Content = _NO_CONTENT, title: str = "") -> Meta
 def _in_parts(whole: Metadata, file: PurePosixPath, content: Content, title: str) -> Metadata:
     """A name such as "Lecture 4" or "Syllabus" is believed before the headings in the file."""
     named = read_labels(title or file.stem)
+    own = _as_a_whole(file, _NO_CONTENT, title).numbers
     parts = find_parts(
-        content.blocks, is_book=file.suffix.lower() == ".epub", is_syllabus=named.category == "syllabus"
+        content.blocks,
+        is_book=file.suffix.lower() == ".epub",
+        is_syllabus=named.category == "syllabus",
+        is_numbered=len(own) == 1,
     )
     numbers = tuple(sorted(part.number for part in parts if part.number is not None))
     lesson_plans = any(read_labels(name).category == "other" for name in (*file.parent.parts, file.stem))
     if not parts or lesson_plans or (named.numbers and not set(numbers) <= set(named.numbers)):
+        return whole
+    if own and numbers[0] < own[0]:  # Week 3's "Lecture 1" is the week's first, and not the course's.
         return whole
     of_a_part = any(content.title in part.title for part in parts if part.number is not None)
     title = title or title_for([] if of_a_part else [content.title], file, "lecture")

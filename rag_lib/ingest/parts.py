@@ -15,20 +15,16 @@ TEACHING_WORDS = 12  # A lecture has at least a sentence or two that teach.
 AMPLE_WORDS = 200  # More than a syllabus says of one lecture.
 LINE_WORDS = 16
 
-# In order of preference: a week or a chapter may hold several lectures.
-_UNITS = (
-    r"lecture|lec\.?|лекция|vorlesung",
-    r"class|session|lesson|day",
-    r"chapter|глава|kapitel",
-    r"week|unit|module|topic|неделя|тема",
-)
+# In order of preference, since a chapter or a week may hold several lectures. With each, how many it takes:
+# "Class 1" to "Class 3" may be of levers.
+_UNITS = {
+    r"lecture|lec\.?|лекция|vorlesung": 2,
+    r"chapter|глава|kapitel": 2,
+    r"session|lesson": 2,
+    r"week|unit|module|неделя": 2,
+    r"class|day|topic|тема": 5,
+}
 _NUMBER = rf"(?P<number>\d{{1,3}}|{'|'.join(NUMERALS)})(?!\w|[.–-]\d)"
-_LABELS = [
-    re.compile(
-        rf"\W*(?:[\w .]{{1,20}}[:,–—|-] *|[\d.]+ +)?(?:{unit}) *[#№]? *{_NUMBER}(?P<rest>.*)", re.IGNORECASE
-    )
-    for unit in _UNITS
-]
 _BARE_NUMBER = re.compile(r"(?P<number>\d{1,3})[.:)]? +(?P<rest>\D.*)")
 _LOOKS_BACK = re.compile(
     r"\b(recap|review|revisited|summary|preview|reminder|last time|next time)\b", re.IGNORECASE
@@ -57,10 +53,16 @@ class _Start(NamedTuple):
     topic: str
 
 
-def find_parts(blocks: list[Block], *, is_book: bool = False, is_syllabus: bool = False) -> tuple[Part, ...]:
-    """None for one lecture, even if it recaps another, and none for a list of lectures."""
-    candidates = [_labelled(blocks, label) for label in _LABELS] + (_book_chapters(blocks) if is_book else [])
-    for starts in map(_in_order, candidates):
+def find_parts(
+    blocks: list[Block], *, is_book: bool, is_syllabus: bool, is_numbered: bool
+) -> tuple[Part, ...]:
+    """None for one lecture, even if it recaps another, and none for a list of lectures.
+
+    In a file that `is_numbered` itself, lessons or days count its own sections.
+    """
+    units = list(_UNITS.items())[: 2 if is_numbered else None]
+    candidates = [starts for unit, least in units if len(starts := _labelled(blocks, unit)) >= least]
+    for starts in map(_in_order, candidates + (_book_chapters(blocks) if is_book else [])):
         lectures = list(_lectures(blocks, starts))
         taught = [_teaching_words(blocks[part.first + 1 : part.last + 1]) for part in lectures]
         if _teach(taught, AMPLE_WORDS if is_syllabus else TEACHING_WORDS):
@@ -75,8 +77,10 @@ def _teach(words: list[int], enough: int) -> bool:
     return len(words) > 2 and median(words) >= enough
 
 
-def _labelled(blocks: list[Block], label: re.Pattern[str]) -> list[_Start]:
+def _labelled(blocks: list[Block], unit: str) -> list[_Start]:
     """Headings such as "Lecture 2", and such lines at the top of a page."""
+    code = r"(?:[\w .]{1,20}[:,–—|-] *|[\d.]+ +)?"  # The course's, or the number that LaTeX gives a section.
+    label = re.compile(rf"\W*{code}(?:{unit}) *[#№]? *{_NUMBER}(?P<rest>.*)", re.IGNORECASE)
     starts = []
     for index, block in enumerate(blocks):
         opens_a_page = (
@@ -114,16 +118,21 @@ def _book_chapters(blocks: list[Block]) -> list[list[_Start]]:
 
 
 def _in_order(starts: list[_Start]) -> list[_Start]:
-    """The rising run that spans most of the file. A table of contents rises too, and spans little."""
-    runs: list[list[_Start]] = []
-    for start in starts:
-        if runs and start.number > runs[-1][-1].number:
-            runs[-1].append(start)
-        elif not runs or start.number <= runs[-1][0].number < runs[-1][-1].number:
-            runs.append([start])
+    """The longest rising run. A table of contents rises too, but leaves no room between its entries."""
     if len(starts) > 2 and all(one.number > other.number for one, other in pairwise(starts)):
         return starts  # The newest first.
-    return max(runs, key=lambda run: run[-1].block - run[0].block, default=[])
+    runs: list[list[_Start]] = []
+    for before, start in zip([None, *starts], starts, strict=False):
+        for run in runs:
+            if start.number > run[-1].number:
+                run.append(start)
+        if before is None or start.number < before.number:
+            runs.append([start])
+
+    def merit(run: list[_Start]) -> tuple[int, int]:
+        return len(run), min((other.block - one.block for one, other in pairwise(run)), default=0)
+
+    return max(runs, key=merit, default=[])
 
 
 def _lectures(blocks: list[Block], starts: list[_Start]) -> Iterator[Part]:

@@ -15,6 +15,7 @@ from rag_lib.ingest.metadata import describe
 from rag_lib.manifest import Reading, Source
 from rag_lib.outline import heading_topics, listed_topics, part_topics
 from rag_lib.packing import pack_blocks
+from rag_lib.readers.losses import lost_share
 from rag_lib.withholding.doubts import doubt_about
 
 SECONDS_PER_FILE = 600
@@ -47,6 +48,7 @@ def read_source(source: Source, data: bytes) -> Read:
         headings=heading_topics(content.blocks),
         pages=content.pages,
         textless_pages=content.textless_pages,
+        lost_share=lost_share(source.path, data, content),
         by_ocr=any(block.words for block in content.blocks),
         doubt=doubt_about(source.path, source.title, data, content, guess),
     )

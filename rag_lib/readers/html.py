@@ -4,8 +4,8 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from bs4 import BeautifulSoup, NavigableString, Tag, XMLParsedAsHTMLWarning
-from bs4.element import PageElement, PreformattedString
+from bs4 import BeautifulSoup, Tag, XMLParsedAsHTMLWarning
+from bs4.element import PreformattedString
 
 from rag_lib.documents import Block, Content
 from rag_lib.readers.equations import from_mathml
@@ -22,14 +22,14 @@ SITE_FURNITURE = (
 )
 _BLOCK_TAG = re.compile(
     "address|article|aside|blockquote|body|caption|center|dd|details|div|dl|fieldset|figcaption|figure|form|"
-    "header|hr|legend|li|main|menu|option|p|section|summary|td|th|tr"
+    "header|hr|legend|main|menu|option|p|section|summary|td|th|tr"
 )
 _NUMBER_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _CSS_NUMBER_STYLE = re.compile(r"(lower|upper)-?(alpha|latin|roman)")
 # As MathJax finds it.
 _TEX = re.compile(
-    r"\\\((?P<inline>.+?)\\\)|\\\[(?P<shown>.+?)\\\]|\$\$(?P<dollars>.+?)\$\$"
-    rf"|(?P<environment>\\begin\{{(?P<name>{EQUATION})\}}.+?\\end\{{(?P=name)\}})",
+    r"\\\((?P<inline>(?:(?!\\\().)+?)\\\)|\\\[(?P<shown>(?:[^\\]|\\[^[])+?)\\\]|\$\$(?P<dollars>.+?)\$\$"
+    rf"|(?P<environment>\\begin\{{(?P<name>{EQUATION})\}}.{{1,5000}}?\\end\{{(?P=name)\}})",
     re.DOTALL,
 )
 
@@ -74,16 +74,20 @@ def restyled(style: Run, tag: str, css: str = "") -> Run:
 
 
 def _add_children(flow: Flow, parent: Tag, style: Run) -> None:
-    for child in parent.children:
-        _add(flow, child, style)
+    """Inline elements take no recursion: an old page may leave thousands of <font> open."""
+    waiting = [(child, style) for child in reversed(parent.contents)]
+    while waiting:
+        node, style = waiting.pop()
+        if isinstance(node, Tag):
+            style = restyled(style, node.name, str(node.get("style", "")))
+            if not _add_whole(flow, node, style):
+                waiting += [(child, style) for child in reversed(node.contents)]
+        elif not isinstance(node, PreformattedString):
+            flow.runs += _text_runs(str(node), style)
 
 
-def _add(flow: Flow, node: PageElement, style: Run) -> None:
-    if isinstance(node, NavigableString) and not isinstance(node, PreformattedString):
-        flow.runs += _text_runs(str(node), style)
-    if not isinstance(node, Tag):
-        return
-    style = restyled(style, node.name, str(node.get("style", "")))
+def _add_whole(flow: Flow, node: Tag, style: Run) -> bool:
+    """False for an element that only styles what is in it."""
     if whole := _whole_run(node):
         flow.runs.append(whole)
     elif re.fullmatch(r"h[1-6]", node.name):
@@ -96,7 +100,13 @@ def _add(flow: Flow, node: PageElement, style: Run) -> None:
     elif node.name == "table":
         flow.add_blocks(_table(node))
     elif node.name in ("ol", "ul"):
-        _add_list(flow, node, style)
+        with flow.nested():
+            _label_items(node)
+            _add_children(flow, node, style)
+    elif node.name == "li":
+        flow.start_item([Run(str(node.get("data-label", "• ")))])
+        _add_children(flow, node, style)
+        flow.end_item()
     elif node.name == "dt":
         flow.start_item([Run(_line(node).rstrip(" :"), bold=True), Run(": ")])
     elif _BLOCK_TAG.fullmatch(node.name):
@@ -104,19 +114,15 @@ def _add(flow: Flow, node: PageElement, style: Run) -> None:
         _add_children(flow, node, style)
         flow.end_paragraph()
     else:
-        _add_children(flow, node, style)
+        return False
+    return True
 
 
-def _add_list(flow: Flow, node: Tag, style: Run) -> None:
-    count = _whole_number(node.get("start"), 1) - 1
-    with flow.nested():
-        for child in node.children:
-            if isinstance(child, Tag) and child.name == "li":
-                count = _whole_number(child.get("value"), count + 1)
-                flow.start_item(
-                    [Run(f"{counted(count, _number_style(node))}. " if node.name == "ol" else "• ")]
-                )
-            _add(flow, child, style)
+def _label_items(listing: Tag) -> None:
+    count = _whole_number(listing.get("start"), 1) - 1
+    for item in listing.find_all("li", recursive=False):
+        count = _whole_number(item.get("value"), count + 1)
+        item["data-label"] = f"{counted(count, _number_style(listing))}. " if listing.name == "ol" else "• "
 
 
 def _text_runs(text: str, style: Run) -> Iterator[Run]:

@@ -41,7 +41,7 @@ class Source(NamedTuple):
 
 
 def prepared(text: str) -> Source:
-    text, verbatim = _without_verbatim("\n".join(text.splitlines()))
+    text, verbatim = _without_verbatim("\n".join(map(str.rstrip, text.splitlines())))
     text = _UNPRINTED.sub("", text)
     shorthands = {
         found["name"]: rf"\operatorname{{{found['body']}}}" if found["operator"] else found["body"]

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from zipfile import BadZipFile
 
 from core_lib.decoding import decode_text
 from rag_lib.documents import Content
-from rag_lib.readers import suffix
+from rag_lib.readers import UnreadableError, suffix
 from rag_lib.readers.markdown import printed
 from rag_lib.readers.package import Element, Package
 from rag_lib.text import clean
@@ -15,7 +17,7 @@ MANY_SHARE = 0.1
 
 _WORD = re.compile(r"(?<![\w\\])[^\W\d_]{4,}(?!-\s*\n)(?!\w)")
 _MARKUP = re.compile(
-    r"\A\s*---\n.*?\n---|<!--.*?-->|<(script|style)\b.*?</\1>|</?[A-Za-z][^<>\n]*>|\]\([^()]*\)|!\[[^]]*|&\w+;"
+    r"\A\s*---\n.*?\n---|<!--.*?(-->|\Z)|<(?P<tag>script|style)\b.*?(</(?P=tag)>|\Z)|</?[A-Za-z][^<>\n]*>|\]\([^()]*\)|!\[[^]]*|&\w+;"
     r"|\{[%{:#.][^\n]*?\}|\w+://\S+|^ *(```|:::|\[[^]\n]+\]: \S+$)[^\n]*",
     re.DOTALL | re.MULTILINE,
 )
@@ -27,11 +29,19 @@ def lost_share(path: str, data: bytes, content: Content) -> float:
     What is left out on purpose, such as hidden text and speaker notes, is not counted.
     """
     kept = " ".join([content.title, *(block.text for block in content.blocks)]).casefold()
-    words = set(_WORD.findall(clean(_CRUDE.get(suffix(path), _unmarked)(data)).casefold()))
+    words = set(_WORD.findall(clean(_crude_text(path, data, content)).casefold()))
     # A word may have been joined to its neighbour or to the rest of itself, so the few left are sought again.
     missing = words - set(re.findall(r"[^\W\d_]+", kept))
     lost = len(missing) if len(missing) > 2000 else sum(word not in kept for word in missing)
     return lost / len(words) if lost >= max(MANY_WORDS, MANY_SHARE * len(words)) else 0
+
+
+def _crude_text(path: str, data: bytes, content: Content) -> str:
+    if any(block.words for block in content.blocks):
+        return ""  # OCR read it because its own text is missing or is gibberish.
+    with suppress(UnreadableError, BadZipFile):  # A damaged part that the reader had no need of.
+        return _CRUDE.get(suffix(path), _unmarked)(data)
+    return ""
 
 
 def _pdf(data: bytes) -> str:
@@ -67,7 +77,7 @@ def _html(data: bytes) -> str:
 
     from rag_lib.readers.html import main_text
 
-    return main_text(BeautifulSoup(data, "lxml")).get_text(" ")
+    return main_text(BeautifulSoup(data, "html.parser")).get_text(" ")
 
 
 def _epub(data: bytes) -> str:

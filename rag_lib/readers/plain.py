@@ -9,9 +9,9 @@ from rag_lib.readers.runs import continues
 from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, SOFT_HYPHEN, clean
 
 TITLE_WORDS = 12
-_RULE = re.compile(r"[-=~*_+|: ]*([-=~*])\1\1[-=~*_+|: ]*")
+_RULE = re.compile(r"(?=.*(---|===|~~~|\*\*\*))[-=~*_+|: ]+")
 _HASHES = re.compile(r"(#{1,4}) +(?=\S)")
-_COLUMN_GAP = re.compile(r" *\t\s*|(?<![.?!]) {2,}|(?<=[.?!]) {3,}| +\| +")
+_COLUMN_GAP = re.compile(r"(?<! )(?: *\t\s*| +\| +|(?<![.?!]) {2,}| {3,})")
 
 
 def read_plain(data: bytes) -> Content:

@@ -24,7 +24,7 @@ from rag_lib.readers.losses import lost_share
 from rag_lib.readers.raised import shifted
 from rag_lib.readers.runs import BREAK, Run, paragraph
 from rag_lib.text import letters
-from tests.rag.files import GLACIERS, MARKER, TIDES, VOLCANOES, docx, found, pdf, pptx
+from tests.rag.files import GLACIERS, MARKER, TIDES, VOLCANOES, docx, entries, found, pdf, pptx
 
 OOXML = "http://schemas.openxmlformats.org"
 LINKS = f"{OOXML}/officeDocument/2006/relationships"
@@ -428,6 +428,16 @@ def test_lost_words_are_noticed_and_those_left_out_on_purpose_are_not(path, data
     assert lost_share(path, data, content) == 0
     del content.blocks[1:]
     assert 0.4 < lost_share(path, data, content) < 0.7
+
+
+def test_a_file_that_lost_many_words_is_reported(make_library):
+    document = Document(BytesIO(docx("Tides", TIDES)))
+    link = attach(document.part, "aFChunk", f"<p>{GLACIERS}</p>", "inserted.htm")
+    files = {"Lecture 1.docx": word(f'<w:altChunk r:id="{link}"/>', document), "Lecture 2.md": VOLCANOES}
+    listed = entries(make_library(files))
+    assert listed["Lecture 1.docx"].status == "indexed"
+    assert "% of its words" in listed["Lecture 1.docx"].reason
+    assert not listed["Lecture 2.md"].reason
 
 
 @given(

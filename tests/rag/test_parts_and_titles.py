@@ -29,6 +29,15 @@ def test_a_readme_may_hold_a_syllabus_and_lectures():
     ]
 
 
+def test_the_outline_gives_each_part_its_own_number(make_library):
+    outline = make_library({"README.md": README}).course().outline
+    assert [(entry.topic, entry.lectures) for entry in outline] == [
+        ("Tides", (1,)),
+        ("Glaciers", (2,)),
+        ("Volcanoes", (3,)),
+    ]
+
+
 @pytest.mark.parametrize(
     ("path", "data"),
     [
@@ -76,6 +85,14 @@ def test_a_terms_notes_are_its_lectures(path, data):
         ("ice.md", f"# Lecture 2: Ice\n\n{GLACIERS}\n\n## Lecture 1 recap\n\n{TIDES}", "lecture", (2,)),
         ("ice.md", f"# Lecture 2: Ice\n\n{GLACIERS}\n\n## Lecture 1: Tides\n\n{TIDES}", "lecture", (2,)),
         ("Lecture 9.md", README, "lecture", (9,)),
+        ("Week 9.md", README, "lecture", (9,)),
+        ("Chapter 1.md", lectures("## Lesson {n}\n\n{body}\n\n"), "lecture", (1,)),
+        (
+            "Notes/Levers.md",
+            f"# Levers\n\n{TIDES}\n\n" + lectures("## Class {n}\n\n{body}\n\n"),
+            "lecture",
+            (),
+        ),
         ("Homework 2.md", README, "assignment", (2,)),
     ],
 )
