@@ -8,10 +8,10 @@ import pytest
 
 from core_lib.identity import OPERATOR, Caller
 from tests.serving import chat, wait_until
-from tutor_app.access.links import mail_link, new_link
+from tutor_app.access.links import new_link
 
 SOLUTIONS = "Assignment Solutions/Assignment 2 Solutions.pdf"
-FOR_STAFF = re.compile(r"/api/(files|questions|turns|escalations|pins|outbox|slots(/1)?$)")
+FOR_STAFF = re.compile(r"/api/(files|questions|turns|escalations|pins|outbox|records|links|assessments|unenrolments|slots(/1)?$)")
 
 
 def operations(served):
@@ -129,6 +129,7 @@ def test_a_link_is_mailed_to_the_address_on_record_and_says_nothing_of_others(se
     code = re.search(rf"{served.url}/sign-in\?code=(\S+)", wait_until(letters)[0])[1]
     token = stranger.post("/api/sign-in", json={"code": code}).json()["token"]
     assert served.gate.authenticate(token).id == "s7"
-    for _ in range(5):
-        mail_link(served.home, served.url, address)
-    assert len(letters()) == 3
+    for each in ("nobody@example.edu", address):  # The fourth is refused, whether it is on record or not.
+        statuses = [stranger.post("/api/sign-in/mail", json={"email": each}).status_code for _ in range(3)]
+        assert statuses == [202, 202, 429]
+    wait_until(lambda: len(letters()) == 3)

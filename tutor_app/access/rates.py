@@ -12,6 +12,8 @@ from core_lib.identity import Caller
 from tutor_app.access.errors import RateLimitError
 from tutor_app.access.tables import rates
 
+KEPT = timedelta(days=1)  # Anyone can make a new subject, by typing an address.
+
 
 @dataclass(frozen=True)
 class Rate:
@@ -32,6 +34,7 @@ class Rates:
         with writing(self._engine, f"rate {subject}") as connection:
             row = connection.execute(rates.select().where(own)).first()
             if row is None:
+                connection.execute(rates.delete().where(rates.c.since < now - KEPT))
                 connection.execute(rates.insert().values(subject=subject, since=now, used=1))
             elif not row.since - window < now < row.since + window:
                 connection.execute(rates.update().where(own).values(since=now, used=1))

@@ -5,7 +5,8 @@ from pydantic import BaseModel, Field
 
 from core_lib.errors import UserError
 from core_lib.identity import GUEST, Role
-from tutor_app.access.links import MAILED_MINUTES, mail_link
+from tutor_app.access.links import MAILED_MINUTES, count_mail, mail_link
+from tutor_app.access.first_teacher import redeem
 from tutor_app.access.rates import Rate
 from tutor_app.api.guard import token_of
 from tutor_app.api.parameters import COUNTED, Member, Name, TheGate, TheHome
@@ -14,7 +15,10 @@ router = APIRouter(tags=["session"])
 
 EVERYONES_MAILS = Rate(600, "requests for a link, from everyone together,")
 NO_MAIL = "This tutor sends no mail. Ask your instructor for a sign-in link."
-MAILED = f"If that address is on record, a link is on its way. It works once, for {MAILED_MINUTES} minutes."
+MAILED = (
+    f"If that address is on record, a link will be mailed to it. It works once, for {MAILED_MINUTES} minutes. "
+    "If none comes, ask your instructor for one."
+)
 
 
 class Code(BaseModel):
@@ -49,7 +53,7 @@ class Zone(BaseModel):
 @router.post("/sign-in")
 def sign_in(body: Code, home: TheHome) -> Token:
     """Spend a one-time link on a bearer token."""
-    return Token(token=home.credentials.redeem(body.code))
+    return Token(token=redeem(home, body.code))
 
 
 @router.post("/sign-in/mail", status_code=202)
@@ -58,6 +62,7 @@ def ask_for_link(body: Address, request: Request, gate: TheGate, later: Backgrou
     if gate.home.campus.post.is_local:
         raise UserError(NO_MAIL)
     gate.rates.count(GUEST, EVERYONES_MAILS)
+    count_mail(gate.home, body.email)
     later.add_task(mail_link, gate.home, request.app.state.url, body.email)
     return Said(text=MAILED)
 

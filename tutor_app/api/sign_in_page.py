@@ -10,6 +10,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from core_lib.errors import ForbiddenError, UserError
 from tutor_app.access.credentials import TOKEN_LIFE
+from tutor_app.access.errors import SignInError
+from tutor_app.access.first_teacher import is_first_link, redeem
 from tutor_app.access.links import SIGN_IN_PAGE
 from tutor_app.api.guard import WEB_APP, cookie_name, is_same_origin
 from tutor_app.api.parameters import Text, TheGate, TheHome
@@ -28,6 +30,11 @@ HEADERS = {
 }
 CONFIRM = """<p>This link works once, and keeps you signed in on this device for {days} days.</p>
 <input type="hidden" name="code" value="{code}"><button autofocus>Sign in</button>"""
+INTRODUCE = """<p>You are this tutor's first instructor.</p>
+<label for="name">Your name, as students will see it</label>
+<input id="name" name="name" autocomplete="name" maxlength="200" placeholder="Instructor" autofocus>
+<label for="own_email">Your email address (optional)</label>
+<input id="own_email" name="own_email" type="email" autocomplete="email" maxlength="254">"""
 ASK_ADDRESS = """<label for="email">Your email address, as your instructor has it</label>
 <input id="email" name="email" type="email" autocomplete="email" maxlength="254" required autofocus>
 <button>Mail me a sign-in link</button>"""
@@ -41,7 +48,7 @@ def front_door() -> Response:
 @router.get(SIGN_IN_PAGE)
 def show(home: TheHome, code: str = "") -> Response:
     """Mail scanners open every link, so the code is spent only when the button is pressed."""
-    return _page(CONFIRM.format(code=escape(code), days=TOKEN_LIFE.days) if code else _other_way(home))
+    return _page(_confirmation(home, code) if code else _other_way(home))
 
 
 @router.post(SIGN_IN_PAGE)
@@ -51,22 +58,30 @@ def submit(
     later: BackgroundTasks,
     code: Annotated[Text, Form()] = "",
     email: Annotated[Text, Form(max_length=254)] = "",
+    name: Annotated[Text, Form()] = "",
+    own_email: Annotated[Text, Form()] = "",
 ) -> Response:
     try:
         if not is_same_origin(request):
             raise ForbiddenError("That form came from another site. Open your link itself.")
         if email:
             return _page(f"<p>{escape(ask_for_link(Address(email=email), request, gate, later).text)}</p>")
-        token = gate.home.credentials.redeem(code)
+        token = redeem(gate.home, code, name, own_email)
     except UserError as error:
         status, detail = describe(error)
         back = f'<p><a href="{WEB_APP}">Already signed in here? Open the tutor.</a></p>'
-        return _page(f'<p role="alert">{escape(detail)}</p>{_other_way(gate.home)}{back}', status)
+        mendable = not isinstance(error, ForbiddenError | SignInError) and is_first_link(gate.home, code)
+        form = _confirmation(gate.home, code) if mendable else _other_way(gate.home) + back
+        return _page(f'<p role="alert">{escape(detail)}</p>{form}', status)
     response = RedirectResponse(WEB_APP, 303)
     secure = request.headers.get("origin", request.app.state.url).startswith("https:")
     life = int(TOKEN_LIFE.total_seconds())
     response.set_cookie(cookie_name(request), token, max_age=life, httponly=True, secure=secure)
     return response
+
+
+def _confirmation(home: Home, code: str) -> str:
+    return INTRODUCE * is_first_link(home, code) + CONFIRM.format(code=escape(code), days=TOKEN_LIFE.days)
 
 
 def _other_way(home: Home) -> str:

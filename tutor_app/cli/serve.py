@@ -26,6 +26,8 @@ def serve(
     """Serve the web app, the API, MCP and A2A on one port."""
     if not all(map(find_spec, EXTRA)):
         raise MissingExtraError("Serving", "serve")
+    from core_lib.identity import OPERATOR
+    from tutor_app.access.first_teacher import first_link
     from tutor_app.access.links import new_link
     from tutor_app.server import launch
     from tutor_app.server.sample import load_sample
@@ -37,8 +39,11 @@ def serve(
         for person in load_sample(home) if sample else []:
             who = "a student:    " if person.role == "student" else "an instructor:"
             greeting.append(f"Sign in as {who} {new_link(home, url, person)}")
-        if not home.library.course_names():
-            greeting.append("There is no course yet. Run `tutor ingest FOLDER`, or serve with --sample.")
+        if link := first_link(home, url):
+            greeting.append(f"Sign in as the first instructor, and set up your course there: {link}")
         elsewhere = "" if home.settings.public_url or url.endswith(f":{DEFAULT_PORT}") else f" --url {url}"
-        greeting += [f"For a sign-in link: tutor token --student ID --link{elsewhere}", "Ctrl-C stops it."]
+        greeting.append(f"For a sign-in link: tutor token --student ID --link{elsewhere}")
+        if len(teachers := home.campus.records.teachers(OPERATOR)) == 1:
+            greeting.append(f"For {teachers[0].name}'s: tutor token --staff {teachers[0].id} --link{elsewhere}")
+        greeting.append("Ctrl-C stops it.")
         launch.serve(home, listener, url, workers, lambda: print("\n".join(greeting), flush=True))
