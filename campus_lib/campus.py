@@ -6,6 +6,7 @@ from campus_lib.backends.local import FeedFile, LocalMailbox
 from campus_lib.backends.ports import Calendar, Event, Mailer
 from campus_lib.booking import store
 from campus_lib.booking.bookings import FEED_HISTORY, Bookings
+from campus_lib.booking.clearing import Clearing
 from campus_lib.booking.mirror import Mirror, event_of
 from campus_lib.booking.slots import Slots
 from campus_lib.delivery.outbox import Outbox
@@ -46,6 +47,7 @@ class Campus:
         calendar = calendar or FeedFile(folder / "calendar.ics", self._feed_events)
         mirror = Mirror(engine, clock, self.policy, calendar, self.outbox, self.post)
         self.slots = Slots(engine, clock, self.records, mirror)
+        self.clearing = Clearing(engine, clock, mirror, self.outbox)
         self.bookings = Bookings(engine, clock, self.policy, self.records, mirror)
 
     def _feed_events(self) -> list[Event]:

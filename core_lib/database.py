@@ -83,6 +83,7 @@ def _open_sqlite(address: sa.URL) -> sa.Engine:
     def configure(connection: Any, _: Any) -> None:
         connection.isolation_level = None  # The driver would begin late, and never before DDL.
         connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA secure_delete=ON")  # What is deleted must leave the file too.
         if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
             with exclusive(engine, "journal mode"):  # SQLite fails a second switcher, and does not wait.
                 connection.execute("PRAGMA journal_mode=WAL").fetchone()

@@ -34,6 +34,7 @@ class Settings(BaseSettings):
 
     daily_tokens: int = Field(200_000, ge=0)  # For each student. Past it, answers are quoted.
     trace_days: float = Field(30, ge=0, le=36500)
+    conversation_days: float | None = Field(None, gt=0, le=36500)  # Since the last message. Unset, they stay.
     langsmith: bool = False  # Without it, LANGSMITH_* variables send nothing anywhere.
     support_contact: str = ""  # How to reach counselling, shown to a student in distress.
 

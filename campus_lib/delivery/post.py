@@ -93,7 +93,7 @@ class Post:
         # The parser would decode a typed "=?utf-8?q?...?=", line breaks and all.
         message["Subject"] = subject.replace("=?", "= ?")
         message["Date"] = job.created_at
-        message["Message-ID"] = f"<{sha256(job.key.encode()).hexdigest()[:32]}@{sender.domain}>"
+        message["Message-ID"] = f"<{message_token(job.key)}@{sender.domain}>"
         message["Auto-Submitted"] = "auto-generated"
         message.set_content(text)
         if event:
@@ -128,3 +128,8 @@ class Post:
         if not to_student:
             address = address or self._policy.staff_email
         return self.hand_over(job, address, job.payload["subject"], job.payload["text"])
+
+
+def message_token(key: str) -> str:
+    """What comes before the @ in the Message-ID of the outbox's entry with this key."""
+    return sha256(key.encode()).hexdigest()[:32]

@@ -10,6 +10,8 @@ import sqlalchemy as sa
 from campus_lib import tables
 from core_lib.database import writing
 
+LOCK = "campus.records"
+
 Row = dict[str, Any]
 Key = tuple[Any, ...]
 
@@ -91,7 +93,7 @@ class Ledger:
 @contextmanager
 def editing(engine: sa.Engine, *, dry_run: bool = False) -> Iterator[Ledger]:
     """All that is put is written when the block ends, or none of it if the block raises."""
-    with writing(engine, "campus.records") as connection:
+    with writing(engine, LOCK) as connection:
         ledger = Ledger(connection)
         yield ledger
         ledger.flush()

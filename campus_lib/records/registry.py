@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from campus_lib import fields, tables
 from campus_lib.records import access
-from campus_lib.records.ledger import Ledger, editing
+from campus_lib.records.ledger import LOCK, Ledger, editing
 from campus_lib.records.models import Student, Teacher
 from campus_lib.records.reader import Records
 from campus_lib.times import zone_named
@@ -99,7 +99,7 @@ class Registry:
         chosen = chosen.where(grades.c.discipline_id.in_(access.discipline_ids(caller)))
         if student_id is not None:
             chosen = chosen.filter_by(student_id=student_id)
-        with writing(self._engine, "campus.records") as connection:
+        with writing(self._engine, LOCK) as connection:
             if removed := connection.execute(chosen).rowcount:
                 return removed
         raise NotFoundError(f"No such grade for {assessment!r} is on record. Check the name.")
@@ -120,7 +120,7 @@ class Registry:
         if person is None:
             raise UserError("Only a student or teacher on record has a time zone. Sign in first.")
         table = tables.students if isinstance(person, Student) else tables.teachers
-        with writing(self._engine, "campus.records") as connection:
+        with writing(self._engine, LOCK) as connection:
             connection.execute(
                 table.update().filter_by(id=person.id).values(time_zone=zone, zone_chosen=True)
             )

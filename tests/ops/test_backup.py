@@ -66,9 +66,9 @@ def test_a_home_moves_to_postgres_and_back_with_every_row_and_goes_on_working(
     original, archive, new_home, tmp_path
 ):
     shared, embedded = new_home("shared"), new_home()
-    restore(archive, shared)
+    restore(archive, shared, moving=True)
     back_up(shared, tmp_path / "again.zip")
-    restore(tmp_path / "again.zip", embedded)
+    restore(tmp_path / "again.zip", embedded, moving=True)
     assert rows_of(embedded) == rows_of(original)
     check_whole(shared)
 
@@ -173,5 +173,8 @@ def test_the_commands(original, archive, command, tmp_path):
     for damaged in (b"", data[:middle], data[:middle] + b"flipped" + data[middle + 7 :]):
         (tmp_path / "damaged.zip").write_bytes(damaged)
         assert "damaged" in command("restore", tmp_path / "damaged.zip")[1]
-    assert command("restore", file) == ("Restored 1 course, 3 students, 4 threads, 1 booking.\n", None)
+    assert command("restore", file, "--moving") == (
+        "Restored 1 course, 3 students, 4 threads, 1 booking.\n",
+        None,
+    )
     assert list(tmp_path.glob("home/vectors/*/chroma.sqlite3"))

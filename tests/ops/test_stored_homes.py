@@ -28,5 +28,5 @@ def test_it_opens_in_place_and_is_read_again_when_the_readers_have_changed(archi
 
 @ARCHIVES
 def test_it_restores(archive, new_home):
-    restore(archive, home := new_home())
+    restore(archive, home := new_home(), moving=True)
     check_whole(home)

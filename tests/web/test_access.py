@@ -11,7 +11,10 @@ from tests.serving import chat, wait_until
 from tutor_app.access.links import new_link
 
 SOLUTIONS = "Assignment Solutions/Assignment 2 Solutions.pdf"
-FOR_STAFF = re.compile(r"/api/(files|questions|turns|escalations|pins|outbox|records|links|assessments|unenrolments|slots(/1)?$)")
+FOR_STAFF = re.compile(
+    r"/api/(files|questions|turns|escalations|pins|outbox|slots(/1)?$"
+    r"|records|links|assessments|unenrolments)"
+)
 
 
 def operations(served):

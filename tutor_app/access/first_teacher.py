@@ -25,7 +25,9 @@ def is_first_link(home: Home, code: str) -> bool:
         holder = home.credentials.authenticate(code, "link")
     except SignInError:
         return False
-    return holder == FIRST_TEACHER and all(each.id != holder.id for each in home.campus.records.teachers(OPERATOR))
+    return holder == FIRST_TEACHER and all(
+        each.id != holder.id for each in home.campus.records.teachers(OPERATOR)
+    )
 
 
 def redeem(home: Home, code: str, name: str = "", email: str = "") -> str:

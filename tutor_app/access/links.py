@@ -83,4 +83,6 @@ def mail_link(home: Home, url: str, address: str) -> None:
 def _mail(home: Home, url: str, person: Caller, life: timedelta, now: bool = True) -> Delivery:
     span = f"{life.days} days" if life.days else f"{life // timedelta(minutes=1)} minutes"
     letter = LETTER.format(life=span, link=new_link(home, url, person, life))
-    return home.campus.post.send(OPERATOR, person, f"Sign in to the course tutor as {person.role}", letter, now=now)
+    return home.campus.post.send(
+        OPERATOR, person, f"Sign in to the course tutor as {person.role}", letter, now=now
+    )

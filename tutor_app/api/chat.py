@@ -8,8 +8,9 @@ from sse_starlette import EventSourceResponse
 from agents_lib.stores.threads.replies import Event, Finished, Reply, Thread, ThreadSummary
 from agents_lib.stores.tracing.store import Trace
 from agents_lib.tutor import MAX_MESSAGE_CHARACTERS
-from tutor_app.api.parameters import CourseName, Member, Name, TheGate, TheHome
+from tutor_app.api.parameters import COUNTED, CourseName, Member, Name, TheGate, TheHome
 from tutor_app.api.problems import describe
+from tutor_app.personal_data.erasure import delete_conversation
 
 router = APIRouter(tags=["chat"])
 
@@ -59,10 +60,16 @@ def read_thread(thread_id: Name, caller: Member, home: TheHome) -> Thread:
     return home.tutor.thread(thread_id, caller)
 
 
+@router.delete("/threads/{thread_id:path}", status_code=204, dependencies=COUNTED)
+def delete_thread(thread_id: Name, caller: Member, home: TheHome) -> None:
+    """Delete one of the caller's conversations, with its traces."""
+    delete_conversation(home, thread_id, caller)
+
+
 @router.get("/traces/{trace_id}")
 def read_trace(trace_id: Name, caller: Member, home: TheHome) -> Trace:
-    """The steps of a turn, for whoever took it and for the course's staff."""
-    return home.tutor.trace(trace_id, caller)
+    """The steps of a turn, for whoever took it and, without who asked or their words, for the course's staff."""
+    return home.tutor.trace(trace_id, caller).as_seen_by(caller)
 
 
 async def _on_the_wire(events: AsyncIterator[Event], thinking: bool) -> AsyncIterator[dict[str, str]]:

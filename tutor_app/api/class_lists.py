@@ -31,7 +31,9 @@ class ImportForm(BaseModel):
 
 
 class ImportOutcome(ImportReport):
-    problems: list[str] = Field([], description="The first rows that would stop the import. Only a check has any.")
+    problems: list[str] = Field(
+        [], description="The first rows that would stop the import. Only a check has any."
+    )
 
 
 class Invitees(BaseModel):
@@ -41,7 +43,10 @@ class Invitees(BaseModel):
 
 @router.post("/records/import", dependencies=COUNTED, max_body_size=MAX_BYTES + 2**20)
 def import_files(
-    form: Annotated[ImportForm, Form(media_type="multipart/form-data")], course: TaughtCourse, staff: Staff, home: TheHome
+    form: Annotated[ImportForm, Form(media_type="multipart/form-data")],
+    course: TaughtCourse,
+    staff: Staff,
+    home: TheHome,
 ) -> ImportOutcome:
     """Import a course's roster, gradebook or timetable: all of it, or nothing."""
     files = [Upload(file.filename or "The file", file.file.read()) for file in form.files]
@@ -65,7 +70,9 @@ def assessments(course: TaughtCourse, staff: Staff, home: TheHome) -> list[Asses
 
 
 @router.delete("/assessments", dependencies=COUNTED)
-def remove_grades(name: Name, discipline: Name, staff: Staff, home: TheHome, student: Name | None = None) -> int:
+def remove_grades(
+    name: Name, discipline: Name, staff: Staff, home: TheHome, student: Name | None = None
+) -> int:
     """Remove everyone's grade for an assessment, or one student's. Returns how many there were."""
     return home.campus.registry.remove_grades(staff, name, discipline, student)
 
@@ -93,7 +100,9 @@ def how_links_can_go(staff: Staff, home: TheHome) -> dict[str, bool]:
 
 
 @router.post("/links", dependencies=COUNTED)
-def make_links(body: Invitees, request: Request, course: TaughtCourse, staff: Staff, home: TheHome) -> list[Invitation]:
+def make_links(
+    body: Invitees, request: Request, course: TaughtCourse, staff: Staff, home: TheHome
+) -> list[Invitation]:
     """One-time sign-in links for the course's students. A class's mail leaves in the background."""
     url, students = request.app.state.url, home.campus.records.students(staff, course=course)
     if body.student and not (students := [each for each in students if each.id == body.student]):

@@ -5,8 +5,8 @@ from pydantic import BaseModel, Field
 
 from core_lib.errors import UserError
 from core_lib.identity import GUEST, Role
-from tutor_app.access.links import MAILED_MINUTES, count_mail, mail_link
 from tutor_app.access.first_teacher import redeem
+from tutor_app.access.links import MAILED_MINUTES, count_mail, mail_link
 from tutor_app.access.rates import Rate
 from tutor_app.api.guard import token_of
 from tutor_app.api.parameters import COUNTED, Member, Name, TheGate, TheHome

@@ -11,13 +11,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from campus_lib.delivery.models import UNFINISHED
+from campus_lib.tables import outbox
+from core_lib.database import writing
 from core_lib.errors import UserError
+from tutor_app.access.tables import credentials
+from tutor_app.backup import schema
 from tutor_app.backup.copying import RowCounts, copy_home
 from tutor_app.home import Home
 from tutor_app.settings import Settings
 
 LABEL = "backup.json"
 PARTS = {"tutor.db", "checkpoints.db"}
+HELD = "Held by a restore: it may have been sent after the backup was made."
 FORMAT = 1  # Of the archive's layout. The tables carry their own revisions.
 
 
@@ -40,12 +46,26 @@ def back_up(home: Home, file: Path) -> RowCounts:
     return counts
 
 
-def restore(file: Path, home: Home) -> RowCounts:
-    """Fill an empty home with all of the backup, or with none of it."""
+def restore(file: Path, home: Home, moving: bool = False) -> RowCounts:
+    """Fill an empty home with all of the backup, or with none of it.
+
+    `moving` says that the old home has done nothing since the backup, so that sign-ins and mail can carry on.
+    """
     with _scratch(home.path) as folder:
         _unzip(file, folder)
         with _embedded(folder) as stored:
+            if not moving:
+                _distrust(stored)
             return copy_home(stored, home)
+
+
+def _distrust(stored: Home) -> None:
+    """Since the backup, any credential may have been revoked, and any waiting message sent."""
+    schema.upgrade(stored.engine)
+    unsent = outbox.update().where(outbox.c.kind != "calendar", outbox.c.state.in_(UNFINISHED))
+    with writing(stored.engine, "restore") as connection:
+        connection.execute(credentials.delete())
+        connection.execute(unsent.values(state="uncertain", error=HELD))
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from core_lib.errors import UserError
-from tutor_app.cli.common import CourseOption, JsonOption, inputs, open_home, print_json
-from tutor_app.cli.conversation import QuotedOption, StudentOption, ThreadOption, caller_for, show
+from tutor_app.cli.common import CourseOption, JsonOption, inputs, print_json
+from tutor_app.cli.conversation import QuotedOption, StudentOption, ThreadOption, caller_for, open_tutor, show
 
 app = typer.Typer()
 
@@ -30,7 +30,7 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Ask the tutor anything: an explanation, practice, a plan, a date, a booking."""
-    tutor, caller = open_home().tutor, caller_for(student)
+    tutor, caller = open_tutor(), caller_for(student)
     tutor.course_for(caller, course, thread)
     first_mistake = None
     for text in inputs(message):

@@ -5,8 +5,8 @@ from contextlib import suppress
 import typer
 
 from core_lib.errors import UserError
-from tutor_app.cli.common import CourseOption, inputs, open_home
-from tutor_app.cli.conversation import QuotedOption, StudentOption, ThreadOption, caller_for, show
+from tutor_app.cli.common import CourseOption, inputs
+from tutor_app.cli.conversation import QuotedOption, StudentOption, ThreadOption, caller_for, open_tutor, show
 
 app = typer.Typer()
 
@@ -22,7 +22,7 @@ def chat(
     quoted: QuotedOption = False,
 ) -> None:
     """Talk with the tutor. The conversation is kept, and --thread takes it up again."""
-    tutor, caller = open_home().tutor, caller_for(student)
+    tutor, caller = open_tutor(), caller_for(student)
     tutor.course_for(caller, course, thread)
     known = tutor.store.find(thread, caller) if thread else None
     show(COMMANDS)

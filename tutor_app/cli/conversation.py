@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tutor_app.cli.common import open_home
+
 if TYPE_CHECKING:
+    from agents_lib.tutor import Tutor
     from core_lib.identity import Caller
 
 StudentOption = Annotated[str | None, typer.Option("--student", help="Ask as this student, not as a guest.")]
@@ -15,6 +18,16 @@ ThreadOption = Annotated[
     str | None, typer.Option("--thread", help="Continue this conversation, or name a new one.")
 ]
 QuotedOption = Annotated[bool, typer.Option("--quoted", help="Call no language model, even if one is set.")]
+
+
+def open_tutor() -> Tutor:
+    """With no server running, nothing else would delete old conversations."""
+    home = open_home()
+    if home.settings.conversation_days:
+        from tutor_app.personal_data.erasure import delete_old_conversations
+
+        delete_old_conversations(home)
+    return home.tutor
 
 
 def caller_for(student: str | None) -> Caller:

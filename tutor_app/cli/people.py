@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import json
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from core_lib.errors import UserError
 from tutor_app.cli.campus_output import print_records
-from tutor_app.cli.common import CourseOption, JsonOption, open_home
+from tutor_app.cli.common import CourseOption, JsonOption, open_home, print_json
 
 if TYPE_CHECKING:
     from tutor_app.home import Home
 
 app = typer.Typer()
-students = typer.Typer(help="Add, list and unenrol students.", no_args_is_help=True)
+students = typer.Typer(help="Add, list, unenrol, export and delete students.", no_args_is_help=True)
 teachers = typer.Typer(help="Add and list teachers.", no_args_is_help=True)
 app.add_typer(students, name="students")
 app.add_typer(teachers, name="teachers")
@@ -83,6 +86,44 @@ def unenrol(student_id: IdArgument, course: CourseOption = None) -> None:
         raise UserError("There is no course to leave. Add one with `tutor ingest`.")
     home.campus.registry.unenrol(OPERATOR, student_id, course)
     print(f"{student_id} no longer takes {course}.")
+
+
+@students.command()
+def export(
+    student_id: IdArgument,
+    out: Annotated[Path | None, typer.Option(help="A new file. Default: standard output.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Print everything that is held about a student, as JSON."""
+    from tutor_app.personal_data.export import export_student
+
+    held = export_student(open_home(), student_id)
+    if out is None:
+        print_json(held) if as_json else print(json.dumps(held, indent=2, ensure_ascii=False))
+        return
+    try:
+        out.touch(mode=0o600, exist_ok=False)
+        out.write_text(json.dumps(held, indent=2, ensure_ascii=False), encoding="utf-8")
+    except OSError as error:
+        raise UserError(f"{out} cannot be written: {error.strerror}. Give a new file's name.") from error
+    print_json({"file": out}) if as_json else print(f"Wrote {out}.")
+
+
+@students.command()
+def delete(
+    student_id: IdArgument,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask, even at a terminal.")] = False,
+) -> None:
+    """Delete everything that is held about a student, grades and conversations included."""
+    from core_lib.identity import OPERATOR
+    from tutor_app.personal_data.erasure import delete_student, summary
+
+    home = open_home()
+    student = home.campus.records.student(OPERATOR, student_id)
+    if not yes and sys.stdin.isatty():
+        typer.confirm(f"Delete all that is held about {student.name}? It cannot be undone.", abort=True)
+    print(f"Deleted {student.name} ({student.id}), with {summary(delete_student(home, student.id))}.")
+    print("Earlier backups, and mail that was sent, still hold what they held.")
 
 
 @teachers.command("add")

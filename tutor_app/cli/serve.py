@@ -44,6 +44,8 @@ def serve(
         elsewhere = "" if home.settings.public_url or url.endswith(f":{DEFAULT_PORT}") else f" --url {url}"
         greeting.append(f"For a sign-in link: tutor token --student ID --link{elsewhere}")
         if len(teachers := home.campus.records.teachers(OPERATOR)) == 1:
-            greeting.append(f"For {teachers[0].name}'s: tutor token --staff {teachers[0].id} --link{elsewhere}")
+            greeting.append(
+                f"For {teachers[0].name}'s: tutor token --staff {teachers[0].id} --link{elsewhere}"
+            )
         greeting.append("Ctrl-C stops it.")
         launch.serve(home, listener, url, workers, lambda: print("\n".join(greeting), flush=True))

@@ -15,6 +15,7 @@ from tutor_app.api.guard import Guard
 from tutor_app.api.problems import explain_failures
 from tutor_app.api.routes import router
 from tutor_app.home import Home
+from tutor_app.personal_data.erasure import keep_deleting_old_conversations
 from tutor_app.server.front import Front
 from tutor_app.server.fronts import protocol_fronts
 
@@ -33,6 +34,7 @@ def create_app(gate: Gate, url: str, more: Sequence[Front] = ()) -> FastAPI:
         async with AsyncExitStack() as stack:
             stop = Event()
             Thread(target=gate.home.campus.outbox.keep_delivering, args=[stop], daemon=True).start()
+            Thread(target=keep_deleting_old_conversations, args=[gate.home, stop], daemon=True).start()
             stack.callback(stop.set)
             for front in fronts:
                 await stack.enter_async_context(front.lifespan())

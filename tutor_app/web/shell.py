@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -13,7 +14,7 @@ from tutor_app.web.client import Api
 from tutor_app.web.display import run_script
 from tutor_app.web.staff import inbox, material, questions, slots, students, traces
 from tutor_app.web.student import chat, grades, progress, sessions, timetable
-from tutor_app.web.visit import Visit, acting, show_news
+from tutor_app.web.visit import Visit, acting, announce, show_news
 
 STYLE = Path(__file__).with_name("style.css")
 MENU_SCRIPT = Path(__file__).with_name("menu.js")
@@ -100,6 +101,19 @@ def _conversations(visit: Visit, page: StreamlitPage) -> None:
             is_open = thread["id"] == st.query_params.get(chat.THREAD)
             label = f"**{title}**" if is_open else title
             place.page_link(page, label=label, query_params={chat.THREAD: thread["id"]}, width="stretch")
+    thread_id = st.query_params.get(chat.THREAD)
+    if thread_id and st.button("Delete this conversation", icon=":material/delete:", type="tertiary"):
+        _delete_conversation(visit, thread_id)
+
+
+@st.dialog("Delete this conversation?")
+def _delete_conversation(visit: Visit, thread_id: str) -> None:
+    st.markdown("Its messages go for good. Your progress, bookings and notes to staff stay.")
+    if st.button("Delete", type="primary"):
+        with acting():
+            visit.api.send("DELETE", f"threads/{quote(thread_id, safe='')}")
+            del st.query_params[chat.THREAD]
+            announce("The conversation is deleted.")
 
 
 def _account(visit: Visit) -> None:

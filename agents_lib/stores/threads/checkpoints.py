@@ -65,6 +65,7 @@ class PrunedSqliteSaver(SqliteSaver):
 
 def sqlite_checkpointer(path: Path) -> BaseCheckpointSaver[str]:
     connection = sqlite3.connect(path, timeout=SQLITE_WAIT_SECONDS, check_same_thread=False)
+    connection.execute("PRAGMA secure_delete=ON")  # What is deleted must leave the file too.
     saver = PrunedSqliteSaver(connection, serde=PlainJson())
     weakref.finalize(saver, connection.close)
     with FileLock(f"{path}.lock"):  # SQLite does not wait for another process that is switching to WAL.

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from agents_lib.stores.threads.replies import Exchange, Reply, Thread, ThreadSummary
-from agents_lib.stores.threads.tables import preferences, threads, turn_findings, turns
+from agents_lib.stores.threads.tables import preferences, threads, tokens_of_deleted, turn_findings, turns
 from core_lib.clock import Clock
 from core_lib.database import migrate, writing
 from core_lib.errors import NotFoundError
@@ -75,10 +75,28 @@ class ThreadStore:
 
     def tokens_today(self, caller: Caller) -> int:
         """Model tokens spent on this caller since midnight UTC."""
-        midnight = datetime.combine(self.clock().astimezone(UTC), time(), UTC)
-        total = sa.select(sa.func.sum(turns.c.tokens))
+        totals = (
+            sa.select(sa.func.sum(table.c.tokens)).where(
+                table.c.owner == caller.key, table.c.at >= self._midnight()
+            )
+            for table in (turns, tokens_of_deleted)
+        )
         with self.engine.connect() as connection:
-            return connection.scalar(total.where(turns.c.owner == caller.key, turns.c.at >= midnight)) or 0
+            return sum(connection.scalar(total) or 0 for total in totals)
+
+    def keep_tokens_spent(self, connection: sa.Connection, thread_id: str) -> None:
+        """In the transaction that deletes the thread."""
+        midnight, columns = self._midnight(), ("owner", "at", "tokens")
+        spent = (
+            sa.select(*turns.c[columns])
+            .filter_by(thread_id=thread_id)
+            .where(turns.c.at >= midnight, turns.c.tokens > 0)
+        )
+        connection.execute(tokens_of_deleted.delete().where(tokens_of_deleted.c.at < midnight))
+        connection.execute(tokens_of_deleted.insert().from_select(columns, spent))
+
+    def _midnight(self) -> datetime:
+        return datetime.combine(self.clock().astimezone(UTC), time(), UTC)
 
     def preferences(self, caller: Caller) -> dict[str, Any]:
         with self.engine.connect() as connection:

@@ -46,3 +46,12 @@ preferences = sa.Table(
     sa.Column("owner", sa.String, primary_key=True),
     sa.Column("chosen", sa.JSON, nullable=False),
 )
+
+# Or deleting a conversation would renew the day's allowance.
+tokens_of_deleted = sa.Table(
+    "tokens_of_deleted",
+    metadata,
+    sa.Column("owner", sa.String, nullable=False, index=True),
+    sa.Column("at", UtcDateTime, nullable=False),
+    sa.Column("tokens", sa.Integer, nullable=False),
+)

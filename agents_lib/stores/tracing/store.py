@@ -30,6 +30,16 @@ class Trace(BaseModel):
     course: str
     spans: list[Span]
 
+    def as_seen_by(self, caller: Caller) -> "Trace":
+        """Staff are shown the steps, and neither who took them nor their words."""
+        if caller.role == "operator" or caller.key == self.owner:
+            return self
+        worded = ("handoff", "tool")
+        spans = [
+            span.model_copy(update={"detail": ""}) if span.kind in worded else span for span in self.spans
+        ]
+        return self.model_copy(update={"owner": "", "spans": spans})
+
 
 class TraceStore:
     def __init__(self, engine: sa.Engine, clock: Clock, days: float = 30) -> None:

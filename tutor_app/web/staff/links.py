@@ -36,7 +36,9 @@ def offer_links(api: Api, student_id: str | None = None) -> None:
         if state:
             later = " Any that fails will be in your Inbox." * (state != "sent")
             st.info(f"{count(number, 'mail')} {MAIL_STATES.get(state, state)}.{later}")
-    if missed := [f"- {escape(each['name'])}: {escape(each['problem'])}" for each in invitations if each["problem"]]:
+    if missed := [
+        f"- {escape(each['name'])}: {escape(each['problem'])}" for each in invitations if each["problem"]
+    ]:
         st.warning("\n".join(["These have no link yet.", *missed]))
 
 

@@ -50,7 +50,11 @@ def import_records(api: Api) -> None:
     form = _options()
     try:
         report = api.upload("records/import", files, check=True, **form)
-        st.markdown("  \n".join(f"**{escape(name)}** is read as {KINDS[kind]}." for name, kind in report["sheets"].items()))
+        st.markdown(
+            "  \n".join(
+                f"**{escape(name)}** is read as {KINDS[kind]}." for name, kind in report["sheets"].items()
+            )
+        )
         if overruled := _choose_columns(report, [file.file_id for file in chosen]):
             report = api.upload("records/import", files, check=True, **form, **overruled)
     except ApiError as error:
@@ -94,10 +98,13 @@ def _preview(report: Json) -> None:
         st.subheader("The first students, as they were read", anchor=False)
         table([{"ID": s["id"], "Name": s["name"], "Email": s["email"]} for s in report["students"][:5]])
     if report["notes"]:
-        st.caption("  \n".join(map(escape, report["notes"][:PROBLEMS_SHOWN * 3])))
+        st.caption("  \n".join(map(escape, report["notes"][: PROBLEMS_SHOWN * 3])))
     if problems := report["problems"]:
         listed = "\n".join(f"- {escape(problem)}" for problem in problems[:PROBLEMS_SHOWN])
-        st.error(f"Mend these, and choose the file again.\n{listed}" + "\n- …and more" * (len(problems) > PROBLEMS_SHOWN))
+        st.error(
+            f"Mend these, and choose the file again.\n{listed}"
+            + "\n- …and more" * (len(problems) > PROBLEMS_SHOWN)
+        )
     else:
         st.info(f"If you import: {_changes(report)}.")
 

@@ -45,13 +45,19 @@ def show(visit: Visit) -> None:
 def _remove_button(visit: Visit, assessment: Json) -> None:
     name, discipline = assessment["name"], assessment["discipline_id"]
     with st.popover("Remove", key=f"remove-{discipline}-{name}"):
-        if st.button(f"Remove {count(assessment['students'], 'grade')}", key=f"sure-{discipline}-{name}", type="primary"):
+        if st.button(
+            f"Remove {count(assessment['students'], 'grade')}",
+            key=f"sure-{discipline}-{name}",
+            type="primary",
+        ):
             _remove_grades(visit, name, discipline)
 
 
 def _remove_grades(visit: Visit, name: str, discipline: str, student_id: str | None = None) -> None:
     with acting():
-        removed = visit.api.send("DELETE", "assessments", name=name, discipline=discipline, student=student_id)
+        removed = visit.api.send(
+            "DELETE", "assessments", name=name, discipline=discipline, student=student_id
+        )
         announce(f"Removed {count(removed, 'grade')} for {name}.")
 
 

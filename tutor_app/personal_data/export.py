@@ -1,0 +1,65 @@
+"""Everything that is held about one student, as JSON."""
+
+import json
+import re
+from email import message_from_bytes
+from email.policy import default
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic_core import to_jsonable_python
+
+from campus_lib.delivery.post import message_token
+from campus_lib.tables import outbox
+from core_lib.identity import OPERATOR, Caller
+from tutor_app.backup.schema import user_tables
+from tutor_app.home import Home
+from tutor_app.personal_data.holdings import holdings, of_student
+
+_SIGN_IN_CODE = re.compile(r"(?<=\?code=)tutor_[\w-]+")
+
+
+def export_student(home: Home, student_id: str) -> dict[str, Any]:
+    """Rows by table, the state of each conversation, and saved mail. Nothing in it can sign anyone in."""
+    record = home.campus.records.student(OPERATOR, student_id)
+    rule = of_student(Caller(role="student", id=record.id), record.email)
+    with home.engine.connect() as connection:
+        tables = {
+            table.name: [dict(row) for row in connection.execute(table.select().where(own)).mappings()]
+            for table, own in holdings(user_tables(connection), rule).items()
+        }
+    saved = (
+        home.checkpointer.get_tuple({"configurable": {"thread_id": row["id"]}})
+        for row in tables.get("threads", [])
+    )
+    held = {
+        "student": record,
+        "exported_at": home.clock(),
+        "tables": {name: rows for name, rows in tables.items() if rows},
+        "checkpoints": {
+            each.config["configurable"]["thread_id"]: each.checkpoint["channel_values"]
+            for each in saved
+            if each
+        },
+        "mail": [_letter(file) for file in saved_mail(home, record.id)],
+    }
+    text = json.dumps(to_jsonable_python(held, bytes_mode="base64", fallback=repr))
+    return json.loads(_SIGN_IN_CODE.sub("(withheld)", text))
+
+
+def saved_mail(home: Home, student_id: str) -> list[Path]:
+    """The files of the home's own mailbox that went to the student, or to staff about them."""
+    with home.engine.connect() as connection:
+        keys = connection.scalars(sa.select(outbox.c.key).where(outbox.c.student_id == student_id))
+        tokens = {message_token(key) for key in keys}
+    files = sorted(file for file in home.path.glob("mailbox/*/*") if file.is_file())
+    ids = ((file, str(message_from_bytes(file.read_bytes())["Message-ID"]).strip()) for file in files)
+    return [file for file, message_id in ids if message_id[1:].partition("@")[0] in tokens]
+
+
+def _letter(file: Path) -> dict[str, str]:
+    message = message_from_bytes(file.read_bytes(), policy=default)
+    body = message.get_body(["plain"])
+    headers = {name.lower(): str(message[name]) for name in ("To", "Date", "Subject")}
+    return headers | {"text": body.get_content() if body else ""}
