@@ -39,6 +39,6 @@ def redeem(home: Home, code: str, name: str = "", email: str = "") -> str:
     # Checked first, so that a slip does not spend the link.
     name, address = fields.line(name, "name") or "Instructor", fields.email(email) if email.strip() else None
     token = home.credentials.redeem(code)
-    for course in home.library.course_names() or [None]:
+    for course in (None, *home.library.course_names()):
         home.campus.registry.add_teacher(OPERATOR, FIRST_TEACHER.id, name=name, email=address, course=course)
     return token

@@ -78,10 +78,11 @@ def _record(visit: Visit, student: Json) -> None:
     grades, practice, week, access = st.tabs(["Grades", "Practice", "Timetable", "Access"])
     with grades:
         show_grades(own := visit.api.get("grades", student=student["id"]))
-        named = [(grade["assessment"], grade["discipline_id"]) for grade in own]
-        wrong = named and st.selectbox("Remove a grade", named, None, lambda each: each[0])
-        if wrong and st.button(f"Remove {escape(wrong[0])}"):
-            _remove_grades(visit, *wrong, student["id"])
+        wrong: Json | None = None
+        if own:
+            wrong = st.selectbox("Remove a grade", own, None, lambda grade: grade["assessment"])
+        if wrong and st.button(f"Remove {escape(wrong['assessment'])}"):
+            _remove_grades(visit, wrong["assessment"], wrong["discipline_id"], student["id"])
     with practice:
         if topics := visit.api.get("progress", student=student["id"])["topics"]:
             mastery_chart(topics)
