@@ -3,7 +3,18 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from tutor_app.api import chat, courses, material, reading, records, session, sign_in_page, slots, staff
+from tutor_app.api import (
+    chat,
+    class_lists,
+    courses,
+    material,
+    reading,
+    records,
+    session,
+    sign_in_page,
+    slots,
+    staff,
+)
 from tutor_app.api.parameters import TheHome
 from tutor_app.api.problems import Problem
 
@@ -29,5 +40,5 @@ def health(home: TheHome) -> Health:
 
 
 router.include_router(sign_in_page.router)
-for _part in (session, chat, reading, material, courses, records, slots, staff):
+for _part in (session, chat, reading, material, courses, records, class_lists, slots, staff):
     router.include_router(_part.router, prefix="/api", responses=PROBLEMS)

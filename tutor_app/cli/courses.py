@@ -87,8 +87,9 @@ def delete(
     ] = None,
     course: CourseOption = None,
 ) -> None:
-    """Take files, or a whole course, out of the index. The course folder is not touched."""
-    library = open_home().library
+    """Take files out of the index, or delete a course with its class. The course folder is not touched."""
+    home = open_home()
+    library = home.library
     if pattern is not None:
         print(
             "\n".join(f"Removed {path}" for path in library.remove(_within(library, pattern, course), course))
@@ -96,8 +97,9 @@ def delete(
     elif course is None:
         raise UserError("Name the files to delete, or the whole course with --course NAME.")
     else:
-        library.delete_course(course)
-        print(f"Deleted the course {course}.")
+        from tutor_app.personal_data.erasure import delete_course, summary
+
+        print(f"Deleted the course {course}, with {summary(delete_course(home, course))}.")
 
 
 @app.command()
