@@ -74,10 +74,10 @@ def test_a_name_in_the_list_of_links_is_no_formula():
 
 def test_a_trace_tells_staff_neither_who_asked_nor_their_words(served, staff):
     student = served.client("s24")
-    route = f"/api/traces/{chat(student, 'I am Wanjiru. What is a zebrafish?')['trace_id']}"
-    assert "s24" in student.get(route).text and "zebrafish" in student.get(route).text
+    route = f"/api/traces/{chat(student, 'What is aliasing?')['trace_id']}"
+    assert "s24" in student.get(route).text and "aliasing" in student.get(route).text
     seen = staff.get(route)
-    assert seen.json()["spans"] and not any(word in seen.text for word in ("s24", "Wanjiru", "zebrafish"))
+    assert seen.json()["spans"] and not any(word in seen.text for word in ("s24", "aliasing"))
 
 
 def test_the_first_link_makes_one_teacher_of_the_homes_courses(home):
