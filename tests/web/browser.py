@@ -32,7 +32,7 @@ def chromium():
 class Person:
     """`requested` is every address that their browser asked for, and `blocked` what the page's policy stopped."""
 
-    def __init__(self, browser, link, viewport=WIDE, **options):
+    def __init__(self, browser, link, viewport=WIDE, name=None, **options):
         self.context = browser.new_context(viewport=viewport, reduced_motion="reduce", **options)
         self.context.set_default_timeout(PATIENCE)
         self.page = self.context.new_page()
@@ -43,6 +43,8 @@ class Person:
             "console", lambda said: "Content Security" in said.text and self.blocked.append(said.text)
         )
         self.page.goto(link)
+        if name:  # The first teacher is asked for theirs.
+            self.page.get_by_label("Your name").fill(name)
         self.page.get_by_role("button", name="Sign in").click()
         self.main = self.page.locator(":has(> [data-testid=stMainBlockContainer])")
         self.dialog = self.page.get_by_role("dialog")
