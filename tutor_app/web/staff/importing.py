@@ -104,7 +104,7 @@ def _outcome(api: Api, status: Json, is_fresh: bool) -> None:
         said = status["news"][:NEWS_SHOWN]
         said += [f"And {len(status['news']) - len(said)} more changes."] * (len(status["news"]) > len(said))
         if not refused and not others:
-            st.success(_listed("The course is up to date." + " Nothing had changed." * (not said), said))
+            st.success(_listed("The course is up to date.", said))
         elif said:
             st.info(_listed("What changed:", said))
 
