@@ -70,7 +70,8 @@ class _Review:
     def _newly_matched(self, standing: Standing) -> str | None:
         if not self._locks.patterns or self._is_untouched(standing):
             return None
-        earlier = [path for path, stay in self._before.items() if stay.document == standing.lineage.id]
+        # A file of a format that was not read had no lock of its own, and so comes as new.
+        earlier = [s.path for s in self._before.values() if s.document == standing.lineage.id and s.key]
         for pattern in self._locks.patterns:
             if any(matches(pattern, file.path) for file in standing.lineage.files) and not any(
                 matches(pattern, path) for path in earlier
