@@ -5,7 +5,7 @@ from dataclasses import replace
 from posixpath import dirname, join
 
 from core_lib.errors import UserError
-from rag_lib.exports import cartridge, moodle
+from rag_lib.exports import canvas, cartridge, moodle
 from rag_lib.exports.members import Export, Member
 
 _FORMATS: dict[str, Callable[[Export], Iterable[Member]]] = {
@@ -29,4 +29,4 @@ def material(members: list[Member]) -> list[Member]:
             found += [member.under(root) for member in _FORMATS[manifest.name](export)]
         except UserError as error:  # What is hidden cannot be known, so nothing of it is taken.
             found.append(replace(manifest, trouble=("failed", f"none of this export was taken: {error}")))
-    return members + found
+    return [canvas.with_own_state(member) for member in members + found]

@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 from posixpath import join
 from xml.etree.ElementTree import Element
 
 from dateutil.parser import parse
 
-from rag_lib.exports.members import Export, most_open, text, within
+from rag_lib.exports.members import Export, Member, most_open, text, within
 from rag_lib.manifest import Listing
 
 SETTINGS = "course_settings"
 SYLLABUS = f"{SETTINGS}/syllabus.html"
-_PAGE_HEAD_BYTES = 2**16
+_PAGE_HEAD_BYTES, _LARGEST_PAGE = 2**16, 200 * 2**20
 
 Fields = dict[str, str]
 
@@ -46,13 +47,24 @@ class Settings:
         return within(Listing(), *(each for folder, each in self._folders.items() if path.startswith(folder)))
 
 
-def of_page(data: bytes) -> Listing:
-    """A page carries its state in its head."""
+def with_own_state(member: Member) -> Member:
+    """A page carries its state in its head, and so keeps it when it is taken out of its export."""
+    if not member.path.endswith(".html") or member.size > _LARGEST_PAGE:
+        return member
+    try:
+        head = member.read()[:_PAGE_HEAD_BYTES]
+    except OSError:
+        return member  # That is reported when it is taken.
+    return (
+        replace(member, listing=within(member.listing, _of_page(head)))
+        if b"workflow_state" in head
+        else member
+    )
+
+
+def _of_page(head: bytes) -> Listing:
     from bs4 import BeautifulSoup, SoupStrainer
 
-    head = data[:_PAGE_HEAD_BYTES]
-    if b"workflow_state" not in head:
-        return Listing()
     tags = BeautifulSoup(head, "html.parser", parse_only=SoupStrainer("meta")).find_all("meta")
     stated = {str(tag.get("name")): str(tag.get("content", "")) for tag in tags}
     if stated.get("publish_at") and stated.get("workflow_state") == "unpublished":

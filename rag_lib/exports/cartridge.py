@@ -52,20 +52,14 @@ class _Cartridge:
         return map(self._placed, (self._export.files | found).values())
 
     def _placed(self, member: Member) -> Member:
-        """With what its own head and its folder say of it."""
+        """With what its folder says of it."""
         path = member.path
         if path.endswith(".qti"):
             return member.as_questions(member.listing)
         is_setting = path.endswith(".xml") or (dirname(path) == canvas.SETTINGS and path != canvas.SYLLABUS)
         if is_setting and not member.kept:
             return replace(member, trouble=("skipped", "the export's own settings"))
-        try:
-            own = (
-                canvas.of_page(member.read()) if path.endswith(_PAGES) and member.size < 2**24 else Listing()
-            )
-        except OSError:
-            return member  # It will be reported when it is taken.
-        return replace(member, listing=within(member.listing, own, self._canvas.of_path(path)))
+        return replace(member, listing=within(member.listing, self._canvas.of_path(path)))
 
     def _organisation(self) -> dict[str, Listing]:
         """Each resource's title and place in the table of contents."""

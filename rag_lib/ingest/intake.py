@@ -12,6 +12,7 @@ from core_lib.errors import UserError
 from rag_lib import readers
 from rag_lib.catalogue import Catalogue
 from rag_lib.exports.archives import MAX_UNPACKED_MB, is_archive
+from rag_lib.exports.canvas import with_own_state
 from rag_lib.exports.members import Member, within
 from rag_lib.exports.placing import folder_for
 from rag_lib.exports.submissions import is_submission
@@ -102,7 +103,8 @@ class Intake:
     def take_upload(self, path: str, data: bytes, title: str, known: dict[str, Source]) -> dict[str, Source]:
         """One file, or those of an archive: stored, and not yet read."""
         if not is_archive(path) or refusal(path, len(data)):
-            return {path: self._take(Member(path, len(data), lambda: data, title=title), known, added=True)}
+            member = with_own_state(Member(path, len(data), lambda: data, title=title))
+            return {path: self._take(member, known, added=True)}
         try:
             with in_archive(BytesIO(data)) as (top, members):
                 if not members:

@@ -46,11 +46,13 @@ PHRASES = {
     "答案|解答|题解|題解|正答|答え|정답|해답|답안|해설|풀이|เฉลย|คำตอบ"
     "|[إا]جاب[اة]ت?|الحلول|پاسخ|פתרו[נן]\\w*|תשובות"
     "|đáp án|dap an|lời giải|cevap anahtar.|उत्तरमाला": " answerkey ",
+    # These are topics too, as in "analysis".
+    r"解析$|解説|详解|詳解|(?<!\w)(حل|حلول|हल|उत्तर)(?!\w)": " solutions ",
     r"\b(td|tp|devoir|exercices?)(\W*\d*\W*)correction|\bcorrection(?=\W*(du |de )?(td|tp)\W*\d)": r"\1\2 corrigé",
     "期中(考试|考試|考)?|中間(試験|テスト)|중간고사": " midterm ",
     "期末(考试|考試|試験|テスト|考)|기말고사": " final exam ",
     rf"第?{_COUNT}[次回]?(小?测验|小?測驗|测试|測試|小テスト)": r" quiz \1 ",
-    "小测验?|小測驗?|小テスト|퀴즈|แบบทดสอบ|בוחן": " quiz ",
+    r"小测验?|小測驗?|小テスト|(テスト|测试|測試|시험)(?= ?\d)|퀴즈|แบบทดสอบ|בוחן": " quiz ",
     "考试|考試|试卷|試卷|试题|試題|真题|考卷|過去問|試験問題|시험 ?문제"
     "|기출|ข้อสอบ|امتحان|מבחן|परीक्षा|đề thi|kiểm tra": " exam ",
     rf"第?{_COUNT}[次回]?(作业|作業|宿題|課題)": r" homework \1 ",
@@ -69,7 +71,9 @@ ANSWER_LABELS = (
     "解 答 答案 解答 参考答案 "
     "正解 答え 정답 답 풀이 เฉลย ตอบ الحل الإجابة الجواب פתרון תשובה उत्तर"
 )
-_WORDS = {word for words in (*CERTAIN.values(), *DOUBTFUL.values()) for word in words.split()}
+_WORDS = {
+    word for words in (*CERTAIN.values(), *DOUBTFUL.values(), *CHAPTER.values()) for word in words.split()
+}
 
 
 def has_label(name: str) -> bool:

@@ -18,7 +18,10 @@ _SOLUTION = re.compile(
 )
 _REPLY = re.compile(r"A ?\d{0,2}[:.] ")  # After "Q1." or "Q:".
 _QUERY = re.compile(r"Q ?\d{0,2}[:.] ")
-_TICKED = re.compile(r"^• \[x\] |[(\[]correct( answer)?[)\]]$", re.IGNORECASE)
+_TICKED = re.compile(
+    r"^• \[x\] |[(\[]correct( answer)?[)\]]$|^(• )?[✓✔✅☑☒]|^(• |\(?[a-h][.)] ).*([✓✔✅←]|\s\*|<-+)( ?correct)?$",
+    re.IGNORECASE,
+)
 # As nbgrader and Otter mark the code that they take out of the students' copy.
 _SOLVED_CODE = re.compile(r"(?:#|//|%) ?BEGIN SOLUTION.*\n\s*[^\s#/%]|[^\s#] +# ?SOLUTION\b")
 _PROBLEM = re.compile(r"\W*(problem|question|exercise|task|q|задача)\s*\.?\s*\d", re.IGNORECASE)

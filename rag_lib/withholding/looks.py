@@ -24,7 +24,7 @@ _NO_ANSWER = re.compile(
     r"|circle|why|how|what)\b)",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"([?？؟.:=→)\]]|_{2})\s*$")
+_SENTENCE_END = re.compile(r"([?？؟.:=→)\]]|_{2}|\b(is|are|was|were|called)( the| an?)?)\s*$")
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,9 @@ def _odd_option(lines: list[Line]) -> str:
         if count == 1 or 2 * count <= len(group)
     )
     style, count = max(sorted(odd.items()), key=lambda each: each[1], default=("", 0))
-    return style if count > 2 or 2 * count >= len(groups) else ""
+    # One list with one item stressed is any list, unless it is lettered or follows a question.
+    has_choices = count > 1 or any(ASKS.search(each.text) or OPTION.match(each.text) for each in lines)
+    return style if has_choices and (count > 2 or 2 * count >= len(groups)) else ""
 
 
 def _listed_options(lines: list[Line]) -> Iterator[list[Look]]:
@@ -165,11 +167,11 @@ def _set_apart(question: list[Line]) -> dict[str, str]:
             start, end = stretch.span()
             words, asked = text[start:end], text[:start]
             ends_line = not re.search(r"\w", text[end:].partition("\n")[0])
-            stands_alone = ends_line and _SENTENCE_END.search(asked)
+            stands_alone = ends_line and _SENTENCE_END.search(asked[-30:])
             is_loud = style.startswith(
                 (HIGHLIGHT, f"{COLOUR} 30", f"{COLOUR} 20")
             )  # Red fills a gap; blue is a link.
-            if (stands_alone or is_loud) and len(asked.split()) > 2 and _may_answer(words):
+            if (stands_alone or is_loud) and len(asked.split()) > 1 and _may_answer(words):
                 found.setdefault(style, words)
     return found
 

@@ -34,7 +34,11 @@ _CONDITION = re.compile(
     r"|\{%-? *(?:if|unless)\b[^%]*%\}(?:(?!\{%)[^<])*?\w \w|\{\{[<%] *(?:if|solution|answer)|\{#(?: [^#{}\n]+){3} #\}"
 )
 # A comment is sure to be left out in reading unless it runs over a blank line.
-_COMMENT = re.compile(r"<!--((?:(?!-->).)*?\n\n.*?)-->", re.DOTALL)
+_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_PARAMETER = re.compile(r"\bparams(?:\$|\[\[[\"'])([\w.]+)")
+_TEMPLATE = re.compile(r"opts_(?:template|hooks)\$set\(")
+_INLINE_CALL = re.compile(r"`\{?r\}? +(?:\w+::)?(\w+)\(")
+_WEB_EXERCISES = ("fitb", "mcq", "longmcq", "torf")  # Each takes its key.
 _DRAFT = re.compile(
     r"\A\s*---\n(?:(?!---).*\n)*?(?:published: *false|(?:draft|hidden|private): *true)\b", re.IGNORECASE
 )
@@ -44,7 +48,16 @@ _PARSER = MarkdownIt("commonmark").enable("table")
 
 
 def doubt(file: Suspect) -> str:
-    return "it is marked as a draft" if _DRAFT.match(file.source) else text_doubt(file, file.source)
+    if _DRAFT.match(file.source):
+        return "it is marked as a draft"
+    if file.is_sheet and (
+        _TEMPLATE.search(file.source) or any(map(names_answers, _PARAMETER.findall(file.source)))
+    ):
+        return CONDITIONAL
+    calls = _INLINE_CALL.findall(file.source)
+    if any(name in _WEB_EXERCISES or names_answers(name) for name in calls):
+        return FOR_STAFF
+    return text_doubt(file, file.source)
 
 
 def text_doubt(file: Suspect, source: str) -> str:
@@ -61,7 +74,7 @@ def text_doubt(file: Suspect, source: str) -> str:
     boxes = (_box_doubt(file, box or span, after) for box, after, span in _ATTRIBUTES.findall(prose))
     if reason := next(filter(None, (*chunks, *boxes)), CONDITIONAL if _CONDITION.search(prose) else ""):
         return reason
-    if file.gives_away(_COMMENT.findall(prose)):
+    if file.gives_away(text for text in _COMMENT.findall(prose) if "\n\n" in text):
         return "it has text in a comment"
     marked = re.sub(r"(?<![=\w])==(\w[^=\n]*)(?<! )==", r"<mark>\1</mark>", prose)
     marked = re.sub(r"\[([^][\n]+)\]\{(style=[^{}]+)\}", r"<span \2>\1</span>", marked)
@@ -105,7 +118,7 @@ def _chunk_doubt(file: Suspect, head: str, body: str, defaults: dict[str, str]) 
     hooks = [
         name for name, value in own.items() if value in ("TRUE", "T", "true") and not _KNITR.fullmatch(name)
     ]
-    classes = " ".join(value for name, value in own.items() if name.startswith(("class", "opts.label")))
+    classes = " ".join(value for name, value in own.items() if not name.startswith(("fig", "tbl")))
     if any(map(names_answers, hooks)) or (file.is_sheet and (hooks or names_answers(f"{label} {classes}"))):
         return FOR_STAFF
     is_off = options.get("echo") in _OFF or options.get("include") in _OFF

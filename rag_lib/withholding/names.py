@@ -36,14 +36,16 @@ def doubt(file: Suspect) -> str:
 
 
 def with_doubts(sources: dict[str, Source]) -> dict[str, Source]:
-    """In a course whose names can be read, the few in another script are doubted whatever they hold."""
+    """Names in another script that only the rest of the course makes doubtful, whatever their files hold."""
     read = [source for source in sources.values() if source.reading]
-    foreign = [source for source in read if _OTHER_SCRIPT.search(" ".join(_names(source.path, source.title)))]
+    foreign = [each for each in read if _OTHER_SCRIPT.search(" ".join(_names(each.path, each.title)))]
+    sheets = {_stem(each) for each in read if each.reading and each.reading.guess.category == "assignment"}
+    are_few = 3 * len(foreign) <= len(read)
     doubted = {
         source.path
         for source in foreign
-        if 3 * len(foreign) <= len(read)
-        and not any(read_labels(name).category for name in _names(source.path, source.title))
+        if not (source.reading and source.reading.guess.locked_by_default)
+        and ((are_few and _has_no_label(source)) or _adds_to_a_sheets_name(source, sheets))
     }
     return {
         path: replace(source, doubt=UNLIKE_THE_REST * (path in doubted))
@@ -51,6 +53,20 @@ def with_doubts(sources: dict[str, Source]) -> dict[str, Source]:
         else source
         for path, source in sources.items()
     }
+
+
+def _has_no_label(source: Source) -> bool:
+    return not any(read_labels(name).category for name in _names(source.path, source.title))
+
+
+def _adds_to_a_sheets_name(source: Source, sheets: set[str]) -> bool:
+    stem = _stem(source)
+    added = (stem.replace(sheet, "", 1) for sheet in sheets if sheet in stem)
+    return any(_OTHER_SCRIPT.search(rest) and not re.search(r"\d", rest) for rest in added)
+
+
+def _stem(source: Source) -> str:
+    return PurePosixPath(source.path).stem.casefold()
 
 
 def _names(path: str, title: str) -> list[str]:

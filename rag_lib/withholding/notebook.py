@@ -8,13 +8,17 @@ from rag_lib.withholding.markdown import FOR_STAFF, tags_doubt, text_doubt
 from rag_lib.withholding.suspect import Suspect, is_placeholder, names_answers
 
 _REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)\b(.*?)END \1", re.DOTALL)
+_NO_STATEMENT = re.compile(r'(?s:""".*?""")|(#|//|^ *%).*|^ *(def|class|import|from) .*', re.MULTILINE)
+_UNFINISHED = re.compile(
+    r"No Answer|\bfail\(\)|^ *(pass|\.\.\.)\s*$|(=|<-) *(None|NULL|NA)\s*$", re.MULTILINE
+)
 _OPENING_COMMENT = re.compile(r"\s*(?:#+|//|%) *(?:@title )?(\w+)[\s\d.:]*\n(.*)", re.DOTALL)
 
 
 def doubt(file: Suspect) -> str:
     cells = nbformat.reads(file.source, as_version=4).cells
     answers = [cell for cell in cells if cell.metadata.get("nbgrader", {}).get("solution")]
-    written = [cell.source for cell in answers if not is_placeholder(cell.source)]
+    written = [cell.source for cell in answers if not _is_stub(cell)]
     # A stub in the course's own words is the same in every cell.
     if any(written.count(source) == 1 for source in written):
         return "its nbgrader answer cells are filled in"
@@ -26,6 +30,14 @@ def doubt(file: Suspect) -> str:
     )
     prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     return next(filter(None, reasons), "") or text_doubt(file, prose)
+
+
+def _is_stub(cell: nbformat.NotebookNode) -> bool:
+    """Code that was written under "Your code here" is no stub."""
+    if cell.cell_type != "code":
+        return is_placeholder(cell.source)
+    code = _NO_STATEMENT.sub("", cell.source)
+    return is_placeholder(code) or bool(_UNFINISHED.search(code))
 
 
 def _tags(file: Suspect, cell: nbformat.NotebookNode) -> str:

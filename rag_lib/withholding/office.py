@@ -97,7 +97,7 @@ class _Word:
         if run.getparent().tag == "hyperlink" or is_code or settings.get("vanish", "0") not in _OFF:
             return PLAIN
         look = frozenset(name for key, name in _NAMED.items() if settings.get(key, "0") not in _OFF)
-        fill = settings.get("shd") or paragraph.xpath("string(pPr/shd/@fill)")
+        fill = settings.get("shd") or paragraph.xpath("string(pPr/shd/@fill | ../tcPr/shd/@fill)")
         return look | _colour(settings.get("color", ""), COLOUR) | _colour(fill, HIGHLIGHT)
 
 

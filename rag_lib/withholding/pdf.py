@@ -50,11 +50,16 @@ class _Drawn:
         page.set_rotation(0)
         blocks = page.get_text("rawdict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]
         # The text under a scan is transparent, and says nothing of how the print looks.
+        may_be_scan = bool(page.get_image_info())
         self._rows = [
             spans
             for block in blocks
             for row in block["lines"]
-            if (spans := [word for span in row["spans"] if span["alpha"] for word in _words(span)])
+            if (
+                spans := [
+                    word for span in row["spans"] if span["alpha"] or not may_be_scan for word in _words(span)
+                ]
+            )
         ]
         self._links = [link["from"] for link in page.get_links()]
         self._scale = pymupdf.Matrix(1, 1) * (LARGEST_SIDE / max(page.rect.width, page.rect.height))

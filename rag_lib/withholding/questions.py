@@ -1,11 +1,13 @@
 """Whether a text sets questions, by its shape alone and so in any language."""
 
 import re
-from itertools import accumulate
+from collections import defaultdict
 
 from rag_lib.documents import Block
 
-NUMBERED = re.compile(r"\W{0,2}(?:[^\s\d.,:;]{1,12} ?)?\d{1,2} ?(?:[.):](?!\d)|[、．）：题])")
+NUMBERED = re.compile(
+    r"\W{0,2}(?P<word>[^\s\d.,:;]{1,12} ?)?(?P<number>\d{1,2}) ?(?:[.):](?!\d)|[、．）：题])"
+)
 OPTION = re.compile(r"(?:• )?\(?(?P<letter>[a-hA-H])[.)](?:\s|$)")
 ASKS = re.compile(r"[?？؟]|_{3}")
 SHORT_OPENING = 200  # Characters.
@@ -18,13 +20,17 @@ def is_mostly_questions(blocks: list[Block]) -> bool:
 
 def may_be_questions(blocks: list[Block]) -> bool:
     """A looser test, which a list of answers passes too: it is numbered from its start to its end."""
-    starts = [0, *accumulate(len(block.text) for block in blocks)]
-    numbered = [
-        start
-        for start, block in zip(starts, blocks, strict=False)
-        if NUMBERED.match(block.text) and (block.kind != "heading" or block.text[0].isalpha())
-    ]
-    throughout = len(numbered) > 1 and numbered[0] < SHORT_OPENING and numbered[-1] > 0.4 * starts[-1]
+    series: dict[str, list[int]] = defaultdict(list)  # Where each number stands, by the word before it.
+    length = 0
+    for block in blocks:
+        label = NUMBERED.match(block.text)
+        if label and (label["word"] or block.kind != "heading"):
+            places = series[(label["word"] or "").strip()]
+            places += [length] * (int(label["number"]) == len(places) + 1)
+        length += len(block.text)
+    throughout = any(
+        len(at) > 1 and at[0] < SHORT_OPENING and at[-1] > 0.25 * length for at in series.values()
+    )
     return throughout or _share(blocks) >= 0.35
 
 

@@ -13,11 +13,11 @@ from rag_lib.withholding.questions import is_mostly_questions
 
 _FOR_STAFF = re.compile(
     r"(show|hide|with|print|if|my|model|short|long|the|is)?"
-    r"(sol(n|ution)?s?|sln|ans(wer)?s?(key)?|instructors?|teachers?|staff|graders?|marking|markscheme|rubric)"
+    r"(sol(n|ution)?s?|sln|ans(wer)?s?(key)?|instructors?|teachers?|staff|graders?|marking|markscheme)"
     r"(only|notes?|box|text|block|env)?"
 )
 _PLACEHOLDER = re.compile(
-    r"\b(your|write|type|enter|insert|put)\b.{0,30}\b(answer|code|solution|response|work|here)\b"
+    r"\b(write|type|enter|insert|put) your (answer|code|solution|response)|\byour \w+ (goes )?here\b"
     r"|\b(answer|code|solution)s? (goes |go )?here\b|NotImplemented|\b(TODO|FIXME)\b|^[\W_]*(pass)?$|= *(\.\.\.|_{3})",
     re.IGNORECASE,
 )

@@ -15,7 +15,6 @@ from rag_lib.withholding.tex_definitions import (
     concealing,
     definitions,
     group_end,
-    labelling_answers,
 )
 
 _UNREAD = re.compile(
@@ -26,13 +25,15 @@ _COMMENT = re.compile(r"(\\.)|%.*")
 _USE = re.compile(r"\\begin\{(?P<environment>\w+)\*?\}|\\(?P<command>[A-Za-z]+)\*?")
 # The keys of the exam, exsheets, eqexam and moodle packages, which no file of the course defines.
 _KEY = re.compile(
-    r"\\(?:fillin|answerline)\s*\[\s*[^]\s]|\\correctchoice\b|\\blank\s*(?:\[[^]]*\])?\{\D|\\Ans1|\\item\*",
+    r"\\(?:fillin|answerline)\s*\[\s*[^]\s]|\\\w*correct\w*choice\b|\\blank\s*(?:\[[^]]*\])?\{\D|\\Ans1|\\item\*",
     re.IGNORECASE,
 )
 _NOT_IN_HANDOUT = re.compile(r"<[^<>\n]*(?:handout: *0|beamer)[^<>\n]*>\s*\{?\s*(?:\\\w+\{)?(?:\w+\W+){3}")
 _ENDS_QUESTION = re.compile(
     r"\s*(?:\\(?:item|question|part|(?:sub)*section|problem)\b|\\end\{|\\begin\{(?:problem|question|exercise)|\Z)"
 )
+_LENGTH = re.compile(r"\W*[\d.]+(cm|mm|in|pt|em|ex)\W*")
+_PEOPLE = ("instructor", "instructors", "teacher", "grader", "staff")
 _ORDINARY = re.compile(
     r"text\w+|\w*(space|box|ref|cite|note|section|caption|graphics|input|hints?|marks?|points?|title|line)\w*"
     r"|(sub)*(problem|question|exercise|part|choice|item)\w*|\w*(choices|boxes|tabular|table|figure|matrix|list)\w*"
@@ -59,20 +60,8 @@ def doubt(file: Suspect) -> str:
     # Authors also switch versions by commenting out one of two definitions.
     defined = [*definitions(text), *definitions("\n".join(re.findall(r"^\s*%+(.*)", source, re.MULTILINE)))]
     body = _without_definitions(text.split(r"\begin{document}")[-1].split(r"\end{document}")[0])
-    hiding = concealing(defined, source) | (labelling_answers(defined) if file.is_sheet else set())
-    own = {each.name for each in defined}
-    for use, name, inside, end in _uses(body):
-        if is_placeholder(inside) and (inside or name not in hiding or use["environment"]):
-            continue
-        is_unknown = (
-            file.is_sheet and name not in own and _may_be_an_answer(name, inside, body, use.start(), end)
-        )
-        if (
-            (name in hiding and (inside or _has_own_text(name, defined)))
-            or is_unknown
-            or (names_answers(name) and (file.is_sheet or name not in own))
-        ):
-            return f"it has text in `{name}`, which may be printed only in some versions"
+    if name := _holder_of_answers(file, body, defined, concealing(defined, source, is_sheet=file.is_sheet)):
+        return f"it has text in `{name}`, which may be printed only in some versions"
     if SWITCH.search(body) or _NOT_IN_HANDOUT.search(body):
         return "it has text that is printed only in some versions"
     if _KEY.search(body):
@@ -82,6 +71,28 @@ def doubt(file: Suspect) -> str:
     if INVISIBLE.search(body) or file.gives_away(re.findall(r"\\[hv]?phantom\{([^{}\\]{2,})\}", body)):
         return "it has text that is printed invisibly"
     return looks.doubt(_lines(body, defined))
+
+
+def _holder_of_answers(file: Suspect, body: str, defined: list[Definition], hiding: set[str]) -> str:
+    """By what its definition does. Where the definition is in another file, by its name or by where it stands."""
+    own = {each.name for each in defined}
+    for use, name, inside, end in _uses(body):
+        if name in hiding and use["command"] and not inside and _has_own_text(name, defined):
+            return name
+        if is_placeholder(inside):
+            continue
+        if name in hiding:
+            return name
+        if _LENGTH.fullmatch(inside) or (name in _PEOPLE and len(inside.split()) < 6):
+            continue
+        if not file.is_sheet:  # A lecture prints the solutions of its examples.
+            if name not in own and names_answers(name) and use["environment"] != "solution":
+                return name
+        elif names_answers(name) or (
+            name not in own and _may_be_an_answer(name, inside, body, use.start(), end)
+        ):
+            return name
+    return ""
 
 
 def _without_definitions(body: str) -> str:
@@ -106,13 +117,7 @@ def _uses(body: str) -> Iterator[tuple[re.Match[str], str, str, int]]:
         end = use.end()
         while argument := re.compile(r"\s?\{|\[[^]]*\]").match(body, end):
             end = group_end(body, argument.end() - 1) if argument[0][-1] == "{" else argument.end()
-        inside = body[use.end() : end]
-        yield (
-            use,
-            use["command"],
-            "{}" if re.fullmatch(r"\W*[\d.]+ ?(cm|mm|in|pt|em|ex)\W*", inside) else inside,
-            end,
-        )
+        yield use, use["command"], body[use.end() : end], end
 
 
 def _has_own_text(name: str, defined: list[Definition]) -> bool:

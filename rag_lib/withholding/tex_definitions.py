@@ -63,13 +63,15 @@ def definitions(text: str) -> Iterator[Definition]:
         yield Definition(found["braced"] or found["bare"], body, drops, found.start(), done)
 
 
-def concealing(defined: list[Definition], text: str) -> set[str]:
+def concealing(defined: list[Definition], text: str, *, is_sheet: bool) -> set[str]:
     """Those that drop an argument, test a switch or print "Solution", and those that are built on them."""
     bodies: dict[str, str] = defaultdict(str)
     for each in defined:
         bodies[each.name] += f" {each.body}"
     names = {first or second for first, second in _VERSIONED.findall(text)} - {"comment"}
-    names |= {each.name for each in defined if each.drops_text}
+    # A lecture's heading often takes more arguments than it prints.
+    names |= {each.name for each in defined if each.drops_text and (is_sheet or "#3" not in each.body)}
+    names |= {each.name for each in defined if is_sheet and _PRINTS_ANSWER.search(each.body)}
     names |= {
         name for name, body in bodies.items() if any(p.search(body) for p in (SWITCH, INVISIBLE, _DISCARDS))
     }
@@ -81,7 +83,3 @@ def concealing(defined: list[Definition], text: str) -> set[str]:
     ):
         names |= more
     return names
-
-
-def labelling_answers(defined: list[Definition]) -> set[str]:
-    return {each.name for each in defined if _PRINTS_ANSWER.search(each.body)}

@@ -15,7 +15,7 @@ from core_lib.errors import UserError
 from rag_lib.exports import archives, moodle_access
 from rag_lib.exports.submissions import is_submission
 from rag_lib.ingest.discovery import in_archive
-from tests.rag.exports import MAY, QTI, STUDENTS_WORDS, cartridge, moodle_backup, tarred, zipped
+from tests.rag.exports import MAY, QTI, STUDENTS_WORDS, canvas_page, cartridge, moodle_backup, tarred, zipped
 from tests.rag.files import EARTH, MARKER, TIDES, entries, found
 
 MARCH, JUNE = datetime(2027, 3, 1, tzinfo=UTC), datetime(2027, 6, 1, tzinfo=UTC)
@@ -67,6 +67,13 @@ def test_students_see_what_the_platform_shows(library, write_folder, now, platfo
     assert STUDENTS_WORDS.encode() not in stored(library)
     assert (QTI if platform == "canvas" else EXPORTS[platform]["questions.xml"]).encode() in stored(library)
     assert MARKER in found(library.course(unlocked=True), MARKER)
+    assert MARKER not in found(course, MARKER)
+    assert all(state.locked for state in library.files() if "questions and keys" in state.entry.reason)
+
+    now[0] = JUNE
+    opened = {hit.document.path for hit in library.course().search(MARKER, 20) if MARKER in hit.chunk.text}
+    dated = {"canvas": ["four.txt", "timed.html"], "moodle": ["Owls.html"]}[platform]
+    assert sorted(path.rpartition("/")[2] for path in opened) == dated
 
 
 def test_a_zip_of_a_course_is_the_course(library, make_library):
@@ -83,8 +90,8 @@ def test_a_zip_of_a_course_is_the_course(library, make_library):
 
 def test_a_zip_of_a_part_keeps_its_name(library):
     library.add("Solutions.zip", zipped({"hw1.md": f"Problem 1. The {MARKER} bulges."}), "earth")
-    library.add("sea.zip", zipped({"notes.md": TIDES}))
-    library.add("ice.zip", zipped({"notes.md": "Ice is cold."}))
+    library.add("sea.zip", zipped({"notes.md": TIDES}), "earth")
+    library.add("ice.zip", zipped({"notes.md": "Ice is cold."}), "earth")
     assert set(entries(library)) == {"Solutions/hw1.md", "sea/notes.md", "ice/notes.md"}
     assert MARKER not in found(library.course(), MARKER)
 
@@ -183,3 +190,23 @@ def test_nothing_is_open_that_moodle_would_close(rule, seconds, in_group):
     listing, moment = moodle_access.access(module), datetime.fromtimestamp(seconds, UTC)
     is_open = not listing.hidden and (listing.opens or moment) <= moment < (listing.closes or JUNE)
     assert holds(rule) or not is_open
+
+
+def test_a_later_export_replaces_the_earlier_and_releases_nothing(library):
+    library.add("earth.imscc", zipped(EXPORTS["canvas"]), "earth")
+    published = {"wiki_content/draft.html": canvas_page(f"Eels {MARKER}")}
+    library.add("earth.imscc", zipped(EXPORTS["canvas"] | published))
+    assert "Eels" not in found(library.course(), MARKER)
+    library.release("draft.html")
+    assert "Eels" in found(library.course(), MARKER)
+
+
+def test_an_unpublished_page_is_withheld_without_its_export(library):
+    library.add("tides.html", canvas_page(TIDES).encode(), "earth")
+    library.add("draft.html", canvas_page(f"Eels {MARKER}", "unpublished").encode())
+    assert [document.path for document in library.course().documents()] == ["tides.html"]
+
+
+def test_an_archive_with_nothing_to_read_fails(library):
+    with pytest.raises(UserError, match=r"\.mp4"):
+        library.add("films.zip", zipped({"tides.mp4": "x"}), "earth")

@@ -95,6 +95,7 @@ def test_tex_keeps_an_answer_back_under_any_name(preamble, use):
         (r"\newcommand{\zz}[1]{}", r"\zz{}"),
         (r"\newcommand{\m}[1]{\ifmmode#1\else$#1$\fi}", r"Take \m{x}."),
         (r"\newcommand{\p}[1][]{\ifthenelse{\equal{#1}{}}{P}{P_{#1}}}", r"Find $\p[1]$."),
+        (r"\usepackage{ours}", r"\instructor{A. Name} \answerbox{3cm} Go on."),
         (r"\ifpdf\usepackage{hyperref}\fi", r"\textbf{(5 marks)} \vspace{2cm}"),
         (r"\usepackage{ours}", r"\hint{Think of the Moon.}"),
         ("", r"\fillin[][2in] \answerline"),
@@ -125,6 +126,12 @@ def sheet(extra):
         "::: {.content-hidden}\n@\n:::",
         'It is [@]{.content-hidden unless-meta="v"}.',
         '::: {.callout-tip collapse="true"}\n@\n:::',
+        "It is `r ans('@')`.",
+        "It is `r fitb('@')`.",
+        "```{r webex.hide='Solution'}\nmean(@)\n```",
+        "```{r}\nopts_template$set(z = list(include = v))\n```\n\n```{r opts.label='z'}\nmean(@)\n```",
+        "```{r}\nif (params$answers == 'yes') mean(@)\n```",
+        "a) @ ✓\nb) Wind\n\nAnd ice?\n\na) Sand\nb) Cold ✓",
         "::: instructor\n@\n:::",
         "::: notes\n@\n:::",
         "{% if site.v %}\n@\n{% endif %}",
@@ -209,6 +216,12 @@ def notebook(kind, source, **metadata):
             False,
         ),
         (notebook("code", "### BEGIN HIDDEN TESTS\nassert f(2) == 4\n### END HIDDEN TESTS"), True),
+        (
+            notebook(
+                "code", "def f(x):\n    # YOUR CODE HERE\n    return 2 * x", nbgrader={"solution": True}
+            ),
+            True,
+        ),
         (notebook("code", "assert f(1) == 2", nbgrader={"solution": False, "grade": True}), False),
         (notebook("markdown", SECRET, tags=["instructor-only"]), True),
         (notebook("code", "print(2 * f(x))", tags=["remove-cell"]), True),
@@ -344,6 +357,12 @@ def test_stress_is_no_answer(name, layout):
     assert not is_withheld(f"Homework/{name}", FORMATS[name](lines))
 
 
+def test_transparent_text_on_a_sheet_is_to_check():
+    document = pymupdf.open(stream=pdf(f"1. {ASK}"))
+    document[0].insert_text((120, 300), SECRET, render_mode=3)
+    assert is_withheld("hw2.pdf", document.tobytes())
+
+
 def test_a_box_drawn_over_a_lecture_is_to_check():
     document = pymupdf.open(stream=pdf(f"{TIDES}\n\n{SECRET}"))
     page = document[0]
@@ -401,6 +420,7 @@ def test_a_few_names_in_another_script_are_to_check_and_a_whole_course_is_not():
 
     assert doubted("Lecture 1.md", "Lecture 2.md", "გამოცდა.md") == ["გამოცდა.md"]
     assert doubted("README.md", "ზღვა.md", "ყინული.md") == []
+    assert doubted("作业1.md", "作业1完成版.md", "作业12 潮汐.md") == ["作业1完成版.md"]
 
 
 BUFFERS = "A buffer resists a change in pH when a little acid is added to it."
@@ -423,6 +443,12 @@ BUFFERS = "A buffer resists a change in pH when a little acid is added to it."
             "These are the optics solutions for this term.\n\nThe image is upright.",
             True,
         ),
+        (
+            "Buffer solutions.md",
+            "A buffer solution holds its pH.\n\nExample 1. Find it.\n\nSolution: 4.7",
+            False,
+        ),
+        ("Soluciones tampón.md", "Una solución tampón resiste los cambios de pH.", False),
         ("HW 3 buffer solutions.md", BUFFERS, True),
     ],
 )
