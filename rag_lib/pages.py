@@ -10,6 +10,7 @@ from core_lib.errors import NotFoundError
 from rag_lib.documents import Box, Word
 from rag_lib.pdf_access import open_pdf
 from rag_lib.pdf_handout import without_comments
+from rag_lib.readers.pdf_maths.glyphs import printed_words
 from rag_lib.text import letters
 
 PIXELS_WIDE = 1200
@@ -45,7 +46,7 @@ def quote_boxes(page: pymupdf.Page, quote: str, scanned: Sequence[Word] = ()) ->
     placed: list[Any] = [
         (*(pymupdf.Rect(w.box) * page.derotation_matrix), w.text, 0, w.line, 0) for w in scanned
     ]
-    words = [(word, letters(word[4])) for word in placed or page.get_text("words")]
+    words = [(word, letters(word[4])) for word in placed or list(printed_words(page))]
     stream, wanted = "".join(text for _, text in words), letters(quote)
     found = fuzz.partial_ratio_alignment(wanted, stream, score_cutoff=LEAST_LIKENESS) if wanted else None
     if not found:

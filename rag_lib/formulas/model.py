@@ -16,8 +16,8 @@ _MARKUP = re.compile(r"</?formula>|<loc_\d+>|<\|end_of_text\|>|<end_of_utterance
 
 
 def has_model() -> bool:
-    """Of the extras, only this one brings torchvision."""
-    return all(find_spec(name) for name in ("torchvision", "transformers"))
+    """Of the extras, only this one brings accelerate."""
+    return all(find_spec(name) for name in ("accelerate", "transformers"))
 
 
 def read_formula(png: bytes, symbols: int) -> str:
@@ -31,7 +31,9 @@ def read_formula(png: bytes, symbols: int) -> str:
         do_image_splitting=False,
         return_tensors="pt",
     )
-    tokens = model.generate(**inputs, max_new_tokens=30 + TOKENS_A_SYMBOL * symbols, do_sample=False, use_cache=True)
+    tokens = model.generate(
+        **inputs, max_new_tokens=30 + TOKENS_A_SYMBOL * symbols, do_sample=False, use_cache=True
+    )
     return _MARKUP.sub("", processor.decode(tokens[0, inputs["input_ids"].shape[1] :])).strip()
 
 
@@ -53,5 +55,5 @@ def _loaded() -> tuple[Any, Any]:
     except OSError as error:
         raise UserError(
             f"Could not download {MODEL}, which reads formulas ({type(error).__name__}). "
-            "Connect to huggingface.co once, or uninstall torchvision to do without it."
+            "Connect to huggingface.co once, or uninstall accelerate to do without it."
         ) from error

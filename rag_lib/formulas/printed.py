@@ -11,7 +11,9 @@ MAX_CHARACTERS = 4000
 MAX_DEPTH = 30
 
 _TOKEN = re.compile(r"\\begin\s*\{array\}\s*\{[lcr|\s]*\}|\\(?:begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|\S")
-_ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{(cases|[pbBvV]?matrix|array|aligned|gathered|split)\}.*", re.DOTALL)
+_ENVIRONMENT = re.compile(
+    r"\\(begin|end)\s*\{(cases|[pbBvV]?matrix|array|aligned|gathered|split)\}.*", re.DOTALL
+)
 _PRINTS = {name: character for character, name in COMMANDS.items()}
 _PRINTS |= {name: name for name in (*FUNCTIONS, "arg", "det", "dim", "gcd", "Pr", "cot", "sec", "csc")}
 _PRINTS |= pairs("""

@@ -10,6 +10,7 @@ from rag_lib.documents import Block
 from rag_lib.formulas.printed import prints, symbols
 from rag_lib.formulas.symbols import RELATIONS
 from rag_lib.pdf_access import open_pdf
+from rag_lib.pdf_handout import without_comments
 from rag_lib.progress import Progress, no_progress
 
 ZOOM = 3
@@ -59,10 +60,14 @@ def _pictures(blocks: list[Block], data: bytes) -> dict[str, bytes]:
     pictures = dict.fromkeys(map(_key, blocks), b"")
     with open_pdf(data) as pdf:
         for block in blocks:
-            page, box = pdf[(block.page or 1) - 1], pymupdf.Rect(block.box) + (-3, -2, 3, 2)  # noqa: RUF005
-            typeset = any(kind == "fill-text" and box.intersects(pymupdf.Rect(area) * page.rotation_matrix) for kind, area in page.get_bboxlog())
-            if typeset and max(box.width, box.height) < MAX_POINTS:
-                pictures[_key(block)] = page.get_pixmap(matrix=pymupdf.Matrix(ZOOM, ZOOM), clip=box).tobytes("png")
+            page = without_comments(pdf[(block.page or 1) - 1])
+            box = pymupdf.Rect(block.box) + pymupdf.Rect(-3, -2, 3, 2)
+            inked = (pymupdf.Rect(area) for kind, area in page.get_bboxlog() if kind == "fill-text")
+            if max(box.width, box.height) < MAX_POINTS and any(
+                map((box * page.derotation_matrix).intersects, inked)
+            ):
+                picture = page.get_pixmap(matrix=pymupdf.Matrix(ZOOM, ZOOM), clip=box)
+                pictures[_key(block)] = picture.tobytes("png")
     return pictures
 
 

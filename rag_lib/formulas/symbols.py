@@ -14,9 +14,9 @@ COMMANDS = pairs(r"""
     φ varphi χ chi ψ psi ω omega Γ Gamma ∆ Delta Δ Delta Θ Theta Λ Lambda Ξ Xi Π Pi Σ Sigma Υ Upsilon
     Φ Phi Ψ Psi Ω Omega ∑ sum ∏ prod ∫ int ∬ iint ∮ oint ⋃ bigcup ⋂ bigcap ∞ infty ∂ partial ∇ nabla
     ± pm ∓ mp × times ÷ div ⋅ cdot · cdot ∘ circ • bullet ⋆ star ⊕ oplus ⊗ otimes ⊙ odot † dagger
-    ∪ cup ∩ cap ∧ wedge ∨ vee ∖ setminus ¬ neg ∀ forall ∃ exists ∅ emptyset ∠ angle ℓ ell ℏ hbar
+    ∪ cup ∩ cap ∧ wedge ∨ vee ∖ setminus ∀ forall ∃ exists ∅ emptyset ∠ angle ℓ ell ℏ hbar
     ≤ leq ≥ geq ≠ neq ≈ approx ≡ equiv ∼ sim ≃ simeq ≅ cong ∝ propto ≪ ll ≫ gg ≺ prec ≻ succ ⪯ preceq
-    ⪰ succeq ∈ in ∉ notin ∋ ni ⊂ subset ⊃ supset ⊆ subseteq ⊇ supseteq ⊥ perp ⊤ top ℜ Re ℑ Im ℵ aleph
+    ⪰ succeq ∈ in ∉ notin ∋ ni ⊂ subset ⊃ supset ⊆ subseteq ⊇ supseteq ⊥ perp ⊤ top ℵ aleph
     → to ← leftarrow ↔ leftrightarrow ⇒ Rightarrow ⇐ Leftarrow ⇔ Leftrightarrow ↦ mapsto ↑ uparrow
     ↓ downarrow ⟶ longrightarrow ⟵ longleftarrow ⟷ longleftrightarrow ⟹ Longrightarrow ⟸ Longleftarrow
     ⟺ Longleftrightarrow ⟨ langle ⟩ rangle ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil … ldots ⋯ cdots ⋮ vdots ⋱ ddots
@@ -33,6 +33,7 @@ LARGE_OPERATORS = frozenset("∑∏∫∬∮⋃⋂")
 
 _PLAIN = pairs(r"""
     − - – - ∗ * ∣ | ∥ \| ‖ \| ′ ' ″ '' ’ ' ∶ : ∕ / ◦ \circ ° ^\circ { \{ } \} % \% # \# & \& _ \_ \ \setminus ~ \sim
+    ℜ ℜ ℑ ℑ
 """)
 _ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BOLD": "mathbf"}
 

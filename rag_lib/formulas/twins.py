@@ -68,7 +68,9 @@ class _Source:
                 start, end = self.starts[match.start()], self.ends[match.end()]
                 if end < len(self.pieces) and self.pieces[end].source.strip(".,;:?!)") == "":
                     end += 1
-                if sorted("".join(piece.symbols for piece in self.pieces[start:end])) == sorted(symbols(text)):
+                if sorted("".join(piece.symbols for piece in self.pieces[start:end])) == sorted(
+                    symbols(text)
+                ):
                     yield self.pieces[start:end]
 
 
@@ -80,7 +82,9 @@ def _pieces(text: str) -> Iterator[_Piece]:
         if maths:
             tex = " ".join(_LABEL.sub("", maths[maths.lastgroup or 0]).split())
             printed = symbols_of_latex(tex)
-            yield _Piece(" " * prose[-1:].isspace() + f"${tex}$", tex, _UNKNOWN if printed is None else printed)
+            yield _Piece(
+                " " * prose[-1:].isspace() + f"${tex}$", tex, _UNKNOWN if printed is None else printed
+            )
             position = maths.end()
 
 

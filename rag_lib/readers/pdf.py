@@ -8,6 +8,7 @@ import pymupdf
 
 from rag_lib.documents import Block, Content
 from rag_lib.pdf_access import open_pdf
+from rag_lib.pdf_handout import without_comments
 from rag_lib.readers import UnreadableError, has_ocr
 from rag_lib.readers.ocr import read_scans
 from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
@@ -34,7 +35,7 @@ def read_pdf(data: bytes) -> Content:
         _check(pdf, data)
         stated_title = pdf.metadata.get("title") or ""
         names = GlyphNames(pdf)
-        pages = [lay_out(page, names) for page in pdf.pages()]
+        pages = [lay_out(without_comments(page), names) for page in pdf.pages()]
         scans = read_scans(pdf, pages) if has_ocr() else {}
     typeset = _typography([row for page in pages if page.number not in scans for row in page.rows])
     styles = {number: _typography(scan.page.rows) for number, scan in scans.items()}
@@ -97,7 +98,8 @@ def _margin(page: Page, style: Typography) -> list[Row]:
 
 def _in_margin(row: Row, page: Page, style: Typography) -> bool:
     """A slide's own text runs close to its edges, and recurs from one step of it to the next."""
-    margin = page.height * (MARGIN / 3 if page.is_slide and row.size > 0.9 * style.body_size else MARGIN)
+    content = page.is_slide and row.size > 0.9 * style.body_size and not _PAGE_NUMBER.fullmatch(row.text)
+    margin = page.height * (MARGIN / 3 if content else MARGIN)
     outside = row.box[3] < margin or row.box[1] > page.height - 1.5 * margin
     return outside and row.size < HEADING_SIZE * style.body_size and not _LABEL.match(row.text)
 

@@ -1,5 +1,6 @@
 """A PDF page as rows: the runs of text that a reader sees as one line."""
 
+import logging
 import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from rag_lib.readers.pdf_maths.atoms import AXIS, CELL_GAP, SCRIPT_SIZE, SPACE, 
 from rag_lib.readers.pdf_maths.glyphs import is_placeholder, is_upright, page_atoms
 from rag_lib.readers.pdf_maths.runs import typeset_lines
 from rag_lib.text import clean
+
+_log = logging.getLogger(__name__)
 
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
 _TYPEWRITER_FONT = re.compile(r"mono|courier|consol|menlo|CMTT|SFTT|NimbusMon", re.IGNORECASE)
@@ -84,17 +87,19 @@ def lay_out(page: pymupdf.Page, names: fonts.GlyphNames) -> Page:
     turn = page.rotation_matrix if turned else None
     typeset = _is_typeset([span for _, line in lines for span in line["spans"] if not is_placeholder(span)])
     drawing = drawing_of(page, turn) if typeset else Drawing()
+    rows = None
     if typeset and any(_has_maths(line) for _, line in lines):
-        atoms, strokes = page_atoms(page, names, turn)
-        drawing.strokes += strokes
-        drawing.curved += strokes
-        found = typeset_lines(atoms, drawing.rules, drawing.strokes, drawing.curved)
-        rows = [
-            *map(_typeset_row, found),
-            *_plain_rows([e for e in lines if not is_upright(e[1], turn)], turn),
-        ]
-    else:
-        rows = _plain_rows(lines, turn)
+        try:
+            sideways = [(number, line) for number, line in lines if not is_upright(line, turn)]
+            rows = _typeset_rows(page, names, turn, drawing) + _plain_rows(sideways, turn)
+        except (
+            ArithmeticError,
+            LookupError,
+            ValueError,
+            RecursionError,
+        ):  # It must not cost the page's words.
+            _log.warning("The formulas on page %d of a PDF could not be read", page.number + 1, exc_info=True)
+    rows = _plain_rows(lines, turn) if rows is None else rows
     _mark_typewritten(rows, lines if typeset else [])
     text = "".join(row.text for row in rows)
     if 2 * text.count(fonts.UNKNOWN) > len(text):  # Its fonts do not say which letters they draw.
@@ -136,6 +141,15 @@ def _mark_typewritten(rows: list[Row], lines: list[Line]) -> None:
         own = [box for box in boxes if box[1] < row.baseline - AXIS * row.size < box[3]]
         end = row.cells[-1][1] if row.cells and row.text.endswith(")") else row.box[2]
         row.typewritten = sum(box[2] - box[0] for box in own) > 0.6 * (end - row.box[0])
+
+
+def _typeset_rows(
+    page: pymupdf.Page, names: fonts.GlyphNames, turn: pymupdf.Matrix | None, drawing: Drawing
+) -> list[Row]:
+    atoms, strokes = page_atoms(page, names, turn)
+    drawing.strokes += strokes
+    drawing.curved += strokes
+    return list(map(_typeset_row, typeset_lines(atoms, drawing.rules, drawing.strokes, drawing.curved)))
 
 
 def _typeset_row(atoms: list[Atom]) -> Row:

@@ -122,6 +122,6 @@ def _followed(tex: str, more: str, width: float) -> str:
         return f"{tex[:-1]} }}{more}"
     if width > 0.2 and before_text:
         return f"{tex}\\text{{ " + more.removeprefix("\\text{")
-    if width > 0.2 and tex[-1:].isdigit() and more[:1].isdigit():
+    if width > 0.2 and (tex[-1:] + more[:1]).isdigit() and not _COMMAND_END.search(tex[-24:]):
         return f"{tex}\\ {more}"
     return tex + " " * bool(width > SPACE or (more[:1].isalnum() and _COMMAND_END.search(tex[-24:]))) + more

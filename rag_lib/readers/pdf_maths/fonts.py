@@ -19,6 +19,7 @@ MATHS_FONT = re.compile(
 )
 DRAWING_FONT = re.compile(r"\b(LINE|LCIRCLE)W?\d")
 EXTENSION_FONT = re.compile(r"CMEX|MathExtension|MTEX|[tp]xex|EUEX|esint", re.IGNORECASE)
+_TEX_FONT = re.compile(r"\bCM[A-Z]+\d", re.IGNORECASE)
 _BOLD_FONT = re.compile(r"bold|black|cmbx|ssbx|sfbx|-medi\b", re.IGNORECASE)
 _ITALIC_FONT = re.compile(r"ital|obli|CM(TI|SSI)|SF(TI|SI)", re.IGNORECASE)
 _ALPHABETS = {
@@ -54,6 +55,12 @@ _SYMBOL_FONT = {
 }
 
 
+@cache
+def spelling(font: str) -> str:
+    """One name for a font of TeX's, which converters write as CMMI10, Cmmi10 or cmmi10 Regular."""
+    return font.upper().split()[0] if _TEX_FONT.search(font) else font
+
+
 def is_bold(font: str, flags: int) -> bool:
     return bool(flags & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(font))
 
@@ -82,10 +89,9 @@ class GlyphNames:
 
     def fonts(self, page: pymupdf.Page) -> dict[str, int]:
         return {
-            name: xref
+            spelling(name): xref
             for xref, extension, _, name, *_ in page.get_fonts()
-            if extension in ("pfa", "cff", "cid")
-            and (MATHS_FONT.search(name) or re.search(r"\bCM[A-Z]+\d", name))
+            if extension != "n/a" and (MATHS_FONT.search(name) or _TEX_FONT.search(name))
         }
 
     def meaning(self, xref: int, font: str, glyph: int) -> str:

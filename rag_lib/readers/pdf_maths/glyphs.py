@@ -107,7 +107,7 @@ def _traced(page: pymupdf.Page, names: fonts.GlyphNames) -> tuple[dict[Place, st
     meanings, heights = {}, {}
     named = names.fonts(page)
     for span in page.get_texttrace():
-        font = span["font"]
+        font = fonts.spelling(span["font"])
         if font not in named and not fonts.MATHS_FONT.search(font):
             continue
         first: Place = ("", -1, -1)
@@ -132,7 +132,7 @@ def _atoms(
     turn: pymupdf.Matrix | None,
     spaced: bool,
 ) -> Iterator[Atom]:
-    font, size = span["font"].rpartition("+")[2], max(span["size"], 0.1)
+    font, size = fonts.spelling(span["font"]).rpartition("+")[2], max(span["size"], 0.1)
     maths = bool(fonts.MATHS_FONT.search(font))
     text, glyphs = _characters(span["chars"], font, meanings)
     bold = fonts.is_bold(font, span["flags"])

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from rag_lib.formulas.symbols import LARGE_OPERATORS
 from rag_lib.readers.pdf_maths.atoms import CELL_GAP, SCRIPT_SIZE, Atom, combined, gap, spelt
 from rag_lib.readers.raised import Shift, shifted
 from rag_lib.text import BULLET
@@ -107,6 +108,8 @@ def _with_scripts(base: Atom | None, scripts: list[Atom], axis: float) -> Atom:
         _MISMAPPED.fullmatch(atom.text) and len(atoms) < 3 for atoms in sides.values() for atom in atoms[:1]
     ):
         whole.sure = False
+    elif base and not base.centred and scripts[0].left < base.middle:  # Above or below it, and not beside.
+        whole.sure = False
     return whole
 
 
@@ -124,7 +127,10 @@ def attached(base: Atom, scripts: dict[Shift, Atom]) -> Atom:
     if "raised" in scripts:
         power = scripts["raised"].tex.lstrip("'")
         tex += scripts["raised"].tex.removesuffix(power) + ("^" + _braced(power) if power else "")
-    return combined([base, *scripts.values()], text, tex, base, sure=bool(base.tex))
+    limited = (
+        base.text[:1] in LARGE_OPERATORS and len(base.text) > 1 and not base.fraction
+    )  # Has its scripts.
+    return combined([base, *scripts.values()], text, tex, base, sure=bool(base.tex) and not limited)
 
 
 def _braced(tex: str) -> str:

@@ -26,19 +26,29 @@ def typeset_lines(
     """
     plain = lines(built(atoms, rules))
     found = [_with_runs(scripted(line)) for line in plain]
-    marks = (rules + strokes + [box for box in curves if box[2] - box[0] < SMALL_SHAPE])[:MAX_MARKS]
-    for atom in (atom for line in found for atom in line if atom.role == "maths"):
-        atom.sure = atom.sure and not any(_crosses(mark, atom) for mark in marks)
-    doubted = [pair for pair in pairwise(found) if _is_scrap(*pair) or _is_scrap(*reversed(pair))]
+    shapes = (strokes + [box for box in curves if box[2] - box[0] < SMALL_SHAPE])[:MAX_MARKS]
+    for line in found:
+        maths = [atom for atom in line if atom.role == "maths"]
+        whole = combined(maths, "", "", maths[0]) if maths else None
+        drawn_on = whole and any(_crosses(shape, whole) for shape in shapes)
+        for atom in maths:
+            atom.sure = (
+                atom.sure and not drawn_on and not any(_crosses(rule, atom) for rule in rules[:MAX_MARKS])
+            )
     for index, line in enumerate(plain):
-        for tall in (
-            atom for atom in line if atom.centred and len(atom.text) == 1 and atom.height > 1.7 * atom.size
-        ):
-            near = range(max(0, index - 12), min(len(plain), index + 13))
-            doubted += [(found[index], found[i]) for i in near if i != index and _spans(tall, plain[i][0])]
-    for atom in (atom for pair in doubted for line in pair for atom in line if atom.role == "maths"):
-        atom.sure = False
+        for tall in (a for a in line if a.centred and len(a.text) == 1 and a.height > 1.7 * a.size):
+            for other in range(max(0, index - 12), min(len(plain), index + 13)):
+                if other != index and _spans(tall, plain[other][0]):
+                    _doubt(found[index] + found[other])
+    for line, neighbour in [*pairwise(found), *pairwise(found[::-1])]:
+        if _is_scrap(neighbour, line):
+            _doubt(line + neighbour)
     return found
+
+
+def _doubt(atoms: list[Atom]) -> None:
+    for atom in atoms:
+        atom.sure = atom.sure and atom.role != "maths"
 
 
 def _spans(bracket: Atom, first: Atom) -> bool:
@@ -57,10 +67,13 @@ def _is_scrap(line: list[Atom], neighbour: list[Atom]) -> bool:
     if not maths or len(line) > 8 or any(atom.role == "word" and len(atom.text) > 4 for atom in line):
         return False
     scrap = combined(line, "", "", max(line, key=lambda atom: atom.size))
+    stands_alone = any(not RELATIONS.isdisjoint(atom.text) or atom.role == "word" for atom in line)
     for atom in maths:
         apart = max(scrap.top - atom.bottom, atom.top - scrap.bottom) / atom.size
         beside = max(scrap.left - atom.right, atom.left - scrap.right) / atom.size
         if beside < 0.3 and apart < (0.3 if scrap.size < SCRIPT_SIZE * atom.size else -0.3):
+            return True
+        if not atom.sure and beside < 1 and apart < 0.5 and not stands_alone:
             return True
     return False
 
@@ -104,8 +117,10 @@ def _parts(atoms: list[Atom]) -> list[list[Atom]]:
 
 def _run(atoms: list[Atom]) -> list[Atom]:
     """The maths among `atoms` as one, without the prose's own punctuation and brackets at its ends."""
-    if len(atoms) == 1 and atoms[0].text in "−-":
-        return [replace(atoms[0], role="word")]  # A dash from a font of symbols.
+    if all(
+        atom.text in "−-,.(){}" for atom in atoms
+    ):  # Only punctuation between words, from a font of symbols.
+        return [replace(atom, role="word") if not atom.centred else atom for atom in atoms]
     if all(atom.role != "maths" for atom in atoms):
         return atoms
     start, end = 0, len(atoms)

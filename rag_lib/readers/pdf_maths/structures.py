@@ -7,11 +7,11 @@ from itertools import pairwise, takewhile
 
 from rag_lib.documents import Box
 from rag_lib.formulas.symbols import LARGE_OPERATORS, RELATIONS
-from rag_lib.readers.pdf_maths.atoms import AXIS, SCRIPT_SIZE, Atom, combined, spelt
+from rag_lib.readers.pdf_maths.atoms import AXIS, SCRIPT_SIZE, Atom, combined, spelt, union
 from rag_lib.readers.pdf_maths.fonts import BRACE_TIP
 from rag_lib.readers.pdf_maths.glyphs import CLOSING, OPENING
 from rag_lib.readers.pdf_maths.lines import as_one, attached, lines, segments
-from rag_lib.readers.raised import Shift
+from rag_lib.readers.raised import Shift, shifted
 
 MAX_RULES = 400  # On a page. More are the hatching of a figure.
 MAX_DEPTH = 12
@@ -32,12 +32,11 @@ def built(atoms: list[Atom], rules: list[Box], depth: int = 0) -> list[Atom]:
     """The rules that turn out to be part of a formula are taken out of `rules`."""
     atoms = list(atoms)
     for rule in sorted(rules, key=lambda rule: rule[0] - rule[2])[: MAX_RULES * (depth < MAX_DEPTH)]:
-        if rule in rules and (
-            found := _ruled(atoms, rule, rules, depth)
-            or _underlined(atoms, rule, rules)
-            or _underscore(atoms, rule, rules)
-        ):
-            atoms[found[0] : found[1]] = [found[2]]
+        if rule in rules:
+            found = _root(atoms, rule, rules, depth) or _barred(atoms, rule, rules, depth)
+            if found := found or _underlined(atoms, rule) or _underscore(atoms, rule):
+                atoms[found[0] : found[1]] = [found[2]]
+                rules.remove(rule)
     for index in reversed(range(len(atoms))):
         if index < len(atoms) and (found := _braced(atoms, index, rules)):
             atoms[found[0] : found[1]] = [found[2]]
@@ -52,47 +51,85 @@ def built(atoms: list[Atom], rules: list[Box], depth: int = 0) -> list[Atom]:
     return atoms
 
 
-def _ruled(atoms: list[Atom], rule: Box, rules: list[Box], depth: int) -> Found | None:
+def _inside(part: list[Atom], rule: Box, rules: list[Box], depth: int) -> Atom:
+    """What stands on one side of a rule, built with the rules that lie among it."""
+    _, top, _, bottom = union([atom.box for atom in part])
+    top, bottom = (top - 0.4 * part[0].size, rule[1]) if top < rule[1] - 1 else (rule[3], bottom)
+    own = [
+        r for r in rules if rule[0] - 1 < r[0] and r[2] < rule[2] + 1 and top < r[1] < bottom and r != rule
+    ]
+    rules[:] = [other for other in rules if other not in own]
+    whole = as_one(built(part, own, depth + 1))
+    return replace(whole, sure=whole.sure and not own)
+
+
+def _root(atoms: list[Atom], rule: Box, rules: list[Box], depth: int) -> Found | None:
+    signs = [
+        (max(abs(atom.right - rule[0]), abs(atom.top - rule[1])) / atom.size, index)
+        for index, atom in enumerate(atoms)
+        if atom.text == "√"
+    ]
+    distance, start = min(signs, default=(1, 0))
+    if distance > 0.3:
+        return None
+    radical, end = atoms[start], start + 1
+
+    def is_degree(atom: Atom) -> bool:
+        tucked = radical.left + 0.1 * radical.size < atom.right < radical.right
+        return tucked and atom.size < 0.8 * radical.size and radical.top < atom.bottom < radical.bottom
+
+    def is_covered(atom: Atom) -> bool:
+        return rule[0] < atom.middle < rule[2] and rule[1] < atom.axis < radical.bottom + 0.2 * atom.size
+
+    start -= start > 0 and is_degree(atoms[start - 1])
+    end += end < len(atoms) and atoms[start] is radical and is_degree(atoms[end])
+    degree = next((atom for atom in atoms[start:end] if atom is not radical), None)
+    if not (covered := list(takewhile(is_covered, atoms[end:]))):
+        return None
+    body = _inside(covered, rule, rules, depth)
+    text = (shifted(degree.text, "raised") if degree else "") + "√" + _bracketed_unless(_FACTOR, body.text)
+    tex = "\\sqrt" + (f"[{degree.tex}]" if degree else "") + f"{{{body.tex}}}"
+    filled = rule[2] - body.right < 0.4 * radical.size
+    return (
+        start,
+        end + len(covered),
+        combined([radical, body], text, tex, replace(body, size=radical.size), sure=filled),
+    )
+
+
+def _barred(atoms: list[Atom], rule: Box, rules: list[Box], depth: int) -> Found | None:
+    """A fraction, or something overlined."""
     left, top, right, bottom = rule
-    y = (top + bottom) / 2
     near = [
         index
         for index, atom in enumerate(atoms)
-        if -0.1 * atom.size < atom.top - y < 1.1 * atom.size
+        if -0.1 * atom.size < atom.top - top < 1.1 * atom.size
         and left - 1 < atom.left
         and atom.right < right + 2
     ]
     if not near:
         return None
-    seed = min(near, key=lambda index: atoms[index].top)
-    start, end = _run(atoms, seed, rule)
-    over = [atom for atom in atoms[start:end] if atom.top + atom.bottom < 2 * y]
-    under = [atom for atom in atoms[start:end] if atom.top + atom.bottom >= 2 * y]
-    if not under:
-        return None
-    first_under = next(index for index in range(start, end) if atoms[index] is under[0])
-
-    def inside(part: list[Atom]) -> Atom:
-        high, low = min(atom.top for atom in part), max(atom.bottom for atom in part)
-        high, low = (high - 0.4 * part[0].size, y) if part is over else (y, low)
-        own = [r for r in rules if r != rule and left - 1 < r[0] and r[2] < right + 1 and high < r[1] < low]
-        unused = list(own)
-        whole = as_one(built(part, unused, depth + 1))
-        rules[:] = [other for other in rules if other not in own and other != rule]
-        return replace(whole, sure=whole.sure and not unused)
-
-    if sign := _radical(atoms, first_under, end, rule):
-        return _root(atoms, sign[0], first_under, end, inside(under))
-    if over and _is_fraction(over, under, rule):
-        return start, end, _fraction(inside(over), inside(under), rule)
-    if _is_overline(under, rule) and len(under) < 16 and end - first_under == len(under):
-        body = inside(under)
+    nearest = min(
+        near, key=lambda index: atoms[index].top
+    )  # It may be an exponent, so its base is preferred.
+    bases = [index for index in near if 0 < nearest - index < 4 and not atoms[index].centred]
+    start, end = _run(atoms, max([nearest, *bases], key=lambda index: atoms[index].size), rule)
+    over = [atom for atom in atoms[start:end] if atom.top + atom.bottom < top + bottom]
+    under = [atom for atom in atoms[start:end] if atom.top + atom.bottom >= top + bottom]
+    if over and under and _is_fraction(over, under, rule):
+        return (
+            start,
+            end,
+            _fraction(_inside(over, rule, rules, depth), _inside(under, rule, rules, depth), rule),
+        )
+    if 0 < len(under) < 16 and atoms[end - len(under) : end] == under and _is_overline(under, rule):
+        body = _inside(under, rule, rules, depth)
         text = body.text + "\u0304" if len(body.text) == 1 else f"‾({body.text})"
-        return first_under, end, replace(body, text=text, tex=f"\\overline{{{body.tex}}}", top=top)
+        return end - len(under), end, replace(body, text=text, tex=f"\\overline{{{body.tex}}}", top=top)
     return None
 
 
-def _underlined(atoms: list[Atom], rule: Box, rules: list[Box]) -> Found | None:
+def _underlined(atoms: list[Atom], rule: Box) -> Found | None:
     """Numbers and symbols only: the underline of a word says nothing that a formula needs."""
     over = [
         index
@@ -102,19 +139,17 @@ def _underlined(atoms: list[Atom], rule: Box, rules: list[Box]) -> Found | None:
     part = atoms[over[0] : over[-1] + 1] if over else []
     if not part or len(part) > 8 or any(a.role == "word" for a in part) or max(_margins(part, rule)) > 0.15:
         return None
-    rules.remove(rule)
     body = as_one(part)
     role = "maths" if any(atom.role == "maths" for atom in part) else part[0].role
     return over[0], over[-1] + 1, replace(body, tex=f"\\underline{{{body.tex}}}", role=role)
 
 
-def _underscore(atoms: list[Atom], rule: Box, rules: list[Box]) -> Found | None:
+def _underscore(atoms: list[Atom], rule: Box) -> Found | None:
     """TeX's oldest fonts have none, so it draws a short rule on the baseline."""
     for index, (atom, following) in enumerate(pairwise(atoms) if rule[2] - rule[0] < 8 else ()):
         em = atom.size
         level = abs(rule[1] - atom.axis - AXIS * em) < 0.1 * em and rule[2] - rule[0] < 0.45 * em
         if level and 0 < rule[0] - atom.right < 0.5 * em and 0 <= following.left - rule[2] + 0.1 < 0.2 * em:
-            rules.remove(rule)
             return (
                 index + 1,
                 index + 1,
@@ -130,9 +165,7 @@ def _run(atoms: list[Atom], seed: int, rule: Box) -> tuple[int, int]:
 
     def belongs(atom: Atom) -> bool:
         em = max(atom.size, atoms[seed].size)
-        reach = (
-            0 if atom.size > 1.1 * atoms[seed].size else 0.7
-        )  # A sum, under the fraction that is its limit.
+        reach = 0 if atom.size > 1.1 * atoms[seed].size else 1  # A sum, under the fraction that is its limit.
         close = atom.bottom > top - 1.15 * em and atom.top < bottom + reach * em
         clear = atom.bottom < rule[3] + 0.1 * atom.size or atom.top > rule[1] - 0.1 * atom.size
         return (
@@ -162,6 +195,10 @@ def _is_fraction(over: list[Atom], under: list[Atom], rule: Box) -> bool:
     """And not the rule of a table, or an underline: both halves are centred, and one is as wide as the bar."""
     worded = any(atom.role == "word" for atom in over) and all(atom.role != "maths" for atom in over + under)
     if worded and (rule[1] - over[0].axis < 0.55 * over[0].size or rule[2] - rule[0] > 20 * over[0].size):
+        return False
+    em = under[0].size
+    low = under[0].axis - rule[3] > 0.7 * em and min(atom.top for atom in under) - rule[3] > 0.25 * em
+    if low and rule[1] - max(atom.axis for atom in over) < 0.5 * em:  # Underlined, with the next row beneath.
         return False
     margins = _margins(over, rule), _margins(under, rule)
     centred = all(abs(left - right) < 0.45 for left, right in margins)
@@ -194,38 +231,6 @@ def _fraction(over: Atom, under: Atom, rule: Box) -> Atom:
 
 def _bracketed_unless(plain: re.Pattern[str], text: str) -> str:
     return text if plain.fullmatch(text) else f"({text})"
-
-
-def _radical(atoms: list[Atom], start: int, end: int, rule: Box) -> list[int]:
-    return [
-        index
-        for index in (start - 1, start - 2, end)
-        if 0 <= index < len(atoms)
-        and atoms[index].text == "√"
-        and abs(atoms[index].right - rule[0]) < 0.3 * atoms[index].size
-        and abs(atoms[index].top - rule[1]) < 0.3 * atoms[index].size
-    ]
-
-
-def _root(atoms: list[Atom], sign: int, start: int, end: int, body: Atom) -> Found:
-    radical = atoms[sign]
-    start, end = min(start, sign), max(end, sign + 1)
-
-    def is_degree(atom: Atom) -> bool:
-        tucked = radical.left + 0.1 * radical.size < atom.right < radical.right
-        return tucked and atom.size < 0.8 * radical.size and radical.top < atom.bottom < radical.bottom
-
-    start -= start > 0 and is_degree(atoms[start - 1])
-    degree = next(
-        (atom for atom in atoms[start : start + 2] if atom is not radical and is_degree(atom)), None
-    )
-    text = (
-        (degree.text.translate(str.maketrans("234n", "²³⁴ⁿ")) if degree else "")
-        + "√"
-        + _bracketed_unless(_FACTOR, body.text)
-    )
-    tex = "\\sqrt" + (f"[{degree.tex}]" if degree else "") + f"{{{body.tex}}}"
-    return start, end, combined([radical, body], text, tex, body)
 
 
 def _braced(atoms: list[Atom], index: int, rules: list[Box]) -> Found | None:
