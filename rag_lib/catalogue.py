@@ -18,7 +18,7 @@ from rag_lib.manifest import Manifest, Source
 from rag_lib.packing import unpack_blocks, unpack_chunks
 from rag_lib.tables import blobs, courses, files, histories, locks
 
-BlobKind = Literal["original", "blocks", "chunks"]
+BlobKind = Literal["original", "blocks", "chunks", "formulas"]
 _MANIFEST, _SOURCE = TypeAdapter(Manifest), TypeAdapter(Source)
 _HISTORY, _LOCKS = TypeAdapter(History), TypeAdapter(Locks)
 # Built once, as every request runs them.
@@ -77,8 +77,14 @@ class Catalogue:
             return row.data
         raise NotFoundError("That file has just been changed or removed. Please try again.")
 
-    def blocks(self, course: str, key: str) -> list[Block]:
-        return unpack_blocks(self.blob(course, "blocks", key))
+    def blocks(self, course: str, key: str, edition: str = "") -> list[Block]:
+        """An edition has blocks of its own if formulas were added to what was read."""
+        own = (
+            self._rows(sa.select(blobs.c.data).filter_by(course=course, kind="blocks", key=edition))
+            if edition
+            else []
+        )
+        return unpack_blocks(own[0].data if own else self.blob(course, "blocks", key))
 
     def chunks(self, course: str, editions: Iterable[str]) -> dict[str, list[Chunk]]:
         stored = sa.select(blobs.c.key, blobs.c.data).filter_by(course=course, kind="chunks")

@@ -52,7 +52,8 @@ class Course:
         return self._by_path[path]
 
     def blocks(self, path: str) -> list[Block]:
-        return self._index.blocks(self._key(path))
+        entry = self._index.entries[self.document(path).path]
+        return self._index.blocks(entry.key, entry.edition)
 
     def original(self, path: str) -> bytes:
         return self._stored(self._key(path))

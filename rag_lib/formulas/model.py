@@ -15,6 +15,7 @@ TOKENS_A_SYMBOL = 8  # More than any formula takes. On what is not one, the mode
 _MARKUP = re.compile(r"</?formula>|<loc_\d+>|<\|end_of_text\|>|<end_of_utterance>")
 
 
+@cache
 def has_model() -> bool:
     """Of the extras, only this one brings accelerate."""
     return all(find_spec(name) for name in ("accelerate", "transformers"))

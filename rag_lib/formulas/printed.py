@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 
 from rag_lib.formulas.symbols import ACCENTS, COMMANDS, FUNCTIONS, LARGE_OPERATORS, RELATIONS, pairs
@@ -49,10 +48,18 @@ def symbols_of_latex(tex: str) -> str | None:
     return None
 
 
+def in_order(printed: str) -> str:
+    """Without sums and integrals, which may be drawn before, between or after their limits."""
+    return printed.translate(dict.fromkeys(map(ord, LARGE_OPERATORS)))
+
+
+def agree(one: str, other: str) -> bool:
+    return in_order(one) == in_order(other) and sorted(one) == sorted(other)
+
+
 def prints(tex: str, text: str) -> bool:
-    """The same symbols, as often. Their order is left open: a formula that was not understood has none."""
     printed = symbols_of_latex(tex)
-    return bool(printed) and Counter(printed) == Counter(symbols(text))
+    return bool(printed and agree(printed, symbols(text)))
 
 
 def _group(tokens: Iterator[str], depth: int) -> str:

@@ -11,7 +11,6 @@ from rag_lib.formulas.printed import prints, symbols
 from rag_lib.formulas.symbols import RELATIONS
 from rag_lib.pdf_access import open_pdf
 from rag_lib.pdf_handout import without_comments
-from rag_lib.progress import Progress, no_progress
 
 ZOOM = 3
 MAX_SYMBOLS = 250
@@ -29,15 +28,15 @@ def recognised(
     pdf: bytes,
     model: Model,
     cache: MutableMapping[str, str],
-    progress: Progress = no_progress,
+    progress: Callable[[int, int], None],
 ) -> list[Block]:
     """`cache` holds what the model said of each box of this file, right or wrong, so that it is asked once."""
     wanted = {_key(block): block for block in blocks if is_unread(block)}
     pictures = _pictures([block for key, block in wanted.items() if key not in cache], pdf)
     for done, (key, picture) in enumerate(pictures.items()):
-        progress("Reading formulas", done, len(pictures))
+        progress(done, len(pictures))
         cache[key] = model(picture, len(symbols(wanted[key].text))) if picture else ""
-        progress("Reading formulas", done + 1, len(pictures))
+        progress(done + 1, len(pictures))
     return [_checked(block, cache[_key(block)]) if is_unread(block) else block for block in blocks]
 
 

@@ -16,9 +16,11 @@ from rag_lib import readers
 from rag_lib.catalogue import Catalogue, Version
 from rag_lib.chunking import Chunker
 from rag_lib.embeddings import Embedder, Vectors
+from rag_lib.formulas import model
 from rag_lib.ingest import duplicates
 from rag_lib.ingest.appraisal import appraise
 from rag_lib.ingest.attaching import attach, handed_down
+from rag_lib.ingest.completing import complete
 from rag_lib.ingest.corrections import FILE_NAME, Corrections, MadeCorrection, read_corrections
 from rag_lib.ingest.guarding import guard
 from rag_lib.ingest.identity import continued, identify
@@ -47,7 +49,8 @@ class Indexer:
 
     @property
     def fingerprint(self) -> str:
-        return f"readers {readers.version()}; {self.chunker!r}; {self.embedder.name}"
+        formulas = " with the formula model" * model.has_model()
+        return f"readers {readers.version()}{formulas}; {self.chunker!r}; {self.embedder.name}"
 
     def is_usable(self, version: Version) -> bool:
         return version.fingerprint == self.fingerprint and self.vectors.holds(version.vectors)
@@ -126,6 +129,8 @@ class Indexer:
         missing = [entry for entry in draft.manifest.indexed if entry.edition not in held]
         if reusable and not missing:
             return current.vectors
+        for entry in missing:
+            complete(self.catalogue, draft.name, entry, progress)
         with (
             self.vectors.revise(draft.name, current.vectors if reusable else None) as (name, collection),
             ThreadPoolExecutor(1) as writer,  # Chroma stores one round while the next is embedded.
@@ -156,7 +161,8 @@ class Indexer:
         """Stores each document's chunks, and gives the texts to embed by edition, a round at a time."""
         gists: dict[str, list[str]] = {}
         for entry in entries:
-            cuts = self.chunker.cut(self.catalogue.blocks(course, entry.key), entry.metadata.title)
+            blocks = self.catalogue.blocks(course, entry.key, entry.edition)
+            cuts = self.chunker.cut(blocks, entry.metadata.title)
             self.catalogue.store(course, entry.edition, {"chunks": pack_chunks([cut.chunk for cut in cuts])})
             gists[entry.edition] = [cut.gist for cut in cuts]
             if sum(map(len, gists.values())) >= CHUNKS_PER_ROUND or entry is entries[-1]:

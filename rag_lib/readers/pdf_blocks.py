@@ -159,7 +159,8 @@ def _kind(row: Row, neighbours: list[Row], page: Page, style: Typography) -> Kin
     text = BULLET.sub("", _SECTION_NUMBER.sub("", row.text))
     words, pieces = word_count(text), len(text.split())
     listed = BULLET.match(row.text) or (ENUMERATOR.match(row.text) and not row.bold)
-    if row.typewritten and not style.typewritten_body and not listed:
+    line_number = row.text.isdigit() and row.size < style.body_size and any(o.typewritten for o in neighbours)
+    if (row.typewritten or line_number) and not style.typewritten_body and not listed:
         return "code"
     if row.maths and not listed and _is_displayed(row):
         return "formula"
@@ -173,8 +174,8 @@ def _kind(row: Row, neighbours: list[Row], page: Page, style: Typography) -> Kin
     titled = titled and not _CAPTION.match(text) and (page.is_typeset or not _MISREAD.search(text))
     if (large or (bold and text[:1].isupper())) and titled and not listed:
         return "heading"
-    wordy = (words >= 3 and 4 * words >= pieces) or (words and 2 * words >= pieces)
-    wordy = wordy or (page.is_typeset and (listed or not _EQUATION.search(text)))
+    wordy = (words >= 3 and 4 * words >= pieces) or 2 * words >= max(pieces, 1)
+    wordy = wordy or (page.is_typeset and bool(listed or not _EQUATION.search(text)))
     return "text" if wordy or row.maths or ENUMERATOR.match(row.text) else "formula"
 
 

@@ -134,13 +134,13 @@ def _has_maths(line: dict[str, Any]) -> bool:
 
 
 def _mark_typewritten(rows: list[Row], lines: list[Line]) -> None:
-    boxes = [
-        span["bbox"] for _, line in lines for span in line["spans"] if _TYPEWRITER_FONT.search(span["font"])
-    ]
-    for row in rows if boxes else ():
-        own = [box for box in boxes if box[1] < row.baseline - AXIS * row.size < box[3]]
-        end = row.cells[-1][1] if row.cells and row.text.endswith(")") else row.box[2]
-        row.typewritten = sum(box[2] - box[0] for box in own) > 0.6 * (end - row.box[0])
+    spans = [span for _, line in lines for span in line["spans"] if _TYPEWRITER_FONT.search(span["font"])]
+    for row in rows if spans else ():
+        typed = "".join(
+            span["text"] for span in spans if abs(span["origin"][1] - row.baseline) < AXIS * row.size
+        )
+        remark = row.cells[-1][0] if row.cells and row.text[row.cells[-1][0]] == "(" else None
+        row.typewritten = len(typed.replace(" ", "")) > 0.6 * len(row.text[:remark].replace(" ", ""))
 
 
 def _typeset_rows(

@@ -173,7 +173,8 @@ def test_every_command_has_a_form_for_terminals():
 
 
 def test_a_slide_has_its_title_first_and_bullets_with_their_depth():
-    slide = f"#v(1cm)\n- {TIDES}\n  - Spring tides\n  - Neap tides\n- Currents\n#place(top, text(15pt)[2 kinds of tide])"
+    slide = f"#v(1cm)\n- {TIDES}\n  - Spring tides\n  - Neap tides\n- Currents\n"
+    slide += "#place(top, text(15pt)[2 kinds of tide])"
     found = blocks(f"{SLIDES}= Oceans\n#pagebreak()\n{slide}")[1:]
     assert [(block.kind, block.level) for block in found] == [
         ("heading", 2),
@@ -184,7 +185,8 @@ def test_a_slide_has_its_title_first_and_bullets_with_their_depth():
 
 def test_the_labels_of_a_drawing_are_one_figure_and_a_framed_paragraph_is_not():
     labels = "".join(f"#place(dx: {n}cm, dy: 3.1cm)[{10 * n}]" for n in range(4))
-    plot = f"#box(width: 5cm, height: 4cm)[#place(ellipse(width: 4cm, height: 3cm)){labels}#place(dx: 1cm, dy: 1cm)[*Sea Level*]]"
+    labels += "#place(dx: 1cm, dy: 1cm)[*Sea Level*]"
+    plot = f"#box(width: 5cm, height: 4cm)[#place(ellipse(width: 4cm, height: 3cm)){labels}]"
     found = blocks(f"#block(stroke: 1pt, radius: 6pt, inset: 8pt)[{TIDES}]\n\n{plot}\n\n{GLACIERS}")
     assert [(b.kind, b.text) for b in found] == [
         ("text", TIDES),

@@ -104,12 +104,12 @@ def _with_scripts(base: Atom | None, scripts: list[Atom], axis: float) -> Atom:
         atom.role != "maths" for atom in [base or empty, *scripts]
     ):  # As in 10⁸, H₂O and a footnote's mark.
         whole.role, whole.sure = (base or empty).role, True
-    elif any(
-        _MISMAPPED.fullmatch(atom.text) and len(atoms) < 3 for atoms in sides.values() for atom in atoms[:1]
-    ):
-        whole.sure = False
-    elif base and not base.centred and scripts[0].left < base.middle:  # Above or below it, and not beside.
-        whole.sure = False
+        return whole
+    mismapped = any(_MISMAPPED.fullmatch(atoms[0].text) and len(atoms) < 3 for atoms in sides.values())
+    stacked = (
+        base and not base.centred and scripts[0].left < base.middle
+    )  # Above or below it, and not beside.
+    whole.sure = whole.sure and not mismapped and not stacked
     return whole
 
 
