@@ -49,8 +49,8 @@ def symbols_of_latex(tex: str) -> str | None:
 
 
 def in_order(printed: str) -> str:
-    """Without sums and integrals, which may be drawn before, between or after their limits."""
-    return printed.translate(dict.fromkeys(map(ord, LARGE_OPERATORS)))
+    """Without sums, integrals and roots, which may be drawn before, between or after their limits."""
+    return printed.translate(dict.fromkeys(map(ord, {*LARGE_OPERATORS, "√"})))
 
 
 def agree(one: str, other: str) -> bool:

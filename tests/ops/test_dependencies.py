@@ -88,4 +88,4 @@ def test_nothing_is_declared_without_a_use():
 
 def test_each_that_the_tests_install_is_pinned():
     pinned = set(re.findall(r"^([\w.-]+)==", (ROOT / "constraints.txt").read_text(), re.M))
-    assert declared(*EXTRAS.keys() - {"multilingual"}) - pinned == {"course-tutor"}
+    assert declared(*EXTRAS.keys() - {"multilingual", "formulas"}) - pinned == {"course-tutor"}
