@@ -102,6 +102,12 @@ def _rst(data: bytes) -> str:
     return re.sub(r"^\s*(\.\. |:[\w-]+:).*|:[\w:]+:|<[^<>]*>", " ", decode_text(data), flags=re.MULTILINE)
 
 
+def _subtitles(data: bytes) -> str:
+    """What follows each line of times, up to the next empty line."""
+    cues = re.findall(r"-->.*\n((?:.+\n?)*)", "\n".join(decode_text(data).splitlines()))
+    return _MARKUP.sub(" ", "\n".join(cues))
+
+
 def _unmarked(data: bytes) -> str:
     return _MARKUP.sub(" ", printed(decode_text(data)))
 
@@ -116,4 +122,6 @@ _CRUDE: dict[str, Callable[[bytes], str]] = {
     ".ipynb": _notebook,
     ".tex": _latex,
     ".rst": _rst,
+    ".srt": _subtitles,
+    ".vtt": _subtitles,
 }

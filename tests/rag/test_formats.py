@@ -421,6 +421,7 @@ def test_a_protected_book_says_so():
         ("a.md", f"{TIDES}\n\n{GLACIERS}\n\n<!-- {VOLCANOES} -->".encode),
         ("a.tex", f"{TIDES}\n\n{GLACIERS} % {VOLCANOES}".encode),
         ("a.rst", f"{TIDES}\n\n{GLACIERS}".encode),
+        ("a.vtt", lambda: f"WEBVTT\n\nNOTE {VOLCANOES}\n\n{cues([TIDES * 2, GLACIERS])}".encode()),
     ],
 )
 def test_lost_words_are_noticed_and_those_left_out_on_purpose_are_not(path, data):
