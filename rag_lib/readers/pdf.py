@@ -15,6 +15,7 @@ from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
 from rag_lib.readers.pdf_limits import check_unpacked_size
 from rag_lib.readers.pdf_maths.fonts import GlyphNames
 from rag_lib.readers.pdf_rows import Page, Row, lay_out
+from rag_lib.readers.ruled_tables import with_ruled_tables
 from rag_lib.text import letters, tokens
 
 MAX_PAGES = 5000
@@ -54,6 +55,7 @@ def read_pdf(data: bytes) -> Content:
         body = replace(page, rows=[row for row in page.rows if id(row) not in furniture])
         found = page_blocks(body, styles.get(page.number, typeset))
         blocks += map(scans[page.number].with_words, found) if page.number in scans else found
+    blocks = with_ruled_tables(data, pages, blocks)
     textless = [page.number for page in pages if not page.rows]
     # A running header may be all that tells an exam or its key from a sheet, so it is then kept once.
     telling = [row for row in margins[0] if _pattern(row) in running and _TELLING.search(row.text)]

@@ -266,7 +266,8 @@ def _same_paragraph(group: list[Row], kind: Kind, row: Row, step: float) -> bool
         return _wraps(group, row) and step < 1.6 and row.box[0] < last.box[0] + 2.5 * row.size
     if kind == "heading":
         return row.block == last.block and _wraps(group, row) and len(last.text) > 40
-    return row.text[0].islower() or (_wraps(group, row) and len(last.text) > 30 and not indented)
+    runs_on = row.text[0].islower() and (word_count(last.text) or last.box[0] < row.box[0] + 4 * row.size)
+    return bool(runs_on) or (_wraps(group, row) and len(last.text) > 30 and not indented)
 
 
 def _wraps(group: list[Row], row: Row) -> bool:

@@ -15,10 +15,9 @@ TICK_LENGTH = 3.5
 
 @dataclass
 class Drawing:
-    """`rules` are level lines, and `strokes` slanting ones. `curved` is all that is not ruled or square."""
+    """`rules` are level lines. `curved` is all that is not ruled or square."""
 
     rules: list[Box] = field(default_factory=list)
-    strokes: list[Box] = field(default_factory=list)
     square: list[Box] = field(default_factory=list)
     curved: list[Box] = field(default_factory=list)
     ticks: list[Box] = field(default_factory=list)
@@ -44,8 +43,6 @@ def drawing_of(page: pymupdf.Page, turn: pymupdf.Matrix | None) -> Drawing:
                 drawing.ticks.append(box)
         else:
             drawing.curved.append(box)
-            if len(items) == 1 and items[0][0] == "l":
-                drawing.strokes.append(box)
 
     page.get_cdrawings(callback=note)
     for kind, box in page.get_bboxlog():

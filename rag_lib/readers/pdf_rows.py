@@ -147,9 +147,8 @@ def _typeset_rows(
     page: pymupdf.Page, names: fonts.GlyphNames, turn: pymupdf.Matrix | None, drawing: Drawing
 ) -> list[Row]:
     atoms, strokes = page_atoms(page, names, turn)
-    drawing.strokes += strokes
     drawing.curved += strokes
-    return list(map(_typeset_row, typeset_lines(atoms, drawing.rules, drawing.strokes, drawing.curved)))
+    return list(map(_typeset_row, typeset_lines(atoms, drawing)))
 
 
 def _typeset_row(atoms: list[Atom]) -> Row:

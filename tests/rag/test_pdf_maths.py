@@ -1,6 +1,7 @@
 """Formulas rebuilt from a PDF's own glyphs, and the structure of the page around them."""
 
 import random
+import re
 from pathlib import Path
 
 import matplotlib
@@ -12,6 +13,7 @@ from rag_lib.formulas.printed import prints
 from rag_lib.formulas.symbols import COMMANDS, FUNCTIONS
 from rag_lib.pages import quote_boxes
 from rag_lib.readers import read
+from rag_lib.readers.pdf_drawings import Drawing
 from rag_lib.readers.pdf_maths.atoms import Atom
 from rag_lib.readers.pdf_maths.runs import typeset_lines
 from tests.rag.files import GLACIERS, TIDES, typeset
@@ -140,6 +142,26 @@ def test_the_glyphs_of_tex_fonts_are_read_by_their_names():
     assert quote_boxes(pymupdf.open(stream=data)[0], block.text)
 
 
+def test_letters_that_are_mapped_twice_as_word_does_are_read_once():
+    document = pymupdf.open(stream=typeset("$ y = x x + x^2 $"))
+    for xref in filter(document.xref_is_stream, range(1, document.xref_length())):
+        if b"beginbfchar" in (stream := document.xref_stream(xref)):
+            document.update_stream(xref, re.sub(rb"<(D835\w{4})>", rb"<\1\1>", stream))
+    data = document.tobytes()
+    assert "𝑦𝑦" in pymupdf.open(stream=data)[0].get_text()
+    assert read("a.pdf", data).blocks[0].written == "$$y = xx + x^2$$"
+
+
+def test_brackets_that_are_drawn_as_office_does_are_not_silently_left_out():
+    document = pymupdf.open(stream=typeset("$ y = 2 #h(4pt) a + b #h(4pt) $"))
+    (a,), (b,) = (document[0].search_for(letter) for letter in "𝑎𝑏")
+    for x, bulge in ((a.x0 - 1, -3), (b.x1 + 1, 3)):
+        document[0].draw_curve((x, a.y0), (x + bulge, (a.y0 + a.y1) / 2), (x, a.y1), fill=0)
+    assert [(block.kind, block.written) for block in read("a.pdf", document.tobytes()).blocks] == [
+        ("formula", "")
+    ]
+
+
 def test_rules_of_tables_and_underlines_are_not_fraction_bars():
     source = "#table(columns: 1, stroke: (x: none), align: center, [$x$], [$y$])\n\n"
     found = blocks(source + "#align(center)[#underline[see the notes] \\ for more of it]")
@@ -161,7 +183,7 @@ def test_any_heap_of_glyphs_and_rules_keeps_its_letters():
             atoms.append(Atom(text, text, "maths", *box, y + height / 2, size, centred=text in "∑({|)"))
         corners = [(chance.uniform(-5, 15), chance.uniform(0, 25)) for _ in range(3)]
         rules = [(x, y, x + chance.uniform(3, 30), y) for x, y in corners]
-        kept = "".join(atom.tex for line in typeset_lines(atoms, rules, [], []) for atom in line)
+        kept = "".join(atom.tex for line in typeset_lines(atoms, Drawing(rules)) for atom in line)
         assert kept.count("y") == sum(atom.text == "y" for atom in atoms)
 
 

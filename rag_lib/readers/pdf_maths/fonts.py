@@ -43,6 +43,8 @@ _EXTENSION_NAMES = pairs("""
     vextendsingle | vextenddouble ‖ brace ⎪ bracehtipupleft ⏟ bracehtipupright ⏟ bracehtipdownleft ⏟
     bracehtipdownright ⏟
 """)
+# Office gives the sized forms of these their glyph numbers. A real sigma has a code of its own, as an italic.
+_CAMBRIA_MATH = {"σ": "∑", "\u0dcd": "∑"}
 # Word leaves the Symbol font's own codes, moved to the private use area.
 _SYMBOL_FONT = {
     chr(0xF000 + ord(code)): meaning
@@ -75,7 +77,9 @@ def alphabet(font: str) -> str:
     return next((command for command, name in _ALPHABETS.items() if name.search(font)), "")
 
 
-def from_symbol_font(character: str, font: str) -> str:
+def from_office_font(character: str, font: str) -> str:
+    if "Cambria" in font and "Math" in font:
+        return _CAMBRIA_MATH.get(character, character)
     return _SYMBOL_FONT.get(character, character) if "Symbol" in font else character
 
 

@@ -177,7 +177,7 @@ def _characters(
             and glyph["bbox"][2] - glyph["bbox"][0] < 0.1
         )
         if not doubled:  # As Word maps the letters of its equations.
-            meaning = meanings.get((character, round(x, 1), round(y, 1))) or fonts.from_symbol_font(
+            meaning = meanings.get((character, round(x, 1), round(y, 1))) or fonts.from_office_font(
                 character, font
             )
             text += meaning

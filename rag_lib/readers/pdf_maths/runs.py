@@ -5,36 +5,32 @@ from itertools import groupby, pairwise
 
 from rag_lib.documents import Box
 from rag_lib.formulas.symbols import FUNCTIONS, RELATIONS
+from rag_lib.readers.pdf_drawings import Drawing
 from rag_lib.readers.pdf_maths.atoms import CELL_GAP, SCRIPT_SIZE, SPACE, Atom, combined, gap, spelt
 from rag_lib.readers.pdf_maths.lines import lines, scripted
 from rag_lib.readers.pdf_maths.structures import built
 from rag_lib.text import BULLET, ENUMERATOR
 
-SMALL_SHAPE = 16  # In points: a ring around a letter, or a symbol that is drawn and not set.
+NARROW_SHAPE = 6  # In points: a square bracket, and not a panel behind the text.
 MAX_MARKS = 2000
 
 _OPERATORS = RELATIONS | set("+−×±/")
 
 
-def typeset_lines(
-    atoms: list[Atom], rules: list[Box], strokes: list[Box], curves: list[Box]
-) -> list[list[Atom]]:
-    """Takes the formulas' own rules out of `rules`.
+def typeset_lines(atoms: list[Atom], drawing: Drawing) -> list[list[Atom]]:
+    """Takes the formulas' own rules out of the drawing.
 
     Any other rule or stroke through maths, a small shape in it, or a scrap of type on top of it,
     means that something was missed.
     """
-    plain = lines(built(atoms, rules))
+    plain = lines(built(atoms, drawing.rules))
     found = [_with_runs(scripted(line)) for line in plain]
-    shapes = (strokes + [box for box in curves if box[2] - box[0] < SMALL_SHAPE])[:MAX_MARKS]
-    for line in found:
-        maths = [atom for atom in line if atom.role == "maths"]
-        whole = combined(maths, "", "", maths[0]) if maths else None
-        drawn_on = whole and any(_crosses(shape, whole) for shape in shapes)
-        for atom in maths:
-            atom.sure = (
-                atom.sure and not drawn_on and not any(_crosses(rule, atom) for rule in rules[:MAX_MARKS])
-            )
+    narrow = [box for box in drawing.square if box[2] - box[0] < NARROW_SHAPE]
+    shapes, rules = (drawing.curved + narrow)[:MAX_MARKS], drawing.rules[:MAX_MARKS]
+    for atom in (atom for line in found for atom in line if atom.role == "maths" and atom.sure):
+        atom.sure = not any(_crosses(rule, atom) for rule in rules) and not any(
+            _adjoins(s, atom) for s in shapes
+        )
     for index, line in enumerate(plain):
         for tall in (a for a in line if a.centred and len(a.text) == 1 and a.height > 1.7 * a.size):
             for other in range(max(0, index - 12), min(len(plain), index + 13)):
@@ -60,6 +56,16 @@ def _crosses(mark: Box, atom: Atom) -> bool:
     slack = 0.3 * atom.size
     within = atom.left - slack < mark[0] and mark[2] < atom.right + slack
     return within and atom.top - 0.5 * slack < (mark[1] + mark[3]) / 2 < atom.bottom - slack
+
+
+def _adjoins(shape: Box, atom: Atom) -> bool:
+    """Part of the formula that is drawn and not set: a ring, a cancelling stroke, or one of Office's brackets."""
+    em = atom.size
+    if not atom.top - 0.2 * em < (shape[1] + shape[3]) / 2 < atom.bottom + 0.2 * em:
+        return False
+    near = shape[0] < atom.right + 0.4 * em and shape[2] > atom.left - 0.4 * em
+    small = shape[0] > atom.left - 2 * em and shape[2] < atom.right + 2 * em
+    return near and small and shape[3] - shape[1] < atom.height + 1.2 * em
 
 
 def _is_scrap(line: list[Atom], neighbour: list[Atom]) -> bool:
