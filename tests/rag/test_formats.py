@@ -24,7 +24,7 @@ from rag_lib.readers.losses import lost_share
 from rag_lib.readers.raised import shifted
 from rag_lib.readers.runs import BREAK, Run, paragraph
 from rag_lib.text import letters
-from tests.rag.files import GLACIERS, MARKER, TIDES, VOLCANOES, docx, entries, found, pdf, pptx
+from tests.rag.files import GLACIERS, MARKER, TIDES, VOLCANOES, docx, entries, found, pdf, pptx, typeset
 
 OOXML = "http://schemas.openxmlformats.org"
 LINKS = f"{OOXML}/officeDocument/2006/relationships"
@@ -279,6 +279,14 @@ def test_a_cell_that_spans_rows_is_in_each():
     grid.cell(0, 1).text, grid.cell(1, 1).text = "Tides", "Waves"
     page = "<table><tr><td rowspan=2>Week 1<td>Tides<tr><td>Waves</table>"
     assert texts("a.docx", saved(document)) == texts("a.html", page) == ["Week 1 | Tides", "Week 1 | Waves"]
+
+
+def test_a_ruled_schedule_in_a_pdf_keeps_each_cell_whole():
+    grid = f"#table(columns: (2cm, 6cm, 6cm), [Week], [Monday], [Friday], [1], [{TIDES}], [{GLACIERS}])"
+    assert texts("a.pdf", typeset(f"= Syllabus\n{grid}"))[1:] == [
+        "Week | Monday | Friday",
+        f"1 | {TIDES} | {GLACIERS}",
+    ]
 
 
 def test_latex_prints_its_title_and_no_apparatus():
