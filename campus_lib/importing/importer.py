@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from campus_lib import tables
+from campus_lib import fields, tables
 from campus_lib.campus import Campus
 from campus_lib.importing import cells, gradebook, remedies
 from campus_lib.importing.columns import KINDS, Kind, Layout, find_layout, header_score
@@ -163,6 +163,7 @@ def _write(writer: RowWriter, layout: Layout, day_first: bool | None, notes: lis
     if day_first is None and (index := layout.columns.get("date")) is not None:
         day_first = cells.day_comes_first(row[index] for row in body if index < len(row))
     maximums = {column.name: column.out_of for column in layout.grades if column.published}
+    withheld = [column.name[: fields.MAX_LINE] for column in layout.grades if not column.published]
     places = {name: index for name, index in layout.gradebook.items() if name in maximums}
     numeric = [
         *places.values(),
@@ -190,7 +191,7 @@ def _write(writer: RowWriter, layout: Layout, day_first: bool | None, notes: lis
                 if marks.pop(name, None):
                     writer.notes["Not posted in Canvas for some students, who will not see it"][name] = None
             getattr(writer, layout.kind)(
-                Row(place, typed, marks, maximums, day_first, decimal, layout.adds_students)
+                Row(place, typed, marks, maximums, withheld, day_first, decimal, layout.adds_students)
             )
         except UserError as error:
             yield f"{place}: {error}"

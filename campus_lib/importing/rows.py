@@ -25,6 +25,7 @@ class Row:
     cells: dict[str, str]  # By field, without the blank ones.
     marks: dict[str, str]  # Those that students will see, by assessment.
     maximums: dict[str, str | None]
+    withheld: list[str]
     day_first: bool | None
     decimal: str | None
     adds_student: bool
@@ -119,6 +120,11 @@ class RowWriter:
         self._enrol(student_id, discipline_id)
         keys = {"student_id": student_id, "discipline_id": discipline_id}
         date = cells.calendar_date(row.get("date"), row.day_first) if row.get("date") else None
+        for named in row.withheld:
+            if (student_id, discipline_id, self._assessment(keys, named)) in self._ledger.rows(tables.grades):
+                self.notes["Left out now, but seen by students until the earlier grades are removed"][
+                    named
+                ] = None
         for named, typed in row.marks.items():
             assessment, out_of = self._assessment(keys, named), row.maximums[named] or row.get("out_of")
             if fraction := re.fullmatch(r"([\d.,]+) ?/ ?([\d.,]+)", typed):
@@ -149,7 +155,7 @@ class RowWriter:
     def _is_new(self, typed_id: str, row: Row) -> bool:
         """One who is on record by name, address or a padded id is not: the id is then in doubt."""
         ids = self._known_ids(tables.students)
-        if typed_id.casefold() in ids or any(known.lstrip("0") == typed_id for known in ids):
+        if any("0" * zeros + typed_id.casefold() in ids for zeros in range(10)):
             return False
         namesakes = self._fitting(tables.students, _address(row) or _name(row, "student"))
         return bool(_name(row, "student")) and namesakes <= self._added

@@ -124,6 +124,7 @@ def test_the_instructor_has_the_last_word_on_a_column(campus, load):
         load(sheet, withhold=["Quiz 1"])
     load(sheet, publish=["tides"], withhold=["Quiz 1 (10)"])
     assert seen(campus) == {"Tides": "6"}
+    assert "Tides" in load(sheet).notes[0]  # It is left out this time, and students still see it.
 
 
 def test_a_list_publishes_no_flag_either(campus, load):

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from campus_lib.importing.sheets import MAX_BYTES
 from core_lib.markup import escape
 from tutor_app.web.client import Api, ApiError, Json
 from tutor_app.web.display import count, table
@@ -44,8 +45,11 @@ def import_records(api: Api) -> None:
         "CSV or Excel, as Canvas, Moodle, Blackboard, Brightspace or Gradescope exports it, or your own with "
         "Student ID, Name and Email. Nothing changes until you press Import."
     )
-    chosen = st.file_uploader("Files", accept_multiple_files=True, label_visibility="collapsed")
-    if not (files := [(file.name, file.getvalue()) for file in chosen]):
+    chosen = st.file_uploader(
+        "Files", accept_multiple_files=True, max_upload_size=MAX_BYTES >> 20, label_visibility="collapsed"
+    )
+    newest = {file.name: file.getvalue() for file in chosen}  # A file that was mended is chosen twice.
+    if not (files := list(newest.items())):
         return
     form = _options()
     try:
@@ -55,7 +59,7 @@ def import_records(api: Api) -> None:
                 f"**{escape(name)}** is read as {KINDS[kind]}." for name, kind in report["sheets"].items()
             )
         )
-        if overruled := _choose_columns(report, [file.file_id for file in chosen]):
+        if overruled := _choose_columns(report, list(newest)):
             report = api.upload("records/import", files, check=True, **form, **overruled)
     except ApiError as error:
         show_failure(error)
@@ -76,7 +80,7 @@ def _options() -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _choose_columns(report: Json, file_ids: list[str]) -> dict[str, list[str]]:
+def _choose_columns(report: Json, file_names: list[str]) -> dict[str, list[str]]:
     """The choices that differ from the tutor's own. They start afresh with each set of files."""
     columns = {each["name"]: each for sheet in report["columns"].values() for each in sheet}
     overruled: dict[str, list[str]] = {}
@@ -85,9 +89,9 @@ def _choose_columns(report: Json, file_ids: list[str]) -> dict[str, list[str]]:
     with st.container(gap="xxsmall"):
         for name, column in columns.items():
             maximum = f", out of {escape(column['out_of'])}" if column["out_of"] else ""
-            doubt = f" · :orange[Left out: {column['doubt']}]" if column["doubt"] else ""
-            label = f"**{escape(name)}**{maximum} · :gray[{escape('; '.join(column['examples']))}]{doubt}"
-            key = sha256(repr((file_ids, name)).encode()).hexdigest()
+            doubt = f" · :orange[In doubt: {column['doubt']}]" if column["doubt"] else ""
+            label = f"{escape(name)}{maximum} ({escape('; '.join(column['examples']))}){doubt}"
+            key = sha256(repr((file_names, name)).encode()).hexdigest()
             if (ticked := st.checkbox(label, column["published"], key=key)) != column["published"]:
                 overruled.setdefault("publish" if ticked else "withhold", []).append(name)
     return overruled
