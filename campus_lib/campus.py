@@ -8,6 +8,7 @@ from campus_lib.booking import store
 from campus_lib.booking.bookings import FEED_HISTORY, Bookings
 from campus_lib.booking.clearing import Clearing
 from campus_lib.booking.mirror import Mirror, event_of
+from campus_lib.booking.notices import Notices
 from campus_lib.booking.slots import Slots
 from campus_lib.delivery.outbox import Outbox
 from campus_lib.delivery.post import Post
@@ -46,9 +47,10 @@ class Campus:
         self.post = Post(engine, self.policy, self.records, self.outbox, mailer)
         calendar = calendar or FeedFile(folder / "calendar.ics", self._feed_events)
         mirror = Mirror(engine, clock, self.policy, calendar, self.outbox, self.post)
-        self.slots = Slots(engine, clock, self.records, mirror)
+        self.notices = Notices(engine, clock, self.records)
+        self.slots = Slots(engine, clock, self.records, mirror, self.notices)
         self.clearing = Clearing(engine, clock, mirror, self.outbox)
-        self.bookings = Bookings(engine, clock, self.policy, self.records, mirror)
+        self.bookings = Bookings(engine, clock, self.policy, self.records, mirror, self.notices)
 
     def _feed_events(self) -> list[Event]:
         with self.engine.connect() as connection:

@@ -139,6 +139,25 @@ actions = sa.Table(
     _required("late", sa.Boolean),
 )
 
+notices = sa.Table(
+    "campus_notices",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _required("at", UtcDateTime),
+    _required("made_by"),
+    _link("student_id", "students", nullable=False, index=True),
+    sa.Column("old_slot_id", sa.Integer, sa.ForeignKey("campus_slots.id")),
+    sa.Column("new_slot_id", sa.Integer, sa.ForeignKey("campus_slots.id")),
+    _required("change", sa.JSON),  # With the times as they were then.
+)
+
+notices_seen = sa.Table(
+    "campus_notices_seen",
+    metadata,
+    sa.Column("notice_id", sa.Integer, sa.ForeignKey("campus_notices.id"), primary_key=True),
+    sa.Column("owner", sa.Text, primary_key=True),
+)
+
 outbox = sa.Table(
     "campus_outbox",
     metadata,

@@ -27,6 +27,12 @@ def escape(text: str) -> str:
     return "".join([*parts, _escape_prose(text[position:])])
 
 
+def escape_lines(text: str) -> list[str]:
+    """Each line that is not blank, escaped. A formula that runs over several lines stays whole."""
+    joined = MATHS.sub(lambda formula: " ".join(formula[0].split()), text)
+    return [escape(line) for line in joined.splitlines() if line.strip()]
+
+
 def _escape_prose(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
 

@@ -1,7 +1,8 @@
 """A student's side: free times, and booking, moving and cancelling.
 
 Each change comes in two steps. `propose_*` checks it and returns an `Action`, changing nothing;
-`perform` carries out an action that the student has approved.
+`perform` carries out an action that the student has approved. A `version` is that of the slot as the
+student was shown it.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,8 @@ from campus_lib import fields
 from campus_lib.backends.ical import calendar_of
 from campus_lib.booking import store, wording
 from campus_lib.booking.mirror import Mirror, event_of
-from campus_lib.booking.models import Action, Booking, FreeSlots, Receipt, Slot
+from campus_lib.booking.models import Action, Booking, Change, FreeSlots, Receipt, Slot
+from campus_lib.booking.notices import Notices
 from campus_lib.policy import LATE_NOTICE, Policy
 from campus_lib.records import access
 from campus_lib.records.reader import Records
@@ -24,6 +26,7 @@ from core_lib.clock import Clock
 from core_lib.database import writing
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
 from core_lib.identity import Caller
+from core_lib.versions import StaleError, require_version
 
 FEED_HISTORY = timedelta(days=30)
 
@@ -32,15 +35,26 @@ class SlotUnavailableError(UserError):
     """This slot cannot be had, though another might."""
 
 
+class SlotChangedError(SlotUnavailableError, StaleError):
+    """It has been taken, moved or removed since the student chose it."""
+
+
 class Bookings:
     def __init__(
-        self, engine: sa.Engine, clock: Clock, policy: Policy, records: Records, mirror: Mirror
+        self,
+        engine: sa.Engine,
+        clock: Clock,
+        policy: Policy,
+        records: Records,
+        mirror: Mirror,
+        notices: Notices,
     ) -> None:
         self._engine = engine
         self._clock = clock
         self._policy = policy
         self._records = records
         self._mirror = mirror
+        self._notices = notices
 
     def free(
         self, caller: Caller, *, limit: int = 5, where: Callable[[Slot], bool] | None = None
@@ -76,30 +90,45 @@ class Bookings:
         plan: str = "",
         mail: bool = False,
         freed: int | None = None,
+        version: str | None = None,
     ) -> Action:
         """`mail` is the student's agreement to be sent the plan, the link and an invitation.
 
         `freed` is a slot that they mean to cancel first. If they keep it, `perform` counts it again.
         """
-        slot = self._available(caller, slot_id, freed)
+        slot = self._available(caller, slot_id, freed, version)
         return Action(kind="book", student_id=caller.id, take=slot, mail=mail, **_texts(topic, plan, ""))
 
     def propose_move(
-        self, caller: Caller, slot_id: int, to_slot_id: int, *, note: str = "", mail: bool | None = None
+        self,
+        caller: Caller,
+        slot_id: int,
+        to_slot_id: int,
+        *,
+        note: str = "",
+        mail: bool | None = None,
+        version: str | None = None,
+        to_version: str | None = None,
     ) -> Action:
         """With `mail` left out, the student's choice at booking stands."""
-        cancel = self.propose_cancel(caller, slot_id, note=note, mail=mail)
+        cancel = self.propose_cancel(caller, slot_id, note=note, mail=mail, version=version)
         return cancel.model_copy(
-            update={"kind": "move", "take": self._available(caller, to_slot_id, slot_id)}
+            update={"kind": "move", "take": self._available(caller, to_slot_id, slot_id, to_version)}
         )
 
     def propose_cancel(
-        self, caller: Caller, slot_id: int, *, note: str = "", mail: bool | None = None
+        self,
+        caller: Caller,
+        slot_id: int,
+        *,
+        note: str = "",
+        mail: bool | None = None,
+        version: str | None = None,
     ) -> Action:
         access.require_student(caller)
         self._records.student(caller)
         with self._engine.connect() as connection:
-            booking = self._held(connection, caller, slot_id)
+            booking = self._held(connection, caller, slot_id, version)
         return Action(
             kind="cancel",
             student_id=caller.id,
@@ -147,14 +176,15 @@ class Bookings:
 
     def _apply(self, connection: sa.Connection, caller: Caller, action: Action, *, mail: bool) -> sa.Row:
         now, texts = self._clock(), _texts(action.topic, action.plan, action.note)
-        before = self._held(connection, caller, action.give_up.id) if action.give_up else None
-        if before and (before.id != action.booking_id or not _same_time(before.slot, action.give_up)):
-            raise UserError("That booking has changed since you were asked. Ask for your bookings again.")
+        old = action.give_up
+        before = self._held(connection, caller, old.id, old.version) if old else None
+        if before and before.id != action.booking_id:
+            raise StaleError("That booking has changed since you were asked. Ask for your bookings again.")
         values: dict[str, object] = {"wants_mail": mail, "status": "cancelled"}
         if action.take:
-            slot = self._takeable(connection, caller, action.take.id, before.slot.id if before else None)
-            if not _same_time(slot, action.take):
-                raise SlotUnavailableError("The tutor has moved that slot since you chose it. Choose again.")
+            slot = self._takeable(
+                connection, caller, action.take.id, old.id if old else None, action.take.version
+            )
             link = self._mirror.link_for(connection, slot, before)
             values |= {"status": "booked", "slot_id": slot.id, "meeting_link": link}
         if before:
@@ -167,30 +197,42 @@ class Bookings:
         late = before is not None and self._is_late(before.slot)
         if before and late:
             connection.execute(slots.update().where(slots.c.id == before.slot.id).values(removed=True))
-        if before and (late or texts["note"]):
-            self._mirror.tell_tutor(connection, before, after, texts["note"], late)
+        change = Change(old=old, new=action.take, late=late, topic=after.topic, note=texts["note"])
+        self._notices.record(connection, caller, caller.id, change)
+        if before and (late or change.note):
+            self._mirror.mail_tutor(connection, before, after, change)
         done = actions.insert().values(id=action.id, booking_id=after.id, revision=after.revision, late=late)
         return connection.execute(done.returning(actions)).one()
 
-    def _available(self, caller: Caller, slot_id: int, giving_up: int | None) -> Slot:
+    def _available(self, caller: Caller, slot_id: int, giving_up: int | None, version: str | None) -> Slot:
         access.require_student(caller)
         self._records.student(caller)
         with self._engine.connect() as connection:
-            slot = self._takeable(connection, caller, slot_id, giving_up)
+            slot = self._takeable(connection, caller, slot_id, giving_up, version)
         self._check_not_busy(slot)
         return slot
 
     def _takeable(
-        self, connection: sa.Connection, caller: Caller, slot_id: int, giving_up: int | None
+        self,
+        connection: sa.Connection,
+        caller: Caller,
+        slot_id: int,
+        giving_up: int | None,
+        version: str | None,
     ) -> Slot:
+        refusal = SlotChangedError if version else SlotUnavailableError
         found = store.find_slots(connection, store.numbered(slot_id), store.open_to(caller))
         if not found:
-            raise SlotUnavailableError(f"Slot {slot_id} is not on offer to you. Choose a free slot.")
+            raise refusal("That time is not on offer to you now. Choose a free one.")
         slot, now = found[0], self._clock()
         if slot.booked_by == caller.id:
-            raise UserError("You have already booked that slot. There is nothing more to do.")
+            repeat = StaleError if version else UserError
+            raise repeat("You have already booked that slot. There is nothing more to do.")
         if slot.booked_by:
-            raise SlotUnavailableError("Someone else has taken that slot. Choose another.")
+            raise refusal("Someone else has taken that slot. Choose another.")
+        if version not in (None, slot.version):
+            moved = wording.when(slot, self._records.zone(caller))
+            raise refusal(f"The tutor has moved that slot to {moved} since you chose it. Choose again.")
         if slot.start <= now:
             raise SlotUnavailableError("That slot has already started. Choose a later one.")
         own = store.find_slots(connection, bookings.c.student_id == caller.id, slots.c.end > now)
@@ -204,13 +246,20 @@ class Bookings:
             )
         return slot
 
-    def _held(self, connection: sa.Connection, caller: Caller, slot_id: int) -> Booking:
+    def _held(self, connection: sa.Connection, caller: Caller, slot_id: int, version: str | None) -> Booking:
         own = bookings.c.student_id == caller.id
         found = store.find_bookings(connection, store.numbered(slot_id), own, store.IS_BOOKED)
+        if not found and version:
+            raise StaleError("That session has already been cancelled or moved. Check which ones you hold.")
         if not found:
-            raise NotFoundError(f"You have no booking in slot {slot_id}. Check which bookings you hold.")
-        if found[0].slot.end <= self._clock():
+            raise NotFoundError("You have no booking in that slot. Check which bookings you hold.")
+        slot = found[0].slot
+        if slot.end <= self._clock():
             raise UserError("That session is over, so it cannot be changed. Book a new one.")
+        now_on = wording.when(slot, self._records.zone(caller))
+        require_version(
+            version, slot.version, f"Your tutor has moved that session to {now_on}. It is still booked."
+        )
         return found[0]
 
     def _check_not_busy(self, slot: Slot) -> None:
@@ -245,7 +294,13 @@ class Bookings:
             mail=states.get("invitation"),
             tutor_mail=states.get("notice"),
         )
-        text = wording.outcome(receipt, zone, changed_since=booking.revision != done.revision)
+        text = wording.outcome(
+            receipt,
+            zone,
+            changed_since=booking.revision != done.revision,
+            in_inbox=self._notices.reaches_a_tutor(caller, (action.give_up or booking.slot).id),
+            noted=bool(action.note),
+        )
         return receipt.model_copy(update={"text": text})
 
 
@@ -255,10 +310,6 @@ def _texts(topic: str, plan: str, note: str) -> dict[str, str]:
         "plan": fields.paragraphs(plan, "plan"),
         "note": fields.paragraphs(note, "note"),
     }
-
-
-def _same_time(slot: Slot, approved: Slot | None) -> bool:
-    return approved is not None and (slot.start, slot.end) == (approved.start, approved.end)
 
 
 def _in_zone(booking: Booking, zone: ZoneInfo) -> Booking:

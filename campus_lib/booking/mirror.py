@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from campus_lib.backends.ports import Calendar, DeliveryError, Event, Span
 from campus_lib.booking import store, wording
-from campus_lib.booking.models import Booking, Slot
+from campus_lib.booking.models import Booking, Change, Slot
 from campus_lib.delivery.models import Job, NotYetError, State
 from campus_lib.delivery.outbox import Outbox
 from campus_lib.delivery.post import Post
@@ -44,18 +44,20 @@ class Mirror:
 
     def record(self, connection: sa.Connection, booking: Booking, before: Booking | None = None) -> None:
         """Queue what a change owes, in the transaction that makes it."""
-        versions = [booking, before] if before else [booking]
-        for address, slot in {self._address(connection, b.slot): b.slot for b in versions}.items():
-            summary = f"Calendar event for {booking.student_id}, slot {slot.id}"
-            self._queue(connection, "calendar", summary, booking, slot, address=address)
+        self._queue_events(connection, booking, before)
         if booking.wants_mail:
             self._queue_invitation(connection, booking)
 
-    def tell_tutor(
-        self, connection: sa.Connection, before: Booking, after: Booking, note: str, late: bool
-    ) -> None:
+    def record_tutors_change(self, connection: sa.Connection, booking: Booking, before: Booking) -> None:
+        """Where there is a server, even a student who wanted no invitation is mailed, or they would turn up."""
+        self._queue_events(connection, booking, before)
+        if booking.wants_mail or (booking.email and not self.mail_is_local):
+            moved = {"moved_from": before.slot.model_dump(mode="json")} if booking.status == "booked" else {}
+            self._queue_invitation(connection, booking, **moved)
+
+    def mail_tutor(self, connection: sa.Connection, before: Booking, after: Booking, change: Change) -> None:
         zone = store.teacher_field(connection, before.slot.teacher_id, "time_zone")
-        subject, text = wording.letter_to_tutor(before, after, note, late, self._zone(zone))
+        subject, text = wording.letter_to_tutor(change, before.student, self._zone(zone))
         self._queue(connection, "notice", subject, after, before.slot, to="staff", subject=subject, text=text)
 
     def deliver(self, booking_id: str) -> None:
@@ -147,12 +149,19 @@ class Mirror:
         )
         if link_is_coming and self._clock() < booking.changed_at + LINK_PATIENCE:
             raise NotYetError("Waiting for the meeting link.")
-        subject, text = wording.letter_to_student(booking, self._zone(zone))
-        return self._post.hand_over(job, booking.email, subject, text, event)
+        moved_from = Slot(**old) if (old := job.payload.get("moved_from")) else None
+        subject, text = wording.letter_to_student(booking, self._zone(zone), moved_from)
+        return self._post.hand_over(job, booking.email, subject, text, event if booking.wants_mail else None)
 
-    def _queue_invitation(self, connection: sa.Connection, booking: Booking) -> None:
-        summary = f"Email to {booking.student_id} about slot {booking.slot.id}"
-        self._queue(connection, "invitation", summary, booking, booking.slot)
+    def _queue_events(self, connection: sa.Connection, booking: Booking, before: Booking | None) -> None:
+        versions = [booking, before] if before else [booking]
+        for address, slot in {self._address(connection, b.slot): b.slot for b in versions}.items():
+            summary = f"Calendar event for {booking.student}, {wording.when(slot, self._policy.zone)}"
+            self._queue(connection, "calendar", summary, booking, slot, address=address)
+
+    def _queue_invitation(self, connection: sa.Connection, booking: Booking, **payload: object) -> None:
+        summary = f"Email to {booking.student} about {wording.when(booking.slot, self._policy.zone)}"
+        self._queue(connection, "invitation", summary, booking, booking.slot, **payload)
 
     def _queue(
         self,

@@ -2,11 +2,14 @@ from datetime import datetime
 from typing import Literal, Self
 from uuid import uuid4
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, computed_field, model_validator
 
 from campus_lib.delivery.models import State
+from core_lib.versions import version_of
 
 TITLE = "Tutoring Session"
+
+Kind = Literal["book", "move", "cancel"]
 
 
 class Slot(BaseModel):
@@ -21,6 +24,12 @@ class Slot(BaseModel):
     teacher_id: str | None = None
     teacher: str | None = None
     course: str | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def version(self) -> str:
+        """It changes with the slot's time, and with who has booked it."""
+        return version_of(self.start.timestamp(), self.end.timestamp(), self.booked_by)
 
 
 class FreeSlots(BaseModel):
@@ -55,7 +64,7 @@ class Action(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     id: str = Field(default_factory=lambda: uuid4().hex)
-    kind: Literal["book", "move", "cancel"]
+    kind: Kind
     student_id: str
     take: Slot | None = None
     give_up: Slot | None = None
@@ -75,7 +84,7 @@ class Action(BaseModel):
 class Receipt(BaseModel):
     """What an action did. `text` says it in plain words, and claims nothing that has not happened."""
 
-    kind: Literal["book", "move", "cancel"]
+    kind: Kind
     booking: Booking
     repeated: bool
     slot_removed: bool
@@ -83,3 +92,30 @@ class Receipt(BaseModel):
     mail: State | None
     tutor_mail: State | None
     text: str = ""
+
+
+class Change(BaseModel):
+    """What happened to a booking. `late` means that the old slot was removed."""
+
+    old: Slot | None = None
+    new: Slot | None = None
+    by_staff: bool = False
+    late: bool = False
+    topic: str = ""
+    note: str = ""
+
+    @property
+    def kind(self) -> Kind:
+        return "cancel" if not self.new else "move" if self.old else "book"
+
+
+class Notice(BaseModel):
+    """A change that someone else made. `text` is plain, with its times on the reader's clock."""
+
+    id: int
+    at: datetime
+    kind: Kind
+    text: str
+    topic: str
+    note: str = Field(description="The student's words for the tutor.")
+    seen: bool

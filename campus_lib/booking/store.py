@@ -77,12 +77,12 @@ def open_to(student: Caller) -> access.Condition:
     return slots.c.course.in_(access.course_names(student)) | (slots.c.course.is_(None) & own_tutor)
 
 
-def managed_by(staff: Caller) -> access.Condition:
+def managed_by(staff: Caller, student_id: sa.ColumnElement[str] = bookings.c.student_id) -> access.Condition:
     """A tutor's own slots, and the shared ones of their courses unless a stranger to them booked it."""
     if staff.role == "operator":
         return sa.true()
     own_course = slots.c.course.is_(None) | slots.c.course.in_(access.course_names(staff))
-    own_student = bookings.c.student_id.is_(None) | access.reaches_student(staff, bookings.c.student_id)
+    own_student = student_id.is_(None) | access.reaches_student(staff, student_id)
     return (slots.c.teacher_id == staff.id) | (slots.c.teacher_id.is_(None) & own_course & own_student)
 
 

@@ -3,7 +3,7 @@
 from datetime import tzinfo
 from zoneinfo import ZoneInfo
 
-from campus_lib.booking.models import TITLE, Action, Booking, Receipt, Slot
+from campus_lib.booking.models import TITLE, Action, Booking, Change, Receipt, Slot
 from campus_lib.delivery.models import State
 from campus_lib.delivery.plain_text import plain_text
 from campus_lib.times import show_span
@@ -45,7 +45,8 @@ def proposal(action: Action, zone: ZoneInfo, address: str | None, late: bool, ma
     if action.note:
         lines.append(f"Your note to the tutor: “{action.note}”")
     if not (action.mail and address):
-        lines.append("No email will go to you.")
+        unless = ", unless your tutor changes it" if action.take and address and not mail_is_local else ""
+        lines.append(f"No email will go to you{unless}.")
     elif mail_is_local:
         lines.append(f"An email to {address} will be saved in the local mailbox, not sent.")
     else:
@@ -53,7 +54,7 @@ def proposal(action: Action, zone: ZoneInfo, address: str | None, late: bool, ma
     return "\n".join(lines)
 
 
-def outcome(receipt: Receipt, zone: ZoneInfo, *, changed_since: bool) -> str:
+def outcome(receipt: Receipt, zone: ZoneInfo, *, changed_since: bool, in_inbox: bool, noted: bool) -> str:
     booking = receipt.booking
     session = f"{TITLE} on {when(booking.slot, zone)}"
     if changed_since and receipt.repeated:
@@ -66,12 +67,13 @@ def outcome(receipt: Receipt, zone: ZoneInfo, *, changed_since: bool) -> str:
     if receipt.kind != "book":
         late = "It was within six hours of the start, so the slot you gave up has been removed."
         lines.append(late if receipt.slot_removed else "The slot you gave up is free for others.")
-    for state, what, whom in (
-        (receipt.mail, "The email", booking.email),
-        (receipt.tutor_mail, "The note", "your tutor"),
-    ):
+    if in_inbox:
+        lines.append(f"This is in your tutor's inbox{', with your note' * noted}.")
+    # A copy in the local mailbox adds nothing to a notice that the tutor has.
+    tutor_mail = None if in_inbox and receipt.tutor_mail == "saved" else receipt.tutor_mail
+    for state, whom in ((receipt.mail, booking.email), (tutor_mail, "your tutor")):
         if state in _MAIL:
-            lines.append(_MAIL[state].format(what=what, whom=whom))
+            lines.append(mail_outcome(state, "The email", str(whom)))
     if receipt.calendar in _CALENDAR:
         lines.append(_CALENDAR[receipt.calendar])
     return "\n".join(lines)
@@ -82,9 +84,23 @@ def mail_outcome(state: State, what: str, whom: str) -> str:
 
 
 def student_told(booking: Booking, mail: State | None) -> str:
-    if mail in _MAIL:
-        return _MAIL[mail].format(what="An email", whom=booking.student)
-    return f"{booking.student} has not been emailed. Tell them yourself: {booking.email or 'no address'}."
+    mailed = mail_outcome(mail, "An email", "them") if mail in _MAIL else "They have not been emailed."
+    return f"{booking.student} has a notice in the app. {mailed}"
+
+
+def notice(change: Change, zone: ZoneInfo, student: str | None) -> str:
+    """For staff, who are given the student's name, or for the student."""
+    old, new = (when(slot, zone) if slot else "" for slot in (change.old, change.new))
+    if student is None:
+        maker, session = "Your tutor", "your session"
+    else:
+        maker, session = ("Staff", f"{student}'s session") if change.by_staff else (student, "their session")
+    text = {
+        "book": f"{maker} booked {new}.",
+        "move": f"{maker} moved {session} from {old} to {new}.",
+        "cancel": f"{maker} cancelled {session} on {old}.",
+    }[change.kind]
+    return text + " That was within six hours of its start, so the slot has been removed." * change.late
 
 
 def details(booking: Booking) -> str:
@@ -98,30 +114,24 @@ def details(booking: Booking) -> str:
     return "\n".join(lines)
 
 
-def letter_to_student(booking: Booking, zone: ZoneInfo) -> tuple[str, str]:
+def letter_to_student(booking: Booking, zone: ZoneInfo, moved_from: Slot | None) -> tuple[str, str]:
     news = {
-        "booked": "booked" if booking.revision == 0 else "updated",
+        "booked": "booked" if booking.revision == 0 else "moved by your tutor" if moved_from else "updated",
         "cancelled": "cancelled",
         "withdrawn": "cancelled by your tutor",
     }[booking.status]
     body = [f"Hello {booking.student},", f"Your {TITLE} has been {news}:\n{when(booking.slot, zone)}"]
+    if moved_from:
+        body.append(f"It was on {when(moved_from, zone)}.")
     if booking.status == "booked":
         body += [details(booking), "To move or cancel it, ask in the course tutor's chat."]
     return f"{TITLE} {news}: {booking.slot.start.astimezone(zone):%a %d %b %Y, %H:%M}", "\n\n".join(body)
 
 
-def letter_to_tutor(
-    before: Booking, after: Booking, note: str, late: bool, zone: ZoneInfo
-) -> tuple[str, str]:
-    verb = "moved" if after.status == "booked" else "cancelled"
-    body = [f"{before.student} ({before.student_id}) has {verb} the {TITLE} on {when(before.slot, zone)}."]
-    if after.status == "booked":
-        body.append(f"It is now on {when(after.slot, zone)}.")
-    body.append(
-        "That is within six hours, so the slot has been removed." if late else "The slot is free again."
-    )
-    body.append(f"Their note:\n{plain_text(note)}" if note else "They left no note.")
-    return f"{TITLE} {verb} by {before.student}", "\n\n".join(body)
+def letter_to_tutor(change: Change, student: str, zone: ZoneInfo) -> tuple[str, str]:
+    note = f"Their note:\n{plain_text(change.note)}" if change.note else "They left no note."
+    subject = f"{TITLE} {'moved' if change.new else 'cancelled'} by {student}"
+    return subject, f"{notice(change, zone, student)}\n\n{note}"
 
 
 def _link(booking: Booking) -> str:

@@ -102,7 +102,7 @@ class Outbox:
         with writing(self._engine, LOCK) as connection:
             revived = sorted(connection.scalars(revive.returning(outbox.c.id)))
         if job_id is not None and not revived:
-            raise NotFoundError(f"Entry {job_id} is not waiting to be delivered. See `tutor outbox list`.")
+            raise NotFoundError("That is not waiting to be delivered. Check the list of what is.")
         return [delivery for each in revived for delivery in self.deliver(job_id=each)]
 
     def get(self, job_id: int) -> Delivery:
@@ -183,8 +183,8 @@ class Outbox:
         key = f"alert:{job.kind}:{state}:{job.teacher_id}:{self._clock():%F}"
         next_step = {
             "waiting": "It will be tried again by itself.",
-            "failed": "Mend the cause, then run `tutor outbox retry`.",
-            "uncertain": f"If it did not arrive, run `tutor outbox retry {job.id}`.",
+            "failed": "Mend the cause, then press Try again in the Inbox, or run `tutor outbox retry`.",
+            "uncertain": f"If it did not arrive, press Try again in the Inbox, or run `tutor outbox retry {job.id}`.",
         }[state]
         subject = "The course tutor could not deliver something"
         text = f"{job.summary}: {reason}\n\n{next_step} No booking is affected. See `tutor outbox list`."

@@ -59,7 +59,7 @@ def test_no_mail_goes_without_agreement(campus, tmp_path):
     slot = offer(campus, at(18, 14))
     assert campus.bookings.book(ADA, slot).mail is None
     _, booking = campus.slots.move(OKAFOR, slot, at(19, 14))
-    assert "Tell them yourself" in campus.slots.how_student_was_told(booking)
+    assert "have not been emailed" in campus.slots.how_student_was_told(booking)
     campus.bookings.cancel(ADA, slot)
     assert saved_mail(tmp_path) == []
 
@@ -145,7 +145,7 @@ def test_the_database_itself_refuses_a_second_booking(campus):
 
 def test_of_two_overlapping_times_one_wins(campus):
     first = offer(campus, at(18, 14))
-    with pytest.raises(UserError, match=f"overlaps slot {first}"):
+    with pytest.raises(UserError, match="overlaps the slot on Thursday 18 March"):
         offer(campus, at(18, 14, 30))
     with_another_tutor, next_hour = offer(campus, at(18, 14, 30), SMITH), offer(campus, at(18, 15))
     campus.bookings.book(ADA, first)
@@ -245,7 +245,7 @@ def test_a_tutor_moves_and_removes_a_booked_slot_and_the_student_is_told(campus,
     news = [
         message["Subject"].split(":")[0].removeprefix("Tutoring Session ") for message in saved_mail(tmp_path)
     ]
-    assert news == ["booked", "updated", "cancelled by your tutor"]
+    assert news == ["booked", "moved by your tutor", "cancelled by your tutor"]
     assert [booking.status for booking in campus.bookings.upcoming(ADA, withdrawn=True)] == ["withdrawn"]
 
 

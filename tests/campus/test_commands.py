@@ -56,7 +56,7 @@ def test_slots_are_booked_and_cancelled_on_a_home_with_no_course_or_teacher(tuto
         ("slots add 2099-03-23", "no time of day"),
         ("slots add 2099-03-23T14:00 --minutes 0", "cannot last 0 minutes"),
         ("slots add 2099-03-23T14:00 --teacher nobody", "No teacher 'nobody'"),
-        ("slots remove 99999999999999999999", "no slot"),
+        ("slots remove 99999999999999999999", "no such slot"),
         ("book 1 --student nobody", "No student has the id 'nobody'"),
         ("students add ada --name Ada --email ada", "not an email address"),
         ("students add ada --name Ada --course history", "no course"),

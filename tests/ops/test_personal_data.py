@@ -28,12 +28,27 @@ ZED = Caller(role="student", id="zedekiah")
 # A new table must be reached by a rule in holdings.py, or be listed here.
 ABOUT_NO_STUDENT = {
     *("campus_groups", "campus_teachers", "campus_disciplines", "campus_teaching", "campus_lessons"),
-    *("campus_slots", "pinned_answers", "imports", "app_states", "adk_internal_metadata"),
+    *(
+        "campus_slots",
+        "pinned_answers",
+        "dismissed_questions",
+        "imports",
+        "app_states",
+        "adk_internal_metadata",
+    ),
 }
 OF_NO_COURSE = {
     *("campus_groups", "campus_teachers", "campus_students", "credentials", "rates", "preferences"),
     *("campus_slots", "campus_bookings", "campus_actions", "campus_outbox", "proposals", "tokens_of_deleted"),
-    *("sessions", "events", "user_states", "app_states", "adk_internal_metadata"),
+    *(
+        "sessions",
+        "events",
+        "user_states",
+        "app_states",
+        "adk_internal_metadata",
+        "campus_notices",
+        "campus_notices_seen",
+    ),
 }
 
 

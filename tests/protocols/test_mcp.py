@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -6,7 +6,7 @@ from alembic.migration import MigrationContext
 from mcp.types import ElicitResult
 
 from agents_lib.records.tools import TOOL_NAMES
-from core_lib.identity import OPERATOR
+from core_lib.identity import OPERATOR, Caller
 from tests.protocols.campus import booked, mail_about
 from tests.protocols.clients import agreed, bearer, call, http_client, mcp_client, refusal
 from tutor_app.mcp_front import proposals
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.anyio
 
 PROPOSING = {"propose_booking", "propose_move", "propose_cancellation", "propose_email"}
 ACTING = {"confirm_calendar_change", "confirm_email"}
-READING = {"probe_topic", *TOOL_NAMES, "list_free_slots", "list_bookings"}
+READING = {"probe_topic", *TOOL_NAMES, "list_free_slots", "list_bookings", "list_notices"}
 CONFIRM = "confirm_calendar_change"
 
 
@@ -56,7 +56,7 @@ async def test_every_reading_tool_answers(served):
     }
     async with mcp_client(served, served.token("s1")) as client:
         results = {name: await call(client, name, **needed.get(name, {})) for name in READING}
-    assert results.pop("list_bookings") == []
+    assert results.pop("list_bookings") == results.pop("list_notices") == []
     assert all(results.values())
     assert results["probe_topic"]["lectures"][0] == 3
     assert results["get_student"]["id"] == "s1"
@@ -219,3 +219,18 @@ def test_the_migration_matches_the_table(served):
     with served.home.engine.connect() as connection:
         context = MigrationContext.configure(connection, opts={"include_name": is_ours})
         assert compare_metadata(context, proposals.metadata) == []
+
+
+async def test_a_slot_that_moved_since_it_was_listed_is_not_proposed_and_a_move_is_told(served):
+    slots = served.home.campus.slots
+    async with mcp_client(served, served.token("s12")) as client:
+        slot = (await call(client, "list_free_slots"))["slots"][0]
+        start = datetime.fromisoformat(slot["start"])
+        slots.move(OPERATOR, slot["id"], start + timedelta(days=300))
+        assert "moved" in await refusal(
+            client, "propose_booking", slot_id=slot["id"], version=slot["version"]
+        )
+
+        served.home.campus.bookings.book(Caller(role="student", id="s12"), slot["id"])
+        slots.move(OPERATOR, slot["id"], start + timedelta(days=301))
+        assert [notice["kind"] for notice in await call(client, "list_notices")] == ["move"]

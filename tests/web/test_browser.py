@@ -181,7 +181,7 @@ def test_maths_is_maths_and_money_is_money(served, arrive):
     expect(student.main.locator(".bars")).to_contain_text("Sampling")
 
     student.go("Sessions")
-    student.press("Book")
+    student.press(re.compile(r"^Book \d"))
     student.dialog.get_by_label("What would you like to go over?").fill(MIXED)
     student.dialog.get_by_text("Mail me an invitation").click()
     student.press("Book it", within=student.dialog)

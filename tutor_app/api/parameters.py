@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
 from fastapi.security import HTTPBearer
-from pydantic import AfterValidator, AwareDatetime, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints
 
 from core_lib.errors import ForbiddenError
 from core_lib.identity import Caller
@@ -17,6 +17,9 @@ from tutor_app.home import Home
 Name = Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=r"^[^\x00]*$")]
 Text = Annotated[str, StringConstraints(max_length=8000, pattern=r"^[^\x00]*$")]
 CourseName = Annotated[Name | None, Query(description="May be left out when the caller has one course.")]
+Version = Annotated[
+    Name | None, Field(description="The `version` that was shown. If it has changed since, nothing is done.")
+]
 
 
 def _in_living_memory(moment: datetime) -> datetime:

@@ -6,10 +6,11 @@ import sqlalchemy as sa
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agents_lib.stores.threads.locks import BusyError
 from core_lib.errors import ForbiddenError, NotFoundError, OutageError, UserError
+from core_lib.versions import StaleError
 from tutor_app.access.errors import OverloadedError, RateLimitError, SignInError, TryLaterError
 from tutor_app.imports.runner import ImportRunningError
 from tutor_app.outages import explain_outage
@@ -20,6 +21,7 @@ STATUSES: dict[type[UserError], int] = {
     SignInError: 401,
     ForbiddenError: 403,
     NotFoundError: 404,
+    StaleError: 409,
     BusyError: 409,
     ImportRunningError: 409,
     RateLimitError: 429,
@@ -30,6 +32,7 @@ STATUSES: dict[type[UserError], int] = {
 
 class Problem(BaseModel):
     detail: str
+    stale: bool = Field(False, description="What the request's `version` named has changed since.")
 
 
 def describe(error: Exception) -> tuple[int, str]:
@@ -51,7 +54,8 @@ def respond(error: Exception) -> JSONResponse:
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     if isinstance(error, TryLaterError):
         headers["Retry-After"] = str(error.seconds)
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
+    stale = {"stale": True} if isinstance(error, StaleError) else {}
+    return JSONResponse({"detail": detail.encode(errors="replace").decode(), **stale}, status, headers)
 
 
 def explain_failures(app: FastAPI) -> None:

@@ -42,6 +42,7 @@ class Me(BaseModel):
     role: Role
     name: str
     time_zone: str
+    own_time_zone: bool = Field(description="If not, it is the campus's.")
     courses: list[str]
     written: bool = Field(description="The server has a model, so answers may be written and not quoted.")
 
@@ -84,6 +85,7 @@ def me(caller: Member, gate: TheGate) -> Me:
         **dict(caller),
         name=person.name if person else caller.id,
         time_zone=records.zone(caller).key,
+        own_time_zone=bool(person and person.time_zone),
         courses=gate.courses(caller),
         written=bool(gate.home.settings.model),
     )

@@ -4,14 +4,15 @@ from datetime import datetime
 
 import sqlalchemy as sa
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agents_lib.stores.escalation.notes import Escalation
-from agents_lib.stores.escalation.pins import Pin
-from agents_lib.stores.threads.questions import TopicCount, Unanswered, asked_by_topic, unanswered
+from agents_lib.stores.escalation.pins import Pin, checked_question
+from agents_lib.stores.escalation.unanswered import OpenQuestion, dismiss, open_questions
+from agents_lib.stores.threads.questions import TopicCount, asked_by_topic
 from agents_lib.stores.threads.tables import turn_findings, turns
 from campus_lib.delivery.models import Delivery
-from tutor_app.api.parameters import COUNTED, Id, Staff, TaughtCourse, Text, TheHome
+from tutor_app.api.parameters import COUNTED, Id, Name, Staff, TaughtCourse, Text, TheHome, Version
 
 router = APIRouter(tags=["staff"])
 
@@ -20,7 +21,7 @@ TURNS_LISTED = 150
 
 class Questions(BaseModel):
     topics: list[TopicCount]
-    unanswered: list[Unanswered]
+    unanswered: list[OpenQuestion]
 
 
 class PastTurn(BaseModel):
@@ -32,16 +33,31 @@ class PastTurn(BaseModel):
 
 class Answer(BaseModel):
     answer: Text
+    version: Version = None
+    pin_as: Text | None = Field(None, description="Pin it to this question. Empty takes the note's pin down.")
 
 
-class PinnedAnswer(Answer):
+class PinnedAnswer(BaseModel):
     question: Text
+    answer: Text
+
+
+class PinEdit(PinnedAnswer):
+    version: Version = None
 
 
 @router.get("/questions")
-def questions(course: TaughtCourse, home: TheHome) -> Questions:
-    """What is asked, by topic, and what went unanswered. It names no student."""
-    return Questions(topics=asked_by_topic(home.engine, course), unanswered=unanswered(home.engine, course))
+def questions(course: TaughtCourse, staff: Staff, home: TheHome) -> Questions:
+    """What is asked, by topic, and what still has no answer. It names no student."""
+    return Questions(
+        topics=asked_by_topic(home.engine, course), unanswered=open_questions(home.tutor.pins, staff, course)
+    )
+
+
+@router.delete("/questions/{trace_id}", status_code=204, dependencies=COUNTED)
+def dismiss_question(trace_id: Name, course: TaughtCourse, staff: Staff, home: TheHome) -> None:
+    """Take an unanswered question off the list, until it is asked again."""
+    dismiss(home.tutor.pins, staff, course, trace_id)
 
 
 @router.get("/turns")
@@ -68,7 +84,14 @@ def escalations(
 @router.put("/escalations/{escalation_id}/answer", dependencies=COUNTED)
 def answer(escalation_id: Id, body: Answer, staff: Staff, home: TheHome) -> Escalation:
     """The student is shown it at their next turn."""
-    return home.tutor.desk.answer(staff, escalation_id, body.answer)
+    question = body.pin_as and checked_question(body.pin_as)
+    note = home.tutor.desk.answer(staff, escalation_id, body.answer, body.version)
+    if question:
+        note.pin_id = home.tutor.pins.pin_answer(staff, note, question).id
+    elif question == "" and note.pin_id:
+        home.tutor.pins.unpin(staff, note.course, note.pin_id)
+        note.pin_id = None
+    return note
 
 
 @router.get("/pins")
@@ -82,9 +105,14 @@ def pin(body: PinnedAnswer, course: TaughtCourse, staff: Staff, home: TheHome) -
     return home.tutor.pins.pin(staff, course, body.question, body.answer)
 
 
+@router.put("/pins/{pin_id}", dependencies=COUNTED)
+def edit_pin(pin_id: Id, body: PinEdit, course: TaughtCourse, staff: Staff, home: TheHome) -> Pin:
+    return home.tutor.pins.pin(staff, course, **dict(body), pin_id=pin_id)
+
+
 @router.delete("/pins/{pin_id}", status_code=204, dependencies=COUNTED)
-def unpin(pin_id: Id, course: TaughtCourse, staff: Staff, home: TheHome) -> None:
-    home.tutor.pins.unpin(staff, course, pin_id)
+def unpin(pin_id: Id, course: TaughtCourse, staff: Staff, home: TheHome, version: Version = None) -> None:
+    home.tutor.pins.unpin(staff, course, pin_id, version)
 
 
 @router.get("/outbox")

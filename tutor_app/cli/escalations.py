@@ -48,7 +48,7 @@ def answer(
     held = tutor.desk.answer(OPERATOR, note, text)
     print(f"Answered note {held.id}.")
     if pin:
-        print(f"Pinned as {tutor.pins.pin(OPERATOR, held.course, held.note.happened, text).id}.")
+        print(f"Pinned as {tutor.pins.pin_answer(OPERATOR, held, held.note.happened).id}.")
 
 
 @escalations.command("pin")

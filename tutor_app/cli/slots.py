@@ -100,10 +100,14 @@ def remove(
     cancel_booking: Annotated[bool, typer.Option("--cancel-booking", help="Even if it is booked.")] = False,
 ) -> None:
     """Remove a slot."""
+    from campus_lib.booking.slots import SlotBookedError
     from core_lib.identity import OPERATOR
 
     home = open_home()
-    booking = home.campus.slots.remove(OPERATOR, slot_id, cancel_booking=cancel_booking)
+    try:
+        booking = home.campus.slots.remove(OPERATOR, slot_id, cancel_booking=cancel_booking)
+    except SlotBookedError as error:
+        raise UserError(f"{error} For that, give --cancel-booking.") from error
     print(f"Slot {slot_id} is removed.")
     _report_student(home, booking)
 

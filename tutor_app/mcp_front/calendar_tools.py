@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from campus_lib.booking.models import Action, Booking, FreeSlots, Receipt
+from campus_lib.booking.models import Action, Booking, FreeSlots, Notice, Receipt
 from campus_lib.campus import Campus
 from core_lib.identity import Caller
 from tutor_app.mcp_front.proposals import Pending, Proposal, Proposals
@@ -14,6 +14,10 @@ from tutor_app.mcp_front.proposals import Pending, Proposal, Proposals
 FreeSlotId = Annotated[int, Field(description="The `id` of a slot from list_free_slots.")]
 BookedSlotId = Annotated[int, Field(description="The `slot.id` of a booking from list_bookings.")]
 Note = Annotated[str, Field(max_length=2000, description="A note for the tutor.")]
+Version = Annotated[
+    str | None,
+    Field(description="That slot's `version` as listed. If it has changed since, this is refused."),
+]
 
 
 @dataclass(frozen=True)
@@ -35,23 +39,45 @@ class CalendarTools:
         """A student's coming tutoring sessions or, for staff, those booked with them."""
         return self.campus.bookings.upcoming(self.caller)
 
+    def list_notices(self) -> list[Notice]:
+        """Sessions that someone else has booked, moved or cancelled, which the user has not yet seen."""
+        return self.campus.notices.of(self.caller)
+
     def propose_booking(
         self,
         slot_id: FreeSlotId,
         topic: Annotated[str, Field(description="What the student wants help with.")] = "",
         email_me: Annotated[bool, Field(description="Mail the student an invitation.")] = False,
+        version: Version = None,
     ) -> Proposal:
         """Prepare to book a free slot. Nothing is booked until confirm_calendar_change."""
         bookings = self.campus.bookings
-        return self._hold(bookings.propose_booking(self.caller, slot_id, topic=topic, mail=email_me))
+        return self._hold(
+            bookings.propose_booking(self.caller, slot_id, topic=topic, mail=email_me, version=version)
+        )
 
-    def propose_move(self, slot_id: BookedSlotId, to_slot_id: FreeSlotId, note: Note = "") -> Proposal:
+    def propose_move(
+        self,
+        slot_id: BookedSlotId,
+        to_slot_id: FreeSlotId,
+        note: Note = "",
+        version: Version = None,
+        to_version: Version = None,
+    ) -> Proposal:
         """Prepare to move a booking to a free slot. Nothing is moved until confirm_calendar_change."""
-        return self._hold(self.campus.bookings.propose_move(self.caller, slot_id, to_slot_id, note=note))
+        return self._hold(
+            self.campus.bookings.propose_move(
+                self.caller, slot_id, to_slot_id, note=note, version=version, to_version=to_version
+            )
+        )
 
-    def propose_cancellation(self, slot_id: BookedSlotId, note: Note = "") -> Proposal:
+    def propose_cancellation(
+        self, slot_id: BookedSlotId, note: Note = "", version: Version = None
+    ) -> Proposal:
         """Prepare to cancel a booking. Nothing is cancelled until confirm_calendar_change."""
-        return self._hold(self.campus.bookings.propose_cancel(self.caller, slot_id, note=note))
+        return self._hold(
+            self.campus.bookings.propose_cancel(self.caller, slot_id, note=note, version=version)
+        )
 
     def confirm_calendar_change(self, approved: Pending) -> Receipt:
         """Book, move or cancel as proposed, once the user agrees. Repeating it changes nothing more."""

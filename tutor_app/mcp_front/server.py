@@ -55,6 +55,7 @@ def build_server(gate: Gate, identify: Identify) -> MCPServer:
         *(records.tool(getattr(Tools, name), READS) for name in TOOL_NAMES),
         calendar.tool(CalendarTools.list_free_slots, READS_CALENDARS),
         calendar.tool(CalendarTools.list_bookings, READS),
+        calendar.tool(CalendarTools.list_notices, READS),
         calendar.tool(CalendarTools.propose_booking, PROPOSES),
         calendar.tool(CalendarTools.propose_move, PROPOSES),
         calendar.tool(CalendarTools.propose_cancellation, PROPOSES),

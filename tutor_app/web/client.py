@@ -16,9 +16,9 @@ UNREACHABLE = "The tutor is not answering. Try again in a moment."
 
 
 class ApiError(Exception):
-    def __init__(self, status: int, detail: str) -> None:
+    def __init__(self, status: int, detail: str, stale: bool = False) -> None:
         super().__init__(detail)
-        self.status = status
+        self.status, self.stale = status, stale
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,13 @@ class Api:
                 method, f"/api/{route}", params=self._query(query), headers=headers, **content
             ) as response:
                 if response.is_error:
-                    raise ApiError(response.status_code, _detail(response))
+                    raise ApiError(response.status_code, **_problem(response))
                 yield response
         except httpx.TransportError as error:
             raise ApiError(503, UNREACHABLE) from error
 
 
-def _detail(response: httpx.Response) -> str:
+def _problem(response: httpx.Response) -> Json:
     if response.status_code == httpx.codes.REQUEST_ENTITY_TOO_LARGE:
-        return "That is too much at once. Send it in smaller parts."
-    return json.loads(response.read())["detail"]
+        return {"detail": "That is too much at once. Send it in smaller parts."}
+    return json.loads(response.read())

@@ -7,14 +7,13 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core_lib.markup import MATHS, escape
+from core_lib.markup import escape, escape_lines
 from tutor_app.web.client import Json
 
 
 def lines(text: str) -> str:
     """Markdown that keeps the writer's line breaks, except those inside a formula."""
-    joined = MATHS.sub(lambda formula: " ".join(formula[0].split()), text)
-    return "  \n".join(escape(line) for line in joined.splitlines() if line.strip())
+    return "  \n".join(escape_lines(text))
 
 
 def count(number: int, thing: str) -> str:

@@ -12,9 +12,11 @@ from streamlit.navigation.page import StreamlitPage
 from core_lib.markup import escape
 from tutor_app.web.client import Api
 from tutor_app.web.display import run_script
+from tutor_app.web.notices import show_notices
 from tutor_app.web.staff import inbox, material, questions, slots, students, traces
 from tutor_app.web.student import chat, grades, progress, sessions, timetable
-from tutor_app.web.visit import Visit, acting, announce, show_news
+from tutor_app.web.time_zone import adopt_device_zone, show_zone
+from tutor_app.web.visit import Visit, acting, announce, run_pressed, show_news
 
 STYLE = Path(__file__).with_name("style.css")
 MENU_SCRIPT = Path(__file__).with_name("menu.js")
@@ -39,13 +41,14 @@ STAFF_PAGES: list[Entry] = [
     ("Traces", "timeline", traces.show),
     ASK,
 ]
+NEED_NO_COURSE = ("Material", "Inbox", "Slots", "Ask")
 
 
 def draw(api: Api) -> None:
     st.set_page_config("Course tutor", "🎓", initial_sidebar_state="auto")
     st.html(STYLE)
     run_script(MENU_SCRIPT, "menu")
-    me = api.get("me")
+    me = adopt_device_zone(api, api.get("me"))
     if len(me["courses"]) > 1:
         chosen = st.sidebar.selectbox("Course", me["courses"], key="course", bind="query-params")
     else:
@@ -53,6 +56,8 @@ def draw(api: Api) -> None:
     api = replace(api, course=chosen)
     visit = Visit(api, me, api.get("outline") if chosen else None)
     entries = STAFF_PAGES if me["role"] == "staff" else STUDENT_PAGES
+    if me["role"] == "staff" and not chosen:
+        entries = [entry for entry in entries if entry[0] in NEED_NO_COURSE]
     pages = {
         title: st.Page(
             partial(body, visit),
@@ -70,13 +75,17 @@ def draw(api: Api) -> None:
         _conversations(visit, pages["Ask"])
         _account(visit)
     show_news()
+    with st.container():  # Always there, or a notice's coming would draw the page's fields afresh.
+        if me["role"] == "student" and (notices := api.get("notices")):
+            show_notices(visit, notices, "student")
     current.run()
+    run_pressed()
 
 
 def _menu(visit: Visit, pages: dict[str, StreamlitPage]) -> None:
     if len(visit.me["courses"]) < 2:
         st.subheader(escape(visit.outline["title"]) if visit.outline else "Course tutor", anchor=False)
-    waiting = len(visit.api.get("escalations")) if "Inbox" in pages and visit.outline else 0
+    waiting = inbox.count_waiting(visit) if "Inbox" in pages else 0
     with st.container(gap="xxsmall"):
         for title, page in pages.items():
             badge = f" :orange[({waiting})]" if title == "Inbox" and waiting else ""
@@ -118,11 +127,7 @@ def _delete_conversation(visit: Visit, thread_id: str) -> None:
 
 def _account(visit: Visit) -> None:
     with st.popover(escape(visit.me["name"]), icon=":material/account_circle:", width="stretch"):
-        st.caption(f"Times are in {escape(visit.me['time_zone'])}.")
-        here = st.context.timezone
-        if here and here != visit.me["time_zone"] and st.button(f"Use {escape(here)}", width="stretch"):
-            with acting():
-                visit.api.send("PUT", "me/time-zone", {"time_zone": here})
+        show_zone(visit, "account")
         if visit.me["written"]:
             st.toggle("Only quote the course", key=chat.QUOTED)
             st.toggle("Show the model's thinking", key=chat.THINKING, value=True)

@@ -8,11 +8,12 @@ import sqlalchemy as sa
 from agents_lib.state import NO_COURSE
 from agents_lib.stores.escalation.notes import Escalation, Note
 from agents_lib.stores.escalation.repeats import asks_again, says_nothing_new
-from agents_lib.stores.escalation.tables import escalations
+from agents_lib.stores.escalation.tables import escalations, pins
 from core_lib.clock import Clock
 from core_lib.database import migrate, writing
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
 from core_lib.identity import Caller
+from core_lib.versions import require_version
 
 Admit = Callable[[Caller, str | None], str]
 
@@ -67,17 +68,25 @@ class Desk:
             found = _read(connection, wanted if answered else wanted & escalations.c.answer.is_(None))
         return sorted(found, key=lambda held: (held.answer is not None, held.note.kind != "distress"))
 
-    def answer(self, staff: Caller, escalation_id: int, text: str) -> Escalation:
-        """The student is shown it at their next turn. Answering again replaces it."""
+    def answer(self, staff: Caller, escalation_id: int, text: str, version: str | None = None) -> Escalation:
+        """The student is shown it at their next turn. Answering again replaces it, in its pin too."""
         this = escalations.c.id == (escalation_id if 0 < escalation_id <= MAX_ID else 0)
         with self.engine.connect() as connection:
             found = _read(connection, this)
         if not found:
-            raise NotFoundError(f"There is no note {escalation_id}. `tutor escalations list` shows them.")
+            raise NotFoundError("There is no such note. Check the list of notes.")
         if staff.role != "operator":
             admit_staff(self.admit, staff, found[0].course)
-        update = escalations.update().values(answer=checked_text(text), answered_by=staff.key, seen=False)
+        text = checked_text(text)
+        update = escalations.update().values(answer=text, answered_by=staff.key, seen=False)
         with writing(self.engine, f"escalations {found[0].owner}") as connection:
+            for held in _read(connection, this):
+                change = "It has been answered" if held.answer else "The student has added to it"
+                require_version(
+                    version, held.version, f"{change} since you saw it. Read that, then send again."
+                )
+                pinned = pins.update().where(pins.c.id == held.pin_id)
+                connection.execute(pinned.values(answer=text, pinned_by=staff.key, at=self.clock()))
             return Escalation(**connection.execute(update.where(this).returning(escalations)).one()._mapping)
 
 

@@ -2,9 +2,10 @@ from datetime import datetime
 from textwrap import shorten
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
-from core_lib.markup import escape
+from core_lib.markup import escape, escape_lines
+from core_lib.versions import version_of
 
 Kind = Literal["distress", "regrade", "extension", "disagreement", "question", "person"]
 
@@ -29,6 +30,13 @@ class Escalation(BaseModel):
     note: Note
     answer: str | None = None
     answered_by: str | None = None
+    pin_id: int | None = Field(default=None, description="The pin that gives everyone this answer.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def version(self) -> str:
+        """It changes when the student adds to the note, and when it is answered."""
+        return version_of(self.owner, self.note.happened, self.answer)
 
     def as_news(self) -> str:
         asked = escape(shorten(self.note.happened, 120, placeholder="…"))
@@ -36,4 +44,4 @@ class Escalation(BaseModel):
 
 
 def quoted(text: str) -> str:
-    return "\n>\n".join(f"> {escape(line)}" for line in text.splitlines() if line.strip())
+    return "\n>\n".join(f"> {line}" for line in escape_lines(text))

@@ -5,17 +5,18 @@ from datetime import datetime
 
 import sqlalchemy as sa
 import Stemmer
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from agents_lib.state import Finding, Request
-from agents_lib.stores.escalation.desk import MAX_ID, Admit, admit_staff, checked_text
-from agents_lib.stores.escalation.notes import quoted
-from agents_lib.stores.escalation.tables import pins
+from agents_lib.stores.escalation.desk import Admit, admit_staff, checked_text
+from agents_lib.stores.escalation.notes import Escalation, quoted
+from agents_lib.stores.escalation.tables import escalations, pins
 from core_lib.clock import Clock
 from core_lib.database import migrate, writing
 from core_lib.errors import NotFoundError, UserError
 from core_lib.identity import Caller
 from core_lib.markup import escape
+from core_lib.versions import StaleError, require_version, version_of
 from rag_lib.text import tokens
 
 # Politeness and grammar. "Why", "when", "not" and numbers change the question, so they are kept.
@@ -37,32 +38,52 @@ class Pin(BaseModel):
     pinned_by: str
     at: datetime
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def version(self) -> str:
+        return version_of(self.question, self.answer)
+
 
 class Pins:
     def __init__(self, engine: sa.Engine, clock: Clock, admit: Admit) -> None:
         migrate(engine, "agents_lib.stores.escalation")
         self.engine, self.clock, self.admit = engine, clock, admit
 
-    def pin(self, staff: Caller, course: str | None, question: str, answer: str) -> Pin:
-        """Replaces an answer already pinned to the same question."""
+    def pin(
+        self,
+        staff: Caller,
+        course: str | None,
+        question: str,
+        answer: str,
+        *,
+        pin_id: int | None = None,
+        version: str | None = None,
+    ) -> Pin:
+        """Replaces an answer already pinned to the same question. With `pin_id`, it rewrites that pin."""
         course = admit_staff(self.admit, staff, course)
-        row = {"question": checked_text(question), "answer": checked_text(answer), "at": self.clock()}
-        if not (asked := gist(question)):
-            raise UserError("That question names no subject. Pin it as a student would ask it in full.")
+        row = {"question": checked_question(question), "answer": checked_text(answer), "at": self.clock()}
+        write = pins.insert() if pin_id is None else pins.update().where(pins.c.id == pin_id)
         with writing(self.engine, f"pins {course}") as connection:
-            same = [pin.id for pin in _read(connection, course) if gist(pin.question) == asked]
+            held = _read(connection, course)
+            if pin_id is not None:
+                _require_as_shown(held, pin_id, version)
+            same = [pin.id for pin in held if pin.id != pin_id and gist(pin.question) == gist(question)]
             connection.execute(pins.delete().where(pins.c.id.in_(same)))
-            insert = pins.insert().values(**row, course=course, pinned_by=staff.key)
-            return Pin(**connection.execute(insert.returning(pins)).one()._mapping)
+            written = write.values(**row, course=course, pinned_by=staff.key).returning(pins)
+            return Pin(**connection.execute(written).one()._mapping)
 
-    def unpin(self, staff: Caller, course: str | None, pin_id: int) -> None:
+    def pin_answer(self, staff: Caller, answered: Escalation, question: str) -> Pin:
+        """A note has one pin at most, which follows its answer from then on."""
+        pin = self.pin(staff, answered.course, question, answered.answer or "", pin_id=answered.pin_id)
+        with writing(self.engine, f"escalations {answered.owner}") as connection:
+            connection.execute(escalations.update().filter_by(id=answered.id).values(pin_id=pin.id))
+        return pin
+
+    def unpin(self, staff: Caller, course: str | None, pin_id: int, version: str | None = None) -> None:
         course = admit_staff(self.admit, staff, course)
-        this = pins.delete().where(pins.c.id == pin_id, pins.c.course == course)
         with writing(self.engine, f"pins {course}") as connection:
-            if not 0 < pin_id <= MAX_ID or not connection.execute(this).rowcount:
-                raise NotFoundError(
-                    f"There is no pinned answer {pin_id}. `tutor escalations pins` shows them."
-                )
+            _require_as_shown(_read(connection, course), pin_id, version)
+            connection.execute(pins.delete().where(pins.c.id == pin_id))
 
     def of(self, staff: Caller, course: str | None) -> list[Pin]:
         course = admit_staff(self.admit, staff, course)
@@ -93,3 +114,18 @@ def gist(question: str) -> frozenset[str]:
 def _read(connection: sa.Connection, course: str | None) -> list[Pin]:
     rows = connection.execute(pins.select().where(pins.c.course == course).order_by(pins.c.id))
     return [Pin(**row._mapping) for row in rows]
+
+
+def checked_question(question: str) -> str:
+    if not gist(question := checked_text(question)):
+        raise UserError("That question names no subject. Pin it as a student would ask it in full.")
+    return question
+
+
+def _require_as_shown(held: list[Pin], pin_id: int, version: str | None) -> None:
+    pin = next((pin for pin in held if pin.id == pin_id), None)
+    if pin is None:
+        raise (StaleError if version else NotFoundError)(
+            "That answer is not pinned now. Check the list of pins."
+        )
+    require_version(version, pin.version, "That pin has changed since you saw it. Look at it again.")

@@ -16,6 +16,7 @@ escalations = sa.Table(
     sa.Column("answer", sa.Text),
     sa.Column("answered_by", sa.String),
     sa.Column("seen", sa.Boolean, nullable=False),
+    sa.Column("pin_id", sa.Integer, sa.ForeignKey("pinned_answers.id", ondelete="SET NULL")),
 )
 
 pins = sa.Table(
@@ -27,4 +28,11 @@ pins = sa.Table(
     sa.Column("answer", sa.Text, nullable=False),
     sa.Column("pinned_by", sa.String, nullable=False),
     sa.Column("at", UtcDateTime, nullable=False),
+)
+
+dismissed = sa.Table(
+    "dismissed_questions",
+    metadata,
+    sa.Column("course", sa.String, primary_key=True),
+    sa.Column("trace_id", sa.String, primary_key=True),
 )

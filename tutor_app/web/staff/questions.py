@@ -6,7 +6,7 @@ from core_lib.markup import escape
 from tutor_app.web.client import Json
 from tutor_app.web.display import bars, count, lines, paged, row
 from tutor_app.web.staff.traces import trace_button
-from tutor_app.web.visit import Visit, acting, announce
+from tutor_app.web.visit import Visit, acting, acting_at_once, announce, with_shown
 
 TOPICS_SHOWN = 20
 
@@ -38,37 +38,54 @@ def _figure(topic: Json) -> str:
 
 def _unanswered(visit: Visit, questions: list[Json]) -> None:
     if not questions:
-        st.markdown("The tutor has had an answer to every question.")
+        st.markdown("No question is waiting for an answer.")
     listing = st.container(gap="xsmall")
-    for position, question in enumerate(paged(questions, "unanswered")):
-        with listing, row(lines(question["message"]), visit.when(question["at"])):
-            trace_button(visit, question["trace_id"], key=str(position))
-            if st.button("Pin an answer", key=f"pin-{position}", size="small"):
-                _pin(visit, question["message"])
+    for question in paged(questions, "unanswered"):
+        key, when = question["trace_id"], visit.when(question["at"])
+        asked = f"Asked {question['times']} times, last on {when}" if question["times"] > 1 else when
+        with listing, row(lines(question["message"]), asked):
+            trace_button(visit, key)
+            pin = with_shown(_pin, visit, {"question": question["message"]})
+            st.button("Pin an answer", key=f"pin-{key}", size="small", on_click=pin)
+            st.button("Dismiss", key=f"dismiss-{key}", size="small", on_click=_dismiss, args=[visit, key])
+
+
+def _dismiss(visit: Visit, trace_id: str) -> None:
+    with acting_at_once():
+        visit.api.send("DELETE", f"questions/{trace_id}")
+        announce("Dismissed, until it is asked again.")
 
 
 def _pinned(visit: Visit) -> None:
     st.caption("When a student asks one of these, the tutor gives your answer in place of its own.")
-    if st.button("Pin a new answer", icon=":material/push_pin:"):
-        _pin(visit)
+    st.button("Pin a new answer", icon=":material/push_pin:", on_click=with_shown(_pin, visit, {}))
     for pin in visit.api.get("pins"):
         with row(f"**{escape(pin['question'])}**", lines(pin["answer"])):
-            if st.button("Edit", key=f"edit-{pin['id']}", size="small"):
-                _pin(visit, pin["question"], pin["answer"])
-            unpin = st.button("Unpin", key=f"unpin-{pin['id']}", size="small")
-        if unpin:
-            with acting():
-                visit.api.send("DELETE", f"pins/{pin['id']}")
+            key = f"{pin['id']}-{pin['version']}"
+            st.button("Edit", key=f"edit-{key}", size="small", on_click=with_shown(_pin, visit, pin))
+            st.button("Unpin", key=f"unpin-{key}", size="small", on_click=_unpin, args=[visit, pin])
+
+
+def _unpin(visit: Visit, pin: Json) -> None:
+    with acting_at_once():
+        visit.api.send("DELETE", f"pins/{pin['id']}", version=pin["version"])
+        announce("Unpinned.")
 
 
 @st.dialog("Pin an answer")
-def _pin(visit: Visit, question: str = "", answer: str = "") -> None:
+def _pin(visit: Visit, shown: Json) -> None:
+    """`shown` is a pin to edit, or as much as is known of a new one."""
     with st.form("pin", border=False):
         pin = {
-            "question": st.text_input("The question, as a student would ask it", question),
-            "answer": st.text_area("Your answer", answer, placeholder="Maths goes between dollar signs."),
+            "question": st.text_input("The question, as a student would ask it", shown.get("question", "")),
+            "answer": st.text_area(
+                "Your answer", shown.get("answer", ""), placeholder="Maths goes between dollar signs."
+            ),
         }
         if st.form_submit_button("Pin it", type="primary"):
-            with acting():
-                visit.api.send("POST", "pins", pin)
+            with acting(keep_typed=True):
+                if "id" in shown:
+                    visit.api.send("PUT", f"pins/{shown['id']}", pin | {"version": shown["version"]})
+                else:
+                    visit.api.send("POST", "pins", pin)
                 announce("Pinned. Students get it from now on.")

@@ -7,14 +7,15 @@ import streamlit as st
 from core_lib.markup import escape
 from tutor_app.web.client import Json
 from tutor_app.web.display import count, lines, paged, row
-from tutor_app.web.visit import Visit, acting, announce
+from tutor_app.web.time_zone import show_zone
+from tutor_app.web.visit import Visit, acting, announce, with_shown
 
 
 def show(visit: Visit) -> None:
     st.title("Slots")
-    st.caption(f"Times are in {escape(visit.me['time_zone'])}.")
-    bookings = {booking["slot"]["id"]: booking for booking in visit.api.get("bookings")}
+    show_zone(visit, "slots")
     slots = visit.api.get("slots")
+    bookings = {booking["slot"]["id"]: booking for booking in visit.api.get("bookings")}
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         if st.button("Offer a time", icon=":material/add:", type="primary"):
             _offer(visit)
@@ -37,10 +38,9 @@ def _slot(visit: Visit, slot: Json, booking: Json | None) -> None:
             st.link_button("Join", booking["meeting_link"], size="small")
         if booking and booking["plan"]:
             st.popover("Plan", size="small").markdown(lines(booking["plan"]))
-        if st.button("Move", key=f"move-{slot['id']}", size="small"):
-            _move(visit, slot)
-        if st.button("Remove", key=f"remove-{slot['id']}", size="small"):
-            _remove(visit, slot, booking)
+        for label, dialog in (("Move", _move), ("Remove", _remove)):
+            press = with_shown(dialog, visit, slot, booking)
+            st.button(label, key=f"{label}-{slot['id']}", size="small", on_click=press)
 
 
 @st.dialog("Offer a time")
@@ -54,13 +54,18 @@ def _offer(visit: Visit) -> None:
 
 
 @st.dialog("Move a slot")
-def _move(visit: Visit, slot: Json) -> None:
+def _move(visit: Visit, slot: Json, booking: Json | None) -> None:
+    if booking:
+        st.warning(
+            f"{escape(booking['student'])} has booked it. Their session moves with it, and they are told."
+        )
     start, end = (datetime.fromisoformat(slot[edge]) for edge in ("start", "end"))
     with st.form("move", border=False):
         moved = _time_fields(visit.local(slot["start"]), (end - start) // timedelta(minutes=1))
         if st.form_submit_button("Move it", type="primary"):
             with acting():
-                announce(visit.api.send("PUT", f"slots/{slot['id']}", moved)["text"])
+                done = visit.api.send("PUT", f"slots/{slot['id']}", moved | {"version": slot["version"]})
+                announce(done["text"], done["mail"])
 
 
 @st.dialog("Remove this slot?")
@@ -70,7 +75,10 @@ def _remove(visit: Visit, slot: Json, booking: Json | None) -> None:
         st.warning(f"{escape(booking['student'])} has booked it, and that booking will be cancelled.")
     if st.button("Remove it", type="primary"):
         with acting():
-            announce(visit.api.send("DELETE", f"slots/{slot['id']}", cancel_booking=bool(booking))["text"])
+            done = visit.api.send(
+                "DELETE", f"slots/{slot['id']}", cancel_booking=bool(booking), version=slot["version"]
+            )
+            announce(done["text"], done["mail"])
 
 
 def _time_fields(start: datetime, minutes: int) -> Json:

@@ -7,7 +7,7 @@ import streamlit as st
 from core_lib.markup import escape
 from tutor_app.web.client import Json
 from tutor_app.web.display import count, paged, row, table
-from tutor_app.web.visit import Visit
+from tutor_app.web.visit import Visit, with_shown
 
 
 def show(visit: Visit) -> None:
@@ -30,8 +30,10 @@ def show(visit: Visit) -> None:
 
 
 def trace_button(visit: Visit, trace_id: str, key: str = "") -> None:
-    if st.button("Trace", key=f"trace-{trace_id}-{key}", icon=":material/timeline:", size="small"):
-        st.dialog("Trace", width="medium")(_show_trace)(visit, trace_id)
+    press = with_shown(st.dialog("Trace", width="medium")(_show_trace), visit, trace_id)
+    st.button(
+        "Trace", key=f"trace-{trace_id}-{key}", icon=":material/timeline:", size="small", on_click=press
+    )
 
 
 def _show_trace(visit: Visit, trace_id: str) -> None:

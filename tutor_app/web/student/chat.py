@@ -76,7 +76,10 @@ def _exchanges(visit: Visit) -> list[Json]:
 def _welcome(visit: Visit) -> None:
     st.title(f"Hello, {escape(visit.me['name'].split()[0])}")
     if not visit.outline:
-        st.info("You are in no course yet. Ask its staff to enrol you.")
+        remedy = (
+            "Create one under Material." if visit.me["role"] == "staff" else "Ask its staff to enrol you."
+        )
+        st.info(f"You are in no course yet. {remedy}")
         return
     st.markdown(f"Ask me anything about **{escape(visit.outline['title'])}**. I will show you the page.")
     if visit.me["role"] == "staff":
