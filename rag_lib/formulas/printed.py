@@ -39,7 +39,7 @@ def symbols(text: str) -> str:
 def symbols_of_latex(tex: str) -> str | None:
     """In the order in which TeX draws them. None if it cannot be told what `tex` prints."""
     try:
-        if len(tex) <= MAX_CHARACTERS:
+        if len(tex) <= MAX_CHARACTERS and _is_paired(tex):
             tokens = iter([*_TOKEN.findall(tex), "}"])
             printed = _group(tokens, 0)
             return None if next(tokens, None) else symbols(printed)
@@ -60,6 +60,12 @@ def agree(one: str, other: str) -> bool:
 def prints(tex: str, text: str) -> bool:
     printed = symbols_of_latex(tex)
     return bool(printed and agree(printed, symbols(text)))
+
+
+def _is_paired(tex: str) -> bool:
+    """Or else it cannot be rendered."""
+    names = re.findall(r"\\([A-Za-z]+)", tex)
+    return names.count("left") == names.count("right") and names.count("begin") == names.count("end")
 
 
 def _group(tokens: Iterator[str], depth: int) -> str:

@@ -128,7 +128,7 @@ def _has_maths(line: dict[str, Any]) -> bool:
     spans = line["spans"]
     largest = max(span["size"] for span in spans)
     return any(
-        span["size"] < SCRIPT_SIZE * largest or fonts.MATHS_FONT.search(span["font"]) or "↵" in span["text"]
+        span["size"] < SCRIPT_SIZE * largest or fonts.is_maths(span["font"]) or "↵" in span["text"]
         for span in spans
     )
 

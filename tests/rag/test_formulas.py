@@ -36,6 +36,7 @@ def formulas(library):
         ("x = a - b", "x = a + b", False),
         (r"\prod_k x_k = 1", "∑ₖ xₖ = 1", False),
         (r"x = \frac{b}{a}", "x = a/b", False),
+        (r"x = y \right|_0", "x = y|₀", False),
         ("x = y y", "x = y", False),
         (r"x = \mine", "x =", False),
         (r"x = \phantom{7}", "x = 7", False),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from rag_lib.documents import Box
@@ -80,6 +80,8 @@ def combined(parts: Sequence[Atom], text: str, tex: str, like: Atom, *, sure: bo
 def gap(before: Atom, after: Atom) -> float:
     """In ems, and none where it is only the room that is left for an italic letter to lean."""
     width = (after.left - before.right) / max(before.size, after.size)
+    if width <= 0 and not after.spaced:
+        return width
     if after.spaced and "maths" not in (before.role, after.role):
         return max(width, 0.25)
     leans = before.role == "maths" and (before.text[-1:].isalnum() or before.text[-1:] == ")")
@@ -91,6 +93,8 @@ def gap(before: Atom, after: Atom) -> float:
 
 def spelt(atoms: Sequence[Atom]) -> Atom:
     """Atoms that stand side by side as one, spaced as they are printed."""
+    if len(atoms) == 1:
+        return replace(atoms[0], role="maths", sure=atoms[0].sure and bool(atoms[0].tex), fraction=False)
     text, tex = _plain(atoms, 0), atoms[0].tex
     for index in range(1, len(atoms)):
         width = gap(atoms[index - 1], atoms[index])

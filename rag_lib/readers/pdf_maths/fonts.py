@@ -13,7 +13,7 @@ UNKNOWN = "\ufffd"
 BRACE_TIP = "⏟"
 VECTOR = "⥬"  # Stands for TeX's arrow accent until it has met its letter.
 
-MATHS_FONT = re.compile(
+_MATHS_FONT = re.compile(
     r"CM(MI|B?SY|EX)|MS[AB]M|Math|Symbol|MT-?(MI|SY|EX)|[tp]xb?(mi|sy|ex)|EU[FSRE][MBX]|rsfs|esint",
     re.IGNORECASE,
 )
@@ -63,10 +63,17 @@ def spelling(font: str) -> str:
     return font.upper().split()[0] if _TEX_FONT.search(font) else font
 
 
+@cache
+def is_maths(font: str) -> bool:
+    return bool(_MATHS_FONT.search(font))
+
+
+@cache
 def is_bold(font: str, flags: int) -> bool:
     return bool(flags & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(font))
 
 
+@cache
 def is_italic(font: str, flags: int) -> bool:
     return bool(flags & pymupdf.TEXT_FONT_ITALIC or _ITALIC_FONT.search(font))
 
@@ -95,7 +102,7 @@ class GlyphNames:
         return {
             spelling(name): xref
             for xref, extension, _, name, *_ in page.get_fonts()
-            if extension != "n/a" and (MATHS_FONT.search(name) or _TEX_FONT.search(name))
+            if extension != "n/a" and (is_maths(name) or _TEX_FONT.search(name))
         }
 
     def meaning(self, xref: int, font: str, glyph: int) -> str:

@@ -108,10 +108,13 @@ def _traced(page: pymupdf.Page, names: fonts.GlyphNames) -> tuple[dict[Place, st
     named = names.fonts(page)
     for span in page.get_texttrace():
         font = fonts.spelling(span["font"])
-        if font not in named and not fonts.MATHS_FONT.search(font):
+        maths = fonts.is_maths(font)
+        if font not in named and not maths:
             continue
         first: Place = ("", -1, -1)
         for code, glyph, (x, y), _ in span["chars"]:
+            if code < 128 and not maths:
+                continue
             place = chr(code), round(x, 1), round(y, 1)
             if font in named and glyph > 0:
                 meaning = names.meaning(named[font], font, glyph)
@@ -133,10 +136,11 @@ def _atoms(
     spaced: bool,
 ) -> Iterator[Atom]:
     font, size = fonts.spelling(span["font"]).rpartition("+")[2], max(span["size"], 0.1)
-    maths = bool(fonts.MATHS_FONT.search(font))
+    maths = fonts.is_maths(font)
     text, glyphs = _characters(span["chars"], font, meanings)
     bold = fonts.is_bold(font, span["flags"])
     variables = not maths and fonts.is_italic(font, span["flags"]) and not _has_words(text)
+    alone = bold and len(text.strip()) == 1
     token = _PROSE_TOKEN if not maths else _SYMBOL_TOKEN if _ONE_ALPHABET.search(font) else _MATHS_TOKEN
     for match in (_SYMBOL_TOKEN if variables else token).finditer(text):
         own = glyphs[match.start() : match.end()]
@@ -146,7 +150,6 @@ def _atoms(
             box = box[0], box[1] - reach, box[2], box[3]
         if turn is not None:
             box, y = tuple(pymupdf.Rect(box) * turn), (pymupdf.Point(x, y) * turn).y
-        alone = bold and len(text.strip()) == 1
         shown, tex, role = _read(match[0], font, maths=maths, variable=variables, bold_letter=alone)
         atom = Atom(shown, tex, role, *box, y - AXIS * size, size, block, bold, not maths or bool(tex))
         atom.spaced = text[match.start() - 1].isspace() if match.start() else spaced
@@ -166,7 +169,7 @@ def _characters(
 ) -> tuple[str, list[dict[str, Any]]]:
     """The span's text, and the glyph of each of its characters."""
     text = "".join([glyph["c"] for glyph in glyphs])
-    if not meanings and text.isascii():
+    if text.isascii() and not (meanings and fonts.is_maths(font)):
         return text, glyphs
     text, kept = "", []
     for glyph in glyphs:

@@ -32,9 +32,15 @@ def lines(atoms: list[Atom]) -> list[list[Atom]]:
 
 def _is_script(base: Atom, right: float, atom: Atom) -> bool:
     em = base.size
-    if atom.size > SCRIPT_SIZE * em or not base.right - 0.8 * em < atom.left < right + 0.6 * em:
+    if not _may_be_script(base, atom, em) or not base.right - 0.8 * em < atom.left < right + 0.6 * em:
         return False
     return min(base.top, base.axis - 0.3 * em) - 0.6 * em < atom.axis < max(base.bottom, base.axis) + 0.5 * em
+
+
+def _may_be_script(base: Atom | None, atom: Atom, em: float) -> bool:
+    """Where something is evaluated may be set in full size, at the foot of a tall bar."""
+    at_foot = base is not None and base.centred and base.text == "|" and atom.axis > base.axis + 0.5 * em
+    return at_foot or atom.size <= SCRIPT_SIZE * em
 
 
 def _is_next(base: Atom, atom: Atom) -> bool:
@@ -59,6 +65,8 @@ def segments(line: list[Atom], width: float = CELL_GAP) -> list[list[Atom]]:
 
 def scripted(line: list[Atom]) -> list[Atom]:
     """The atoms on the line's axis, each of which has taken in its scripts."""
+    if all(atom.axis == line[0].axis and atom.role != "maths" for atom in line):
+        return line
     return [atom for segment in segments(line) for atom in _scripted(segment)]
 
 
@@ -77,7 +85,7 @@ def _scripted(atoms: list[Atom]) -> list[Atom]:
     for atom in atoms:
         base, scripts = found[-1]
         level = abs(atom.axis - axis) < OFF_AXIS * em
-        small = atom.size <= SCRIPT_SIZE * em
+        small = _may_be_script(base, atom, em)
         nested = scripts and not atom.centred and atom.size < SCRIPT_SIZE * scripts[0].size
         if small and (nested or not level):
             scripts.append(atom)
