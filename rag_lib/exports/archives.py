@@ -86,11 +86,23 @@ def _zipped_name(entry: ZipInfo) -> tuple[str, str]:
 
 def _gunzipped(file: IO[bytes], target: IO[bytes]) -> IO[bytes]:
     with gzip.open(file) as source:
+        header = 0  # Each entry states its size, so a huge one is refused before it is unpacked.
         while piece := source.read(2**20):
+            start = target.tell()
             target.write(piece)
-            _check(0, target.tell())
+            while header < target.tell():
+                header += _entry_length(piece[header - start : header - start + tarfile.BLOCKSIZE])
+            _check(0, header)
     target.seek(0)
     return target
+
+
+def _entry_length(header: bytes) -> int:
+    try:
+        size = max(0, tarfile.TarInfo.frombuf(header, "utf-8", "replace").size)
+    except tarfile.HeaderError:  # The padding at the end.
+        return tarfile.RECORDSIZE
+    return tarfile.BLOCKSIZE + size + -size % tarfile.BLOCKSIZE
 
 
 def _tarred(archive: tarfile.TarFile) -> list[Member]:

@@ -5,6 +5,7 @@ import pytest
 
 from rag_lib.pages import render_page
 from rag_lib.pdf_handout import handout
+from rag_lib.readers import read
 from tests.rag.files import MARKER, TIDES, pdf
 
 BOX = pymupdf.Rect(100, 100, 300, 130)
@@ -60,6 +61,7 @@ def test_what_is_not_printed_reaches_no_student(addition):
     assert holds_marker(data)
     assert not holds_marker(handout(data))
     assert "two high tides" in " ".join(pymupdf.open(stream=handout(data))[0].get_text().split())
+    assert MARKER not in str(read("a.pdf", data).blocks)
     assert addition == "cropped" or render_page(data, 1) == render_page(clean, 1)
 
 

@@ -22,7 +22,7 @@ from rag_lib.readers import read
 from rag_lib.withholding import html, markdown, tex
 from rag_lib.withholding.names import with_doubts
 from rag_lib.withholding.suspect import Suspect
-from tests.rag.files import GLACIERS, MARKER, TIDES, pdf, pptx, typeset
+from tests.rag.files import GLACIERS, MARKER, TIDES, found, pdf, pptx, typeset
 
 ASK, AGAIN = "Why does a coast see two high tides?", "What carves a wide valley?"
 SECRET = f"The sea has two {MARKER} bulges"
@@ -454,6 +454,24 @@ BUFFERS = "A buffer resists a change in pH when a little acid is added to it."
 )
 def test_solutions_may_be_the_subject(path, text, withheld):
     assert is_withheld(path, text) == withheld
+
+
+def test_students_get_the_clean_copy_and_not_its_source(make_library):
+    answer = {"nbgrader": {"solution": True}}
+    library = make_library(
+        {
+            "source/ps1/tides.ipynb": notebook("markdown", SECRET, **answer),
+            "release/ps1/tides.ipynb": notebook("markdown", "YOUR ANSWER HERE", **answer),
+            "hw2.tex": rf"\def\zz#1{{}}\begin{{document}}{GLACIERS} {AGAIN} \zz{{{MARKER}}}\end{{document}}",
+            "hw2.pdf": pdf(f"{GLACIERS} {AGAIN}"),
+            "hw3.Rmd": sheet(f"```{{asis, echo=v}}\n{MARKER}\n```"),
+        }
+    )
+    assert {each.path for each in library.course().documents()} == {"release/ps1/tides.ipynb", "hw2.pdf"}
+    assert MARKER not in found(library.course(), MARKER)
+    assert "hw3.Rmd" in [state.entry.path for state in library.files() if state.doubt]
+    library.release("hw3.Rmd")
+    assert MARKER in found(library.course(), MARKER)
 
 
 PIECES = r"\newcommand \def \zz \begin{zz} \end{zz} \begin{itemize} \end{itemize}"
