@@ -18,10 +18,11 @@ from eval.homes import ROOT
 from eval.questions import Question
 from rag_lib import readers
 from rag_lib.keywords import terms
-from rag_lib.sentences import sentences
 
 FORMULA_HEAVY = 0.08  # Of a page's characters, set in a mathematics font.
 PHRASE_WORDS = 4
+_RAISED = re.compile("[²³¹⁰-ⁿʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻⱽ]+")
+_LOWERED = re.compile("[₀-ₜᵢ-ᵥⱼ]+")
 _MATHS_FONT = re.compile(r"math|cmmi|cmsy|cmex|msbm|symbol", re.IGNORECASE)
 _SYMBOLS = {
     "omega": "ω",
@@ -48,11 +49,11 @@ def with_pymupdf(data: bytes) -> list[str]:
 
 
 def with_tutor(data: bytes) -> list[str]:
-    """As a student is shown it, with a placeholder for a formula that came out in pieces."""
+    """The blocks' plain text, which is what is searched and quoted."""
     content = readers.read("file.pdf", data)
     pages = [""] * (content.pages or 0)
     for block in content.blocks:
-        pages[(block.page or 1) - 1] += " ".join(sentence.shown for sentence in sentences(block)) + "\n"
+        pages[(block.page or 1) - 1] += block.text + "\n"
     return pages
 
 
@@ -92,7 +93,7 @@ def _maths_shares(data: bytes) -> list[float]:
 def broken_words(text: str) -> float:
     """The share of runs of four or more letters that no one would type: a word glued to a symbol, split, or
     spelt with a ligature. It needs no source, but counts a rare term against every loader alike."""
-    runs = re.findall(r"[^\W\d_]{4,}", text)
+    runs = re.findall(r"[^\W\d_]{4,}", _RAISED.sub(" ", _LOWERED.sub(" ", text)))  # A script ends a run.
     broken = sum(unicodedata.normalize("NFKC", run) != run or zipf_frequency(run, "en") == 0 for run in runs)
     return broken / max(1, len(runs))
 
@@ -131,8 +132,8 @@ class Truth:
     def kept_by(self, text: str) -> dict[str, float]:
         """Each is the share of its kind that is in `text` whole."""
         spaced = " ".join(text.split())
-        marked = re.sub("[²³¹⁰-ⁿ]+", r"^\g<0>", text)
-        marked = _tight(unicodedata.normalize("NFKC", re.sub("[₀-₎]+", r"_\g<0>", marked)))
+        marked = _RAISED.sub(r"^\g<0>", text)
+        marked = _tight(unicodedata.normalize("NFKC", _LOWERED.sub(r"_\g<0>", marked)))
         flat = _unmarked(marked)
         scripted = [formula for formula in self.formulas if "^" in formula]
         return {
