@@ -162,6 +162,18 @@ def test_brackets_that_are_drawn_as_office_does_are_not_silently_left_out():
     ]
 
 
+@pytest.mark.parametrize(("drawn_at", "shown_at"), [(0, 90), (90, 90), (270, 270)])
+def test_a_cropped_or_turned_page_gives_the_same_formula(drawn_at, shown_at):
+    source = pymupdf.open(stream=typeset(f"{TIDES}\n$ y = sum_(k=1)^N sqrt(x_k)/2 $"))
+    document = pymupdf.open()
+    page = document.new_page(width=850, height=850)
+    page.show_pdf_page(page.rect, source, rotate=drawn_at)
+    page.set_cropbox(pymupdf.Rect(20, 30, 830, 840))
+    page.set_rotation(shown_at)
+    formula = read("a.pdf", document.tobytes()).blocks[-1]
+    assert formula.written == r"$$y = \sum_{k=1}^N \frac{\sqrt{x_k}}{2}$$"
+
+
 def test_rules_of_tables_and_underlines_are_not_fraction_bars():
     source = "#table(columns: 1, stroke: (x: none), align: center, [$x$], [$y$])\n\n"
     found = blocks(source + "#align(center)[#underline[see the notes] \\ for more of it]")
