@@ -48,8 +48,13 @@ def plan(
             reason += f"; {same_name[_stem(path)]} is used instead"
         return listed(status, about, reason, source.key)
 
+    def place(entry: Entry) -> tuple[bool, str, int, str]:
+        """What an export lists comes first, in its order."""
+        package = "" if entry.order is None else sources[entry.path].package
+        return entry.order is None, package, entry.order or 0, entry.path
+
     entries = [entry(file, standing) for standing in standings for file in standing.lineage.files]
-    return Manifest(corrections.title or "", sorted(entries, key=lambda entry: entry.path), outline)
+    return Manifest(corrections.title or "", sorted(entries, key=place), outline)
 
 
 def _twins(standing: Standing) -> tuple[str, ...]:

@@ -57,10 +57,8 @@ def test_students_see_what_the_platform_shows(library, write_folder, now, platfo
     else:
         library.ingest(write_folder(files))
     course = library.course()
-    assert [(each.title, each.lectures) for each in course.documents("lecture") if each.lectures] in (
-        [("Lecture 1: Tides", (1,)), ("Lecture 2: Glaciers", (2,))],
-        [("Lecture 2: Glaciers", (2,)), ("Lecture 1: Tides", (1,))],
-    )
+    first = [(each.title, each.lectures) for each in course.documents()[:2]]
+    assert first == [("Lecture 1: Tides", (1,)), ("Lecture 2: Glaciers", (2,))]
     assert len(course.documents("assignment")) == 1
     assert "Shield volcanoes" in found(course, "volcano")
     assert "joke" not in found(course, "joke")
