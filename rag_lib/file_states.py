@@ -70,9 +70,8 @@ def _news(before: list[FileState], after: list[FileState]) -> Iterator[str]:
         elif note := _change(was, state, paths):
             yield f"{entry.path} {note}."
     remaining = {state.document_id for state in after if state.is_in_use}
-    yield from (
-        f"{was.entry.path} is no longer in use." for key, was in earlier.items() if key not in remaining
-    )
+    gone = (was.entry.path for document, was in earlier.items() if document not in remaining)
+    yield from (f"{path} is no longer in use." for path in gone if path not in in_use)
 
 
 def _change(was: FileState, state: FileState, paths: set[str]) -> str:

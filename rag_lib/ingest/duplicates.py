@@ -23,6 +23,7 @@ HALF = 0.5
 OTHER_NAME_OVERLAP = 0.7
 NEARLY_ALL = 0.8
 LEAST_SAMPLE = 4  # Fewer triples than this say nothing of a share.
+LEAST_ESTIMATE = 10  # Likewise, where they stand for many more.
 _TEX_COMMAND = re.compile(r"\\[A-Za-z]+")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _VERSION_MARK = re.compile(
@@ -49,7 +50,8 @@ def overlap(first: Stay, second: Stay) -> float:
 def share(part: Stay, whole: Stay) -> float:
     """An estimate of how much of one file is in another."""
     sample = _comparable(set(part.sketch), whole)
-    return len(sample.intersection(whole.sketch)) / len(sample) if len(sample) >= LEAST_SAMPLE else 0
+    least = LEAST_SAMPLE if len(sample) == len(part.sketch) else LEAST_ESTIMATE
+    return len(sample.intersection(whole.sketch)) / len(sample) if len(sample) >= least else 0
 
 
 def only_in(first: Stay, second: Stay, others: list[Stay]) -> set[int]:

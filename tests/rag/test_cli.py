@@ -1,10 +1,11 @@
 import json
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import pytest
 
-from tests.rag.files import EARTH, MARKER
+from tests.rag.files import EARTH, GLACIERS, MARKER
 
 
 def lines(process):
@@ -31,7 +32,7 @@ def test_from_a_folder_to_a_released_solution(run_tutor, write_folder, tmp_path)
     }
     assert listed["hw1_sol.md"].items() >= expected.items()
 
-    assert run_tutor(home, "release", "hw1_sol.md", "--from", "2020-01-01").returncode == 0
+    assert run_tutor(home, "release", "hw1_sol.md", "--from", "2020-01-01", stdin="").returncode == 0
     results = lines(
         run_tutor(home, "search", "--json", "-k", "1", "-", stdin=f"ice\n\n{MARKER}\nice in lecture 9\n")
     )
@@ -53,6 +54,22 @@ def test_an_ingest_says_what_a_rename_did(run_tutor, write_folder, tmp_path):
     assert "no file matches 'extra.md'" in said
     assert "more.md was extra.md, and stays locked" in said
     assert run_tutor(home, "lock", folder / "more.md").stdout == "Locked more.md (solutions)\n"
+
+
+def test_a_new_version_a_lock_and_a_slip_in_the_year(run_tutor, write_folder, tmp_path):
+    home, folder = tmp_path / "home", write_folder({"a/ice.md": GLACIERS, "a/ice.txt": GLACIERS})
+    run_tutor(home, "ingest", folder)
+    assert [line["path"] for line in lines(run_tutor(home, "lock", "ice.md", "--json"))] == [
+        "a/ice.md",
+        "a/ice.txt",
+    ]
+    (new := tmp_path / "rewritten.txt").write_text("An esker is a ridge of gravel.")
+    said = run_tutor(home, "ingest", new, "--replaces", "a/ice.md").stdout
+    assert "a/ice.txt replaces a/ice.md, and stays locked" in said
+    last_year = datetime.now(UTC).year - 1
+    slip = run_tutor(home, "release", "ice.txt", "--from", f"{last_year}-03-15", stdin="")
+    assert (slip.returncode, str(last_year) in slip.stderr) == (1, True)
+    assert all(line["locked"] for line in lines(run_tutor(home, "list", "--json")))
 
 
 @pytest.mark.parametrize(

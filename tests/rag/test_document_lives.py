@@ -243,7 +243,8 @@ class Lives(RuleBasedStateMachine):
         released = {each.entry.key for each in said}
         for marks in self.versions:
             if any(key.startswith(sha256(written(marks)).hexdigest()[:32]) for key in released):
-                self.withheld |= {mark: min(starts, self.withheld.get(mark) or starts) for mark in marks}
+                for mark in self.withheld.keys() & marks:
+                    self.withheld[mark] = min(starts, self.withheld[mark] or starts)
 
     @rule()
     def wait(self):
