@@ -8,6 +8,7 @@ from rag_lib.ingest import duplicates as alike
 from rag_lib.ingest.intake import is_bank
 from rag_lib.manifest import Entry
 from rag_lib.readers import suffix
+from rag_lib.text import tokens
 
 CLEAR_LEAD = 0.1  # In likeness, for one of two namesakes to be the one that is meant.
 
@@ -21,6 +22,7 @@ def predecessor(upload: Stay, files: list[Stay]) -> str | None:
         if alike.bare_name(file.path) == name and (score := _likeness(upload, file))
     }
     if not likeness:
+        _refuse_to_guess(upload, files)
         return None
     best = max(likeness, key=lambda path: likeness[path])
     score, document = likeness[best]
@@ -50,29 +52,42 @@ def path_in_place_of(replaced: Entry, name: str, entries: list[Entry]) -> str:
 
 
 def _likeness(upload: Stay, file: Stay) -> float:
-    """0 if it is no version of that file."""
+    """0 if it is no version of that file, and 1 if it has the same name and text."""
     same_name = alike.stem(upload.path) == alike.stem(file.path)
-    same_format = suffix(upload.path) == suffix(file.path)
     if not (upload.text and file.text):
         is_mended = bool(upload.text and file.key)  # The course has it, and could not read it.
-        return alike.TRACE * (same_name and same_format and (is_mended or is_bank(upload.path)))
-    overlap = alike.overlap(upload, file)
+        return alike.TRACE * (_is_namesake(upload, file) and (is_mended or is_bank(upload.path)))
     if upload.text == file.text:
         return float(same_name)
+    overlap = min(alike.overlap(upload, file), 0.99)
     if alike.are_labelled_apart(upload, file):
         # Only its folder may have said that it holds solutions.
         is_misfiled = file.about.is_solution and not upload.about.is_solution
-        return overlap * (
-            same_name and is_misfiled and not alike.is_sheet_of(upload, file) and overlap >= alike.HALF
-        )
+        is_edit = same_name and overlap >= alike.HALF and not alike.is_sheet_of(upload, file)
+        return overlap * (is_misfiled and is_edit)
+    if same_name and _is_rewritten(upload, file):
+        return max(overlap, alike.TRACE)
+    return overlap * (overlap >= (alike.TRACE if same_name else alike.HALF))
+
+
+def _is_namesake(upload: Stay, file: Stay) -> bool:
+    return (alike.stem(upload.path), suffix(upload.path)) == (alike.stem(file.path), suffix(file.path))
+
+
+def _is_rewritten(upload: Stay, file: Stay) -> bool:
+    """The same syllabus, or the same format under the same title, however little of its text is left."""
     one, other = upload.about, file.about
-    is_named_alike = one.category == other.category == "syllabus" or (
-        one.title == other.title and not one.numbers
-    )
-    if (
-        same_name
-        and is_named_alike
-        and (one.category == "syllabus" or one.title.casefold() != alike.stem(file.path))
-    ):
-        return min(max(overlap, alike.TRACE), 0.99)
-    return min(overlap, 0.99) * (overlap >= (alike.TRACE if same_name else alike.HALF))
+    is_titled = tokens(one.title) not in ([], tokens(alike.stem(upload.path)))
+    is_titled_alike = is_titled and one.title == other.title and _is_namesake(upload, file)
+    return is_titled_alike or one.category == other.category == "syllabus"
+
+
+def _refuse_to_guess(upload: Stay, files: list[Stay]) -> None:
+    """A second "Lecture 3.pdf" with other text may be the first rewritten, or its slides."""
+    for file in files:
+        is_numbered_alike = upload.about.numbers and upload.about.numbers == file.about.numbers
+        if is_numbered_alike and _is_namesake(upload, file) and not alike.are_labelled_apart(upload, file):
+            raise UserError(
+                f"{upload.path} was not added: {file.path} has that name, and other text. "
+                "Say that it replaces that file, or give it another name or a folder."
+            )

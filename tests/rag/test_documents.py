@@ -86,6 +86,14 @@ def test_a_namesake_is_not_replaced_by_something_else_or_on_a_guess(make_library
     ]
 
 
+def test_a_lecture_with_its_name_and_none_of_its_text_is_replaced_only_under_its_title(make_library):
+    library = make_library({"Notes/Lecture 1.md": f"# Tides\n\n{TIDES}"})
+    with pytest.raises(UserError, match=r"Notes/Lecture 1\.md has that name"):
+        library.add("Lecture 1.md", f"# Glaciers\n\n{GLACIERS}".encode())
+    library.add("Lecture 1.md", b"# Tides\n\nSpring tides come when the Sun lines up.")
+    assert shown(library) == {"Notes/Lecture 1.md"} and "Sun" in text_of(library, "Notes/Lecture 1.md")
+
+
 def test_the_newest_format_is_used_until_the_pdf_catches_up(library):
     grown = f"{PROSE}\n\nAn esker is a winding ridge of gravel."
     before = library.files()

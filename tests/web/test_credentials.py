@@ -122,7 +122,7 @@ def test_any_worker_sees_an_import_and_notices_that_it_died(engine, clock):
     def work(progress):
         progress("Reading", 1, 4)
         finish.wait()
-        return ["b.pdf is empty."]
+        return runner.Outcome(["b.pdf is empty."], news=[])
 
     one.start("physics", work)
     wait_until(lambda: other.latest("physics").done == 1)

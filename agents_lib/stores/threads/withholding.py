@@ -1,12 +1,15 @@
 """A stored reply is read back under today's locks, and not under those of the day it was given."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from urllib.parse import unquote
 
 from agents_lib.state import Finding
 from agents_lib.stores.threads.replies import Exchange, Thread
 
 WITHHELD = "*This came from a file that is now locked, so it is no longer shown.*"
+_BANKS_PROBLEM = re.compile(r"bank:(\S+?)#")  # It cites nothing, and its id has the bank's path.
 
 # Whether what stood at a path of the course at that moment is withheld now.
 IsWithheld = Callable[[str, datetime], bool]
@@ -44,6 +47,8 @@ def _allowed(exchange: Exchange, is_withheld: IsWithheld) -> Exchange:
 
 
 def _paths(stored: object) -> Iterator[str]:
+    if isinstance(stored, str) and (bank := _BANKS_PROBLEM.match(stored)):
+        yield unquote(bank[1])
     if isinstance(stored, dict):
         if isinstance(stored.get("path"), str):
             yield stored["path"]
