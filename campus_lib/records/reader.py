@@ -85,7 +85,7 @@ class Records:
         for teacher in self.teachers(caller):
             if teacher.id == teacher_id:
                 return teacher
-        if caller.role == "student":
+        if caller.role != "operator" and teacher_id != caller.id:
             raise NotFoundError(f"No teacher of your courses has the id {teacher_id!r}. Check the id.")
         raise NotFoundError(f"No teacher {teacher_id!r} is on record for you. See `tutor teachers list`.")
 
