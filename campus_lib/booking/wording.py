@@ -90,15 +90,20 @@ def student_told(booking: Booking, mail: State | None) -> str:
 
 def notice(change: Change, zone: ZoneInfo, student: str | None) -> str:
     """For staff, who are given the student's name, or for the student."""
-    old, new = (when(slot, zone) if slot else "" for slot in (change.old, change.new))
+    old, new = (show_span(slot.start, slot.end, zone) if slot else "" for slot in (change.old, change.new))
+    if change.old and change.new and change.old.teacher != change.new.teacher:
+        old, new = (
+            f"{old} with {change.old.teacher or 'staff'}",
+            f"{new} with {change.new.teacher or 'staff'}",
+        )
     if student is None:
         maker, session = "Your tutor", "your session"
     else:
         maker, session = ("Staff", f"{student}'s session") if change.by_staff else (student, "their session")
     text = {
-        "book": f"{maker} booked {new}.",
-        "move": f"{maker} moved {session} from {old} to {new}.",
-        "cancel": f"{maker} cancelled {session} on {old}.",
+        "book": f"{maker} booked {new} ({zone}).",
+        "move": f"{maker} moved {session} from {old} to {new} ({zone}).",
+        "cancel": f"{maker} cancelled {session} on {old} ({zone}).",
     }[change.kind]
     return text + " That was within six hours of its start, so the slot has been removed." * change.late
 
