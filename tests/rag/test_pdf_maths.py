@@ -174,6 +174,17 @@ def test_a_cropped_or_turned_page_gives_the_same_formula(drawn_at, shown_at):
     assert formula.written == r"$$y = \sum_{k=1}^N \frac{\sqrt{x_k}}{2}$$"
 
 
+def test_an_underscore_that_is_drawn_as_a_rule_stays_in_its_name():
+    pieces = (
+        ("helv", 10, 100, 300, "Call tide"),
+        ("helv", 10, 140.5, 300, "table on"),
+        ("cmmi10", 10, 182, 300, "x"),
+    )
+    assert (
+        read("a.pdf", drawn(*pieces, rules=[(137.2, 140.2, 299.8)])).blocks[0].text == "Call tide_table on x"
+    )
+
+
 def test_rules_of_tables_and_underlines_are_not_fraction_bars():
     source = "#table(columns: 1, stroke: (x: none), align: center, [$x$], [$y$])\n\n"
     found = blocks(source + "#align(center)[#underline[see the notes] \\ for more of it]")

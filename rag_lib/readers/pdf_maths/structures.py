@@ -150,11 +150,9 @@ def _underscore(atoms: list[Atom], rule: Box) -> Found | None:
         em = atom.size
         level = abs(rule[1] - atom.axis - AXIS * em) < 0.1 * em and rule[2] - rule[0] < 0.45 * em
         if level and 0 < rule[0] - atom.right < 0.5 * em and 0 <= following.left - rule[2] + 0.1 < 0.2 * em:
-            return (
-                index + 1,
-                index + 1,
-                replace(atom, text="_", tex="\\_", role="sign", left=rule[0], right=rule[2]),
-            )
+            following.spaced = False  # The space that was extracted is the rule's place.
+            sign = replace(atom, text="_", tex="\\_", role="sign", left=rule[0], right=rule[2], spaced=False)
+            return index + 1, index + 1, sign
     return None
 
 
