@@ -9,6 +9,8 @@ from uuid import uuid4
 
 from pydantic import BaseModel, Field
 
+from agents_lib.understanding.intents import Control, Intent
+from agents_lib.understanding.intents import Purpose as Asking
 from core_lib.identity import GUEST, Caller
 
 Route = Literal[
@@ -24,19 +26,23 @@ Route = Literal[
     "smalltalk",
     "out_of_scope",
 ]
-Purpose = Literal[
-    "define",
-    "explain",
-    "example",
-    "compare",
-    "locate",
-    "overview",
-    "formulas",
-    "simpler",
-    "more",
-    "practise",
-    "plan",
-]
+# Who takes each kind of intent. While a mock exam is under way, the examiner takes all that it can.
+ROUTES_FOR: dict[str, tuple[Route, ...]] = {
+    "explain": ("explain",),
+    **dict.fromkeys(("practise", "open_problem", "step"), ("exercise", "mock_exam")),
+    **dict.fromkeys(("answer", "own_verdict"), ("mark", "mock_exam")),
+    **dict.fromkeys(("start_exam", "review_exam"), ("mock_exam",)),
+    **dict.fromkeys(("make_plan", "edit_plan", "show_plan", "show_progress"), ("plan",)),
+    "ask_course": ("course_info",),
+    "look_up": ("records",),
+    **dict.fromkeys(("book", "set_zone"), ("booking",)),
+    **dict.fromkeys(("tell_staff", "ask_after_note"), ("escalate",)),
+    **dict.fromkeys(("remark", "prefer"), ("smalltalk",)),
+    "off_topic": ("out_of_scope",),
+    "consent": ("smalltalk", "plan", "booking", "escalate", "mock_exam"),
+}
+Purpose = Asking | Literal["practise", "plan"]
+Verdict = Literal["correct", "incorrect", "unsure"]
 Found = Literal["answer", "nearest", "nothing"]
 
 # The course of a member who is in none. They still have their records, bookings, greetings and staff.
@@ -52,20 +58,8 @@ class Message(BaseModel):
     text: str
 
 
-class Request(BaseModel):
-    """One thing that a message asks for."""
-
-    route: Route
-    text: str
-    distress: bool = Field(default=False, description="The student may need help that is not about study.")
-    steers: bool = Field(default=False, description="An answer or a command, with no topic of its own.")
-    doubtful: bool = Field(default=False, description="The router is unsure, so ask before acting on it.")
-    by_model: bool = Field(default=False, description="Routing it has already cost a model call.")
-    unsettled: bool = Field(default=False, description="Specialists passed it back and forth.")
-
-
 class Relevance(BaseModel):
-    """The relevancer's reading of a request."""
+    """What an intent is about, and whether and where the course teaches that."""
 
     purpose: Purpose
     topic: str = Field(description="The subject alone. Empty when the request names none.")
@@ -104,7 +98,7 @@ class Approval(BaseModel):
 
 
 class Decision(BaseModel):
-    """`edit` means that the student answered with a change, which is the task's request text."""
+    """`edit` means that the student answered with a change, which is the task's intent."""
 
     approval: Approval
     verdict: Literal["approve", "decline", "edit"]
@@ -117,9 +111,11 @@ class Finding(BaseModel):
     text: str = Field(description="Markdown in which course and student text is already escaped.")
     citations: list[Citation] = []
     approvals: list[Approval] = Field(default=[], description="Put to the student one at a time.")
-    handoff: Request | None = Field(default=None, description="Work for another specialist, this turn.")
+    handoff: Intent | None = Field(default=None, description="Work for another specialist, this turn.")
     awaits: Route | None = Field(default=None, description="Who takes a bare answer, such as 'B' or '3 pm'.")
     found: Found | None = Field(default=None, description="For a question on the subject or the syllabus.")
+    verdict: Verdict | None = Field(default=None, description="If it judged an answer.")
+    controls: list[Control] = Field(default=[], description="What can be pressed next.")
     answered: bool = Field(default=True, description="False if staff should see it as unanswered.")
     model_failed: bool = Field(default=False, description="The supervisor tells the student so.")
     topic: str = Field(default="", description="What it was about, if the relevancer did not say.")
@@ -129,13 +125,18 @@ class Finding(BaseModel):
 class Task(BaseModel):
     """A specialist's input. A subgraph's private state extends it."""
 
-    request: Request
+    intent: Intent
+    also: list[Intent] = Field(default=[], description="More for the booking desk, from the same message.")
+    pressed: bool = Field(
+        default=False, description="It came from a control, which is easily hit by mistake."
+    )
     course: str | None = Field(default=None, description="None means the only course.")
     caller: Caller = GUEST
     thread_id: str = Field(default_factory=new_id)
     trace_id: str = Field(default_factory=new_id)
     history: list[Message] = []
     topic: str = Field(default="", description="The topic of the conversation so far.")
+    focus: Relevance | None = Field(default=None, description="What a follow-up would follow.")
     relevance: Relevance | None = None
     decision: Decision | None = None
     quoted: bool = Field(default=False, description="Call no model, even if one is set.")
@@ -148,5 +149,6 @@ class Report(BaseModel):
     """A specialist's output. Each extends it with its own typed result."""
 
     finding: Finding | None = None
+    focus: Relevance | None = Field(default=None, description="What a follow-up will now follow.")
     notes: dict[str, Any] = Field(default={}, description="JSON to keep in `memory`; None erases a key.")
     prefer: dict[str, Any] = Field(default={}, description="Likewise, to keep in `preferences`.")

@@ -13,7 +13,6 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, StreamMode
 from langsmith import tracing_context
 
-from agents_lib.routing.consent import read_consent
 from agents_lib.state import NO_COURSE, new_id
 from agents_lib.stores.escalation.desk import Desk
 from agents_lib.stores.escalation.pins import Pins
@@ -29,11 +28,18 @@ from agents_lib.stores.threads.replies import (
     ThreadSummary,
 )
 from agents_lib.stores.threads.store import ThreadStore
+from agents_lib.stores.threads.withholding import IsWithheld, under_todays_locks
 from agents_lib.stores.tracing.store import Trace, TraceStore
 from agents_lib.stores.tracing.tracer import Tracer
-from agents_lib.supervisor.record import Button, Record, Turn
+from agents_lib.supervisor.compose import HISTORY_MESSAGES
+from agents_lib.supervisor.on_show import shown_as
+from agents_lib.supervisor.record import Record, Turn
+from agents_lib.understanding.consent import read_consent
+from agents_lib.understanding.intents import Consent, Control, Shown
+from campus_lib.booking.notices import Notices
 from core_lib.errors import ForbiddenError, UserError
 from core_lib.identity import GUEST, Caller
+from core_lib.markup import escape
 
 MAX_MESSAGE_CHARACTERS = 8000
 THREAD_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,128}")
@@ -55,33 +61,40 @@ class Tutor:
     pins: Pins
     locks: Locks
     admit: Callable[[Caller, str | None], str]
+    withheld_in: Callable[[str], IsWithheld]
+    notices: Callable[[], Notices]
     daily_tokens: int | None = None
     langsmith: bool = False
 
     def ask(
         self,
-        message: str,
+        message: str | Control,
         caller: Caller = GUEST,
         course: str | None = None,
         thread_id: str | None = None,
         quoted: bool = False,
+        shown: Shown | None = None,
     ) -> Reply:
-        """Answer a message. Without `thread_id`, or with one not yet used, it starts a conversation."""
-        return self._take(self._turn(message, caller, course, thread_id, quoted))
+        """Answer a message or a control. Without `thread_id`, or with one not yet used, it starts a conversation.
+
+        `shown` is that of the reply on the student's screen. An answer to what has since changed is refused.
+        """
+        return self._take(self._turn(message, caller, course, thread_id, quoted, shown))
 
     def stream(
         self,
-        message: str,
+        message: str | Control,
         caller: Caller = GUEST,
         course: str | None = None,
         thread_id: str | None = None,
         quoted: bool = False,
+        shown: Shown | None = None,
     ) -> Iterator[Event]:
         """`ask` as events, the last of which is `Finished`. A refusal is raised here, before any event.
 
         The turn runs on a thread of its own, so it is completed and kept even if the reader goes away.
         """
-        turn = self._turn(message, caller, course, thread_id, quoted)
+        turn = self._turn(message, caller, course, thread_id, quoted, shown)
         events: SimpleQueue[Event | None] = SimpleQueue()
         worker = ThreadPoolExecutor(1, "turn")
         reply = worker.submit(self._take, turn, events.put)
@@ -92,9 +105,10 @@ class Tutor:
     def decide(self, thread_id: str, approval_id: str, approve: bool, caller: Caller = GUEST) -> Reply:
         """Answer the pending approval by its id. An id that is no longer pending changes nothing."""
         self.store.read(thread_id, caller, limit=0)
-        turn = self._turn("Yes" if approve else "No", caller, None, thread_id, quoted=False)
-        turn.button = Button(approval_id=approval_id, approve=approve)
-        return self._take(turn)
+        label, consent = "Yes" if approve else "No", Consent(approve=approve)
+        return self.ask(
+            Control(label=label, intent=consent, shown=shown_as(approval_id)), caller, None, thread_id
+        )
 
     def course_for(self, caller: Caller, course: str | None = None, thread_id: str | None = None) -> str:
         """The course that a turn would be about. Raises if the caller may not use it, or the thread."""
@@ -107,7 +121,8 @@ class Tutor:
         return self.store.recent(caller, course)
 
     def thread(self, thread_id: str, caller: Caller = GUEST) -> Thread:
-        return self.store.read(thread_id, caller)
+        thread = self.store.read(thread_id, caller)
+        return under_todays_locks(thread, self.withheld_in(thread.course))
 
     def record(self, thread_id: str) -> Record:
         """For researchers, not for fronts: specialists' notes may hold the key to an open problem."""
@@ -123,8 +138,15 @@ class Tutor:
         return trace
 
     def _turn(
-        self, message: str, caller: Caller, course: str | None, thread_id: str | None, quoted: bool
+        self,
+        said: str | Control,
+        caller: Caller,
+        course: str | None,
+        thread_id: str | None,
+        quoted: bool,
+        shown: Shown | None,
     ) -> Turn:
+        message, intent = (said, None) if isinstance(said, str) else (said.label, said.intent)
         if len(message) > MAX_MESSAGE_CHARACTERS:
             raise UserError(
                 f"That message has {len(message):,} characters and the limit is "
@@ -136,6 +158,8 @@ class Tutor:
             course=self.course_for(caller, course, thread_id),
             thread_id=thread_id or new_id(),
             quoted=quoted,
+            intent=intent,
+            shown=shown if isinstance(said, str) else said.shown,
         )
 
     def _take(self, turn: Turn, listener: Listener | None = None) -> Reply:
@@ -145,7 +169,12 @@ class Tutor:
             if saved and (unsent := self._recover(saved, turn)):
                 return unsent
             answered = self.desk.unseen_answers(caller, course, turn.thread_id)
-            turn.news = [note.as_news() for note in answered]
+            told = self.notices().of(caller) if caller.role == "student" else []
+            turn.news = [
+                *(f"**{escape(each.text)}**" for each in told),
+                *(note.as_news() for note in answered),
+            ]
+            turn.relocked = bool(saved) and self._quoted_what_is_now_locked(turn)
             turn.preferences = self.store.preferences(caller)
             if self.daily_tokens is not None and self.store.tokens_today(caller) >= self.daily_tokens:
                 turn.news += [] if turn.quoted else [BUDGET_SPENT]
@@ -157,6 +186,8 @@ class Tutor:
             reply = _reply(record, tracer)
             self._log(record, reply)
             self.desk.mark_seen(answered)
+            if told:
+                self.notices().mark_seen(caller, [each.id for each in told])
             self.checkpointer.prune([turn.thread_id])
         return reply
 
@@ -168,6 +199,10 @@ class Tutor:
         if thread.course not in (course, NO_COURSE):
             raise ForbiddenError(f"That thread is about {thread.course}. Start a new one for {course}.")
         return self.checkpointer.get_tuple({"configurable": {"thread_id": turn.thread_id}})
+
+    def _quoted_what_is_now_locked(self, turn: Turn) -> bool:
+        recent = self.store.read(turn.thread_id, turn.caller, limit=HISTORY_MESSAGES // 2)
+        return under_todays_locks(recent, self.withheld_in(recent.course)) != recent
 
     def _recover(self, saved: CheckpointTuple, turn: Turn) -> Reply | None:
         """Log a turn that did its work and died before its reply. That reply answers a repeat of it."""
@@ -181,7 +216,7 @@ class Tutor:
         reply = _reply(record, Tracer(record.turn.trace_id))
         self._log(record, reply)
         # A yes cannot be meant for a question that was never shown.
-        blind = reply.pending_approval and read_consent(turn.message).verdict
+        blind = reply.pending_approval and read_consent(turn.message) is not None
         return reply if blind or turn.message.casefold() == record.turn.message.casefold() else None
 
     def _log(self, record: Record, reply: Reply) -> None:
@@ -234,6 +269,8 @@ def _reply(record: Record, tracer: Tracer) -> Reply:
         **dict(record.draft),
         pending_approval=record.approvals[0] if record.approvals else None,
         findings=record.findings,
+        stale=record.stale,
+        verdict=next((finding.verdict for finding in record.findings if finding.verdict), None),
         found=next((finding.found for finding in record.findings if finding.found), None),
         thread_id=record.turn.thread_id,
         trace_id=record.turn.trace_id,

@@ -10,7 +10,7 @@ from agents_lib.stores.threads.replies import Reply
 from agents_lib.tutor import Tutor
 from core_lib.identity import Caller
 
-CONVERSATIONS = Path(__file__).parents[1] / "data" / "routing" / "gauntlet.toml"
+CONVERSATIONS = Path(__file__).parents[1] / "data" / "conversations" / "gauntlet.toml"
 
 Ending = Literal["reply", "approval", "note"]
 
@@ -41,11 +41,11 @@ def conversations() -> list[Conversation]:
 
 
 def play(tutor: Tutor, caller: Caller, conversation: Conversation) -> Result:
-    """The result names the turn that the router was least sure of."""
+    """The result names the turn that the reader was least sure of."""
     faults, turns = [], []
     for message, expected in zip(conversation.messages, conversation.routes, strict=True):
         reply = tutor.ask(message, caller, thread_id=conversation.name)
-        turns.append((tutor.record(reply.thread_id).triage.confidence, reply.trace_id, message))
+        turns.append((tutor.record(reply.thread_id).understood.confidence, reply.trace_id, message))
         if (routes := "+".join(reply.routes)) != expected:
             faults.append(f"{message!r} went to {routes}")
     checks = {

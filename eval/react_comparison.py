@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from agents_lib.react import build_react_agent
 from agents_lib.stores.tracing.tracer import Span, Tracer
 from eval.homes import open_home
+from eval.react_agent import build_react_agent
 from eval.replay import Recording
 from tutor_app.home import Home
 from tutor_app.sample import SAMPLE_COURSE

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from agents_lib.relevancer import build_relevancer
-from agents_lib.routing.router import Router
-from agents_lib.routing.triage import Situation
-from agents_lib.state import Request, Task
+from agents_lib.state import Task
 from agents_lib.supervisor.graph import NEED_A_TOPIC
+from agents_lib.understanding.reader import Reader
+from agents_lib.understanding.situation import Situation
 from eval.metrics import interval
 from eval.scope_messages import Message
 from rag_lib.filters import from_json
@@ -22,11 +22,13 @@ def judge(library: Library, messages: Sequence[Message]) -> pd.DataFrame:
     """`kept` is the relevancer's verdict, and `confidence` what it rests on. `cosine`, the nearest
     chunk's, is what the baseline rests on. A message that names no topic is kept, and has neither."""
     relevancer, course = build_relevancer(library), library.course()
-    rows = []
+    rows, reader = [], Reader(library)
     for message in messages:
-        relevance = relevancer.invoke(Task(request=Request(route=message.route, text=message.text)))[
-            "relevance"
-        ]
+        intent = reader.read_as(message.family, message.text)
+        if intent.kind not in NEED_A_TOPIC:
+            rows.append({**message._asdict(), "kept": True})
+            continue
+        relevance = relevancer.invoke(Task(intent=intent))["relevance"]
         row = {**message._asdict(), "kept": relevance.in_scope}
         if relevance.topic:
             found = coverage(course, relevance.question, from_json(relevance.filter))
@@ -37,12 +39,17 @@ def judge(library: Library, messages: Sequence[Message]) -> pd.DataFrame:
 
 
 def after_routing(library: Library, verdicts: pd.DataFrame) -> pd.DataFrame:
-    """The verdicts as a student meets them, with the router first. Any wrong turn counts as a mistake:
+    """The verdicts as a student meets them, with the reader first. Any wrong turn counts as a mistake:
     an own message that misses the relevancer, or a foreign one that gets more than a refusal or a greeting."""
-    router, situation = Router(library), Situation(course=library.resolve(None))
-    routes = verdicts["text"].map(lambda text: router.triage(text, situation).requests[0].route)
-    astray = (verdicts["origin"] != "own") & ~routes.isin(["out_of_scope", "smalltalk"])
-    return verdicts.assign(kept=verdicts["kept"].where(routes.isin(NEED_A_TOPIC), astray))
+    reader, relevancer = Reader(library), build_relevancer(library)
+
+    def is_kept(text: str, origin: str) -> bool:
+        intents = reader.read(text, Situation(course=library.resolve(None))).intents
+        if intents and intents[0].kind in NEED_A_TOPIC:
+            return relevancer.invoke(Task(intent=intents[0]))["relevance"].in_scope
+        return origin != "own" and not (intents and intents[0].kind in ("off_topic", "remark"))
+
+    return verdicts.assign(kept=list(map(is_kept, verdicts["text"], verdicts["origin"])))
 
 
 def kept_above(verdicts: pd.DataFrame, column: str, threshold: float) -> pd.DataFrame:

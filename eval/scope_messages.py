@@ -6,12 +6,11 @@ from random import Random
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
-from agents_lib.relevancer.reading import read_request
-from agents_lib.state import Route
 from eval.questions import Question
 
 Origin = Literal["own", "everyday", "other subject"]
 
+_DEFINES = re.compile(r"(?i)(?:what (?:is|are)|define) (?:an? |the )?((?:[\w'-]+ ){0,5}[\w'-]+)[?.]?")
 _ASKING = ("{}", "what is {}?", "explain {}", "I don't understand {}")
 _PRACTISING = ("give me exercises on {}", "quiz me on {}", "can I get some practice problems about {}?")
 
@@ -22,8 +21,8 @@ class Message(NamedTuple):
     form: Literal["question", "term", "typo", "practice"]
 
     @property
-    def route(self) -> Route:
-        return "exercise" if self.form == "practice" else "explain"
+    def family(self) -> str:
+        return "practise" if self.form == "practice" else "subject"
 
 
 def messages(
@@ -43,8 +42,8 @@ def messages(
     whole = [Message(text, origin, "question") for text in some((q.question for q in questions), limit)]
     if origin == "everyday":
         return whole
-    readings = (read_request(question.question, "explain") for question in questions)
-    topics = [term.question for term in terms] or [r.topic for r in readings if r.purpose == "define"]
+    defined = filter(None, (_DEFINES.fullmatch(question.question) for question in questions))
+    topics = [term.question for term in terms] or [found[1] for found in defined]
     short = [random.choice(_ASKING).format(topic) for topic in some(topics, limit // 4)]
     practice = [random.choice(_PRACTISING).format(topic) for topic in some(topics, limit // 4)]
     typos = [mistyped(text, random) for text in some([*short, *(m.text for m in whole)], limit // 4)]

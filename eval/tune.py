@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
-from agents_lib.relevancer.reading import read_request
+from agents_lib.understanding.reader import Reader
 from eval.homes import open_home
 from eval.outside import Book, read_books, read_everyday, sample_book, scope_messages
 from eval.questions import Question
@@ -62,10 +62,12 @@ def fit_ranker(sets: Sequence[tuple[float, Floats, Floats]]) -> dict[str, float]
 def evidence_table(
     course: Course, messages: Sequence[Message], where: FilterDirective | None
 ) -> pd.DataFrame:
-    rows = []
+    rows, reader = [], Reader()
     for message in messages:
-        reading = read_request(message.text, message.route)
-        if reading.topic and (evidence := coverage(course, reading.question, where).evidence):
+        intent = reader.read_as(message.family, message.text)
+        is_whole = intent.kind == "explain" and intent.purpose == "explain"
+        question = intent.subject.topic if hasattr(intent, "subject") and not is_whole else message.text
+        if question and (evidence := coverage(course, question, where).evidence):
             rows.append({"origin": message.origin, **evidence._asdict()})
     return pd.DataFrame(rows)
 

@@ -73,10 +73,15 @@ class OnnxEmbedder(Embedder):
             return np.array(list(cores.map(self._encode_one, texts)), dtype=np.float32)
 
     def _encode_one(self, text: str) -> Vectors:
-        ids = np.array([self.tokenizer.encode(text).ids])
+        return unit(self.token_vectors(text)[0].mean(axis=0))
+
+    def token_vectors(self, text: str) -> tuple[Vectors, list[tuple[int, int]]]:
+        """One for each piece of a word, with where in the text that piece starts and ends."""
+        encoding = self.tokenizer.encode(text)
+        ids = np.array([encoding.ids])
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states = self._session.run(None, {i.name: inputs[i.name] for i in self._session.get_inputs()})[0]
-        return unit(states[0].mean(axis=0))
+        return states[0], encoding.offsets
 
     @cached_property
     def tokenizer(self) -> Tokenizer:

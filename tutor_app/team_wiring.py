@@ -1,14 +1,13 @@
 """Builds the tutor of a home. A specialist is imported and built when it is first asked for."""
 
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import cache, partial
 from typing import Any
 
 from langchain_core.runnables import RunnableLambda
 
-from agents_lib.planner.scope import aware_of_plans
 from agents_lib.relevancer import build_relevancer
-from agents_lib.routing.router import Router
 from agents_lib.state import NO_COURSE, Route, Task
 from agents_lib.stores.escalation.desk import Desk
 from agents_lib.stores.escalation.notes import Escalation
@@ -18,12 +17,13 @@ from agents_lib.stores.threads.store import ThreadStore
 from agents_lib.stores.tracing.store import TraceStore
 from agents_lib.supervisor.graph import ROUTES, Specialist, build_supervisor
 from agents_lib.tutor import Tutor
-from core_lib.errors import ForbiddenError
+from agents_lib.understanding.reader import Reader
+from core_lib.errors import ForbiddenError, UserError
 from core_lib.identity import Caller
-from tutor_app.home import Home
+from tutor_app.parts import Parts
 
 
-def build_tutor(home: Home, replacing: Mapping[Route, Specialist] | None = None) -> Tutor:
+def build_tutor(home: Parts, replacing: Mapping[Route, Specialist] | None = None) -> Tutor:
     """`replacing` swaps specialists for others, such as remote agents."""
     on_postgres = home.engine.dialect.name == "postgresql"
     locks: Locks = DatabaseLocks(home.engine.url) if on_postgres else FileLocks(home.path / "turns")
@@ -33,12 +33,12 @@ def build_tutor(home: Home, replacing: Mapping[Route, Specialist] | None = None)
     for route, url in home.settings.remote_specialists.items():
         specialists[route] = _when_needed(partial(_remote_specialist, route, url, home, specialists[route]))
     graph = build_supervisor(
-        Router(home.library, home.model),
-        aware_of_plans(build_relevancer(home.library, home.model)),
+        Reader(home.library, home.model),
+        build_relevancer(home.library, home.model),
         specialists | dict(replacing or {}),
         pins.find,
         home.checkpointer,
-        partial(_timetabled, home),
+        partial(_now_for, home),
     )
     return Tutor(
         graph=graph,
@@ -49,12 +49,14 @@ def build_tutor(home: Home, replacing: Mapping[Route, Specialist] | None = None)
         pins=pins,
         locks=locks,
         admit=admit,
+        notices=lambda: home.campus.notices,
+        withheld_in=home.library.withheld_since,
         daily_tokens=home.settings.daily_tokens if home.model else None,
         langsmith=home.settings.langsmith,
     )
 
 
-def admitted_course(home: Home, caller: Caller, course: str | None) -> str:
+def admitted_course(home: Parts, caller: Caller, course: str | None) -> str:
     """The course that the caller means, if they may use it. Left out, it is the only one they have."""
     if caller.role in ("guest", "operator"):
         return home.library.resolve(course)
@@ -62,9 +64,11 @@ def admitted_course(home: Home, caller: Caller, course: str | None) -> str:
     own = home.campus.records.courses(caller, home.library.course_names())
     if course is None and not own:
         return NO_COURSE
-    name = own[0] if course is None and len(own) == 1 else home.library.resolve(course)
-    if name not in own:
-        raise ForbiddenError(f"{caller.id} is not enrolled in {name}. Ask its staff to enrol you.")
+    if course is None and len(own) > 1:
+        raise UserError(f"You have several courses: {', '.join(own)}. Name one.")
+    name = next((each for each in own if course is None or each.casefold() == course.casefold()), None)
+    if name is None:  # The same whether or not there is such a course.
+        raise ForbiddenError(f"{caller.id} is not enrolled in {course}. Ask its staff to enrol you.")
     return name
 
 
@@ -77,21 +81,21 @@ def _when_needed(build: Callable[[], Specialist]) -> Specialist:
     return RunnableLambda(consult)
 
 
-def _remote_specialist(route: Route, url: str, home: Home, local: Specialist) -> Specialist:
-    from tutor_app.a2a_front.specialists import remote_specialist
+def _remote_specialist(route: Route, url: str, home: Parts, local: Specialist) -> Specialist:
+    from tutor_app.remote.specialists import remote_specialist
 
     return remote_specialist(url, route, home.credentials, local)
 
 
-def _remote_tools(home: Home) -> Callable[[Caller], Any] | None:
+def _remote_tools(home: Parts) -> Callable[[Caller], Any] | None:
     if not home.settings.tools_url:
         return None
-    from tutor_app.mcp_front.remote_tools import remote_tools
+    from tutor_app.remote.tools import remote_tools
 
     return remote_tools(home, home.settings.tools_url)
 
 
-def build_specialist(route: Route, home: Home, desk: Desk) -> Specialist:
+def build_specialist(route: Route, home: Parts, desk: Desk) -> Specialist:
     library, model = home.library, home.model
     match route:
         case "explain":
@@ -125,7 +129,7 @@ def build_specialist(route: Route, home: Home, desk: Desk) -> Specialist:
         case "booking":
             from agents_lib.booking.graph import build_booking
 
-            return build_booking(home.campus, model)
+            return build_booking(home.campus)
         case "escalate":
             from agents_lib.staff.graph import build_escalation
 
@@ -135,7 +139,7 @@ def build_specialist(route: Route, home: Home, desk: Desk) -> Specialist:
         case "smalltalk":
             from agents_lib.smalltalk.graph import build_smalltalk
 
-            return build_smalltalk(library, model, partial(_name_on_record, home))
+            return build_smalltalk(library, partial(_name_on_record, home))
         case "out_of_scope":
             from agents_lib.smalltalk.offers import build_refusal
 
@@ -143,7 +147,7 @@ def build_specialist(route: Route, home: Home, desk: Desk) -> Specialist:
     raise NotImplementedError(route)
 
 
-def _alert_staff(home: Home, caller: Caller, filed: Escalation) -> None:
+def _alert_staff(home: Parts, caller: Caller, filed: Escalation) -> None:
     """The mail names the note and no more, since what a student confides should not sit in mailboxes."""
     if filed.course:
         urgent = "Urgent: " * (filed.note.kind == "distress")
@@ -152,12 +156,12 @@ def _alert_staff(home: Home, caller: Caller, filed: Escalation) -> None:
         home.campus.post.tell_staff(caller, filed.course, subject, text, key=f"note-{filed.id}")
 
 
-def _timetabled(home: Home, caller: Caller) -> list[str]:
-    """The name and code of each discipline on the caller's timetable."""
-    lessons = home.campus.records.schedule(caller) if caller.role in ("student", "staff") else []
-    return sorted({f"{lesson.discipline} {lesson.discipline_id}" for lesson in lessons})
+def _now_for(home: Parts, caller: Caller) -> datetime:
+    """A guest has no zone on record, and asks without the campus being loaded."""
+    is_member = caller.role in ("student", "staff")
+    return home.clock().astimezone(home.campus.records.zone(caller) if is_member else None)
 
 
-def _name_on_record(home: Home, caller: Caller) -> str:
+def _name_on_record(home: Parts, caller: Caller) -> str:
     person = None if caller.role == "guest" else home.campus.records.person(caller)
     return person.name if person else ""

@@ -5,21 +5,21 @@ it out again, after a crash or a second "yes", changes nothing.
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from agents_lib.booking.clerk import Clerk, Errand, Outcome
-from agents_lib.booking.wishes import Pointer, Wish, home_zone, read_wishes
-from agents_lib.model import Model, ModelError
 from agents_lib.state import Approval, Finding, Report, Task
+from agents_lib.understanding.intents import Book, Control, Pointer, SetZone, When
 from campus_lib.booking.bookings import SlotUnavailableError
 from campus_lib.booking.models import Action, Receipt, Slot
 from campus_lib.campus import Campus
 from campus_lib.records import access
+from campus_lib.times import show_span
 from core_lib.errors import UserError
 from core_lib.markup import escape
 
@@ -42,42 +42,44 @@ class BookingState(Task, BookingReport):
     pass
 
 
-class Choice(BaseModel):
-    """The time that the student means."""
-
-    number: int | None = Field(description="Its number in the list, or null if it is not clear.")
-
-
 @dataclass(frozen=True)
 class BookingDesk:
     """The graph's nodes."""
 
     campus: Campus
-    model: Model | None = None
 
     def propose(self, state: BookingState) -> Update:
         access.require_member(state.caller)
-        outcomes: list[Outcome] = []
-        if zone := home_zone(state.request.text):
-            self.campus.registry.set_time_zone(state.caller, zone.key)
-            outcomes.append(Outcome(f"I will show your times in {escape(zone.key)}."))
+        intents = [state.intent, *state.also]
+        outcomes = [self._set_zone(state, each) for each in intents if isinstance(each, SetZone)]
         clerk, errand = self._clerk(state), _errand(state)
-        teachers = self.campus.records.teachers(state.caller)
-        choosing = errand is not None and errand.intent != "cancel" and not errand.lists_bookings
-        wishes, failed = read_wishes(state.request.text, clerk.now, teachers, choosing=choosing), False
-        if errand and choosing and errand.listed and wishes == [Wish()] and not (zone or state.decision):
-            wishes, failed = self._ask_model(state, errand)
+        wishes = [each for each in intents if isinstance(each, Book)]
+        if not wishes and errand:  # What was on show is shown again, on the new clock.
+            wishes = [Book(action="choose" if state.decision else "browse")]
         for wish in wishes:
             freed = next(
                 (a.give_up.id for o in outcomes for a in o.actions if a.give_up and not a.take), None
             )
-            if errand and errand.asked_as and errand.lists_bookings and wish.intent is None:
-                wish = replace(read_wishes(errand.asked_as, clerk.now, teachers)[0], source=wish.target)
+            if (
+                state.decision
+                and _action(state).kind == "book"
+                and wish.action == "cancel"
+                and not wish.target
+            ):
+                return self.let_be(state)  # "Cancel that."
             try:
                 outcomes.append(clerk.serve(*_in_context(wish, errand, state), freed))
             except UserError as refusal:  # One wish that cannot be met does not lose the others.
                 outcomes.append(Outcome(escape(str(refusal))))
-        return self._report(state, outcomes, model_failed=failed)
+        return self._report(state, outcomes)
+
+    def _set_zone(self, state: BookingState, intent: SetZone) -> Outcome:
+        if not intent.zone:
+            return Outcome(
+                "I do not know that place. Name a large city near you, or a zone such as Asia/Beirut."
+            )
+        self.campus.registry.set_time_zone(state.caller, intent.zone)
+        return Outcome(f"I will show your times in {escape(intent.zone)}.")
 
     def carry_out(self, state: BookingState) -> Update:
         try:
@@ -111,28 +113,11 @@ class BookingDesk:
         approved = (plan["topic"], plan["markdown"]) if plan else None
         return Clerk(self.campus.bookings, state.caller, now, state.topic, approved)
 
-    def _ask_model(self, state: BookingState, errand: Errand) -> tuple[list[Wish], bool]:
-        """Only for a reply in which the rules found nothing. Returns the wishes, and whether it failed."""
-        if not self.model or state.quoted:
-            return [Wish()], False
-        free = self.campus.bookings.free(state.caller, where=lambda slot: slot.id in errand.listed).slots
-        times = "\n".join(
-            f"{errand.listed.index(s.id) + 1}. {s.start:%A %d %B %H:%M} {s.teacher or ''}" for s in free
-        )
-        try:
-            number = self.model.decide("booking", Choice, times=times, reply=state.request.text).number
-        except ModelError:
-            return [Wish()], True
-        return [
-            Wish(target=Pointer(position=number if number and 0 < number <= len(errand.listed) else None))
-        ], False
-
     def _report(
         self,
         state: BookingState,
         outcomes: list[Outcome],
         receipt: Receipt | None = None,
-        model_failed: bool = False,
     ) -> Update:
         errand = next((outcome.errand for outcome in reversed(outcomes) if outcome.errand), None)
         offered = [slot for outcome in outcomes for slot in outcome.slots]
@@ -141,13 +126,19 @@ class BookingDesk:
             text="\n\n".join(outcome.text for outcome in outcomes if outcome.text),
             approvals=[self._approval(state, action) for outcome in outcomes for action in outcome.actions],
             awaits="booking" if errand else None,
-            model_failed=model_failed,
+            controls=[
+                Control(
+                    label=show_span(slot.start, slot.end, slot.start.tzinfo),
+                    intent=Book(action="choose", target=Pointer(slot_id=slot.id)),
+                )
+                for slot in offered
+            ],
             detail={
                 "offered": [slot.model_dump(mode="json") for slot in offered],
                 "receipt": receipt and receipt.model_dump(mode="json"),
             },
         )
-        notes = {MEMORY_KEY: errand and errand.model_dump()}
+        notes = {MEMORY_KEY: errand and errand.model_dump(mode="json")}
         return {"finding": finding, "notes": notes, "offered": offered, "receipt": receipt}
 
     def _approval(self, state: BookingState, action: Action) -> Approval:
@@ -167,8 +158,8 @@ def by_decision(state: BookingState) -> Literal["propose", "carry_out", "let_be"
     return "carry_out" if state.decision.verdict == "approve" else "let_be"
 
 
-def build_booking(campus: Campus, model: Model | None = None) -> CompiledStateGraph[Any, Any, Any, Any]:
-    desk = BookingDesk(campus, model)
+def build_booking(campus: Campus) -> CompiledStateGraph[Any, Any, Any, Any]:
+    desk = BookingDesk(campus)
     graph = StateGraph(BookingState, input_schema=Task, output_schema=BookingReport)
     for node in (desk.propose, desk.carry_out, desk.let_be):
         graph.add_node(node.__name__, node)
@@ -191,6 +182,8 @@ def _errand(state: BookingState) -> Errand | None:
     return Errand(
         intent=action.kind,
         listed=kept.listed if kept and kept.intent == action.kind and not kept.lists_bookings else [],
+        asked=kept.asked if kept else When(),
+        proposed=action.take and action.take.start,
         giving_up=action.give_up and action.give_up.id,
         topic=action.topic,
         note=action.note,
@@ -198,27 +191,27 @@ def _errand(state: BookingState) -> Errand | None:
     )
 
 
-def _in_context(wish: Wish, errand: Errand | None, state: BookingState) -> tuple[Wish, Errand]:
+def _in_context(wish: Book, errand: Errand | None, state: BookingState) -> tuple[Book, Errand]:
     """A wish carries on the errand under way, unless it asks for something of another kind."""
     pending = _action(state) if state.decision else None
-    if pending and pending.take and wish.intent == "move" and not wish.source:  # "Change it to Friday."
-        wish = replace(wish, intent=None)
-    if pending and pending.kind == "book" and wish.intent == "cancel" and not wish.target:  # "Cancel that."
-        wish = replace(wish, intent="leave")
+    if errand and errand.intent == "book" and wish.action == "move" and pending and not wish.source:
+        wish = wish.model_copy(update={"action": "choose"})  # "Change it to Friday."
     carries_on = errand is not None and (
-        wish.intent in (None, errand.intent) or (wish.intent == "browse" and errand.intent != "cancel")
+        wish.action in ("choose", errand.intent)
+        or (wish.action in ("browse", "later") and errand.intent != "cancel")
     )
     if errand is None or not carries_on:
-        errand = Errand(intent=wish.intent if wish.intent in ("move", "cancel") else "book")
+        asked = errand.asked if errand and wish.action == "move" else When()  # "Move mine to the 9am one."
+        errand = Errand(intent=wish.action if wish.action in ("move", "cancel") else "book", asked=asked)
     changes: dict[str, Any] = {name: getattr(wish, name) for name in ("topic", "note") if getattr(wish, name)}
     if wish.mail is not None:
         changes["mail"] = wish.mail
-    if wish.intent == "move" and not errand.asked_as:
-        changes["asked_as"] = state.request.text
+    if wish.action == "move":
+        changes["moving_to"] = wish.target
     if wish.source or (errand.intent == "cancel" and (wish.target or wish.every)):
         changes["giving_up"] = None
-    if carries_on and pending and pending.take and not (wish.target or wish.later or wish.intent == "browse"):
-        wish = replace(wish, target=Pointer(slot_id=pending.take.id))  # The same slot, on other terms.
+    if carries_on and pending and pending.take and wish.action not in ("later", "browse") and not wish.target:
+        wish = wish.model_copy(update={"target": Pointer(slot_id=pending.take.id)})  # On other terms.
     return wish, errand.model_copy(update=changes)
 
 

@@ -1,16 +1,14 @@
-import re
 from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel, Field
 
-from agents_lib.course_info.follow_up import with_subject
 from agents_lib.course_info.syllabus import ANSWERS_FROM, Passage, in_markdown, look_up, nearest
-from agents_lib.course_info.upcoming import asks_what_is_next, next_up
+from agents_lib.course_info.upcoming import next_up
 from agents_lib.model import Model, ModelError
-from agents_lib.routing.wording import clauses, is_request
 from agents_lib.state import Approval, Finding, Report, Task
+from agents_lib.understanding.intents import AskCourse
 from core_lib.clock import Clock, system_clock
 from core_lib.markup import escape
 from rag_lib.course import Course
@@ -19,12 +17,6 @@ from rag_lib.library import Library
 DOUBT = 0.15  # A model is asked about a score this close below the threshold.
 SHOWN_TO_MODEL = 5
 MEMORY = "course_info"
-OUTLINE = re.compile(
-    r"(what|which)( topics)?( does| do| will)? (the|this|we)"
-    r"( course| class| module)? (cover|teach|learn)\W*$|"
-    r"course outline|list( of| the)? (topics|lectures)|(show|see)( me)? the syllabus\W*$",
-    re.IGNORECASE,
-)
 
 
 class Answer(BaseModel):
@@ -53,7 +45,7 @@ def build_course_info(
     """`clock` tells the time in the campus's zone, which decides what day it is."""
 
     def first_step(state: CourseInfoState) -> str:
-        wants_outline = OUTLINE.search(state.request.text) and library.course(state.course).lectures
+        wants_outline = _intent(state).wants == "outline" and library.course(state.course).lectures
         return "list_topics" if wants_outline else "read_syllabus"
 
     def list_topics(state: CourseInfoState) -> dict[str, Any]:
@@ -64,7 +56,7 @@ def build_course_info(
 
     def read_syllabus(state: CourseInfoState) -> dict[str, Any]:
         course = library.course(state.course)
-        return {"answers": [_answer_to(each, course, clock) for each in _questions(state)]}
+        return {"answers": [_answer_to(_intent(state), course, clock)]}
 
     def reconsider(state: CourseInfoState) -> dict[str, Any]:
         """The model only picks a sentence, so the answer is still the syllabus's."""
@@ -95,16 +87,17 @@ def build_course_info(
             parts.append(
                 f"The syllabus does not say{about}." + ("" if has_one else " I have none for this course.")
             )
+        asked = _intent(state)
         offer = Approval(
             route="escalate",
-            question="Shall I ask the course staff for you? (yes / no)",
-            action={"question": " ".join(open_questions), "kind": "question"},
+            question=f"Shall I ask the course staff for you? I would send “{escape(asked.question)}” (yes / no)",
+            action={"question": asked.question, "kind": asked.offer or "question"},
         )
         finding = Finding(
             route="course_info",
             text="\n\n".join(parts),
             citations=[passage.citation for passage in passages],
-            approvals=[offer] if open_questions else [],
+            approvals=[offer] if open_questions or asked.offer else [],
             answered=not open_questions,
             model_failed=state.model_failed,
             topic=passages[0].heading if passages else "",
@@ -121,17 +114,12 @@ def build_course_info(
     return graph.compile(checkpointer=False, name="course_info")
 
 
-def _answer_to(question: str, course: Course, clock: Clock) -> Answer:
-    if asks_what_is_next(question) and (found := next_up(course, question, clock().date())):
-        return Answer(question=question, lead=found[0], passages=found[1])
-    return Answer(question=question, passages=look_up(course, question))
+def _answer_to(asked: AskCourse, course: Course, clock: Clock) -> Answer:
+    if asked.wants == "next_date" and (found := next_up(course, asked.question, clock().date())):
+        return Answer(question=asked.question, lead=found[0], passages=found[1])
+    return Answer(question=asked.question, passages=look_up(course, asked.question))
 
 
-def _questions(task: Task) -> list[str]:
-    """Each question in the request, made whole from the one before it."""
-    asked = [clause for clause in clauses(task.request.text) if is_request(clause)]
-    questions, earlier = [], task.memory.get(MEMORY, "")
-    for question in asked if len(asked) > 1 else [task.request.text]:
-        earlier = with_subject(question, earlier)
-        questions.append(earlier)
-    return questions[:4]
+def _intent(task: Task) -> AskCourse:
+    assert isinstance(task.intent, AskCourse)
+    return task.intent

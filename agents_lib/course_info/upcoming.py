@@ -6,7 +6,7 @@ from datetime import date
 
 from agents_lib.course_info.lines import Line, syllabus_lines
 from agents_lib.course_info.syllabus import Passage, as_passage
-from agents_lib.course_info.vocabulary import ASKS_WHEN, GENERAL, concepts, numbered_items
+from agents_lib.course_info.vocabulary import concepts
 from rag_lib.course import Course
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -21,20 +21,10 @@ _DATES = [
         r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
     )
 ]
-_NEXT = re.compile(r"\b(?:next(?! (?:week|month|term|semester|year|\w+day))|upcoming|coming up)\b", re.I)
 _DUE = re.compile(r"\b(?:due|deadlines?)\b", re.IGNORECASE)
 _BEFOREHAND = re.compile(r"\b(?:review|revision|practice|mock)\b", re.IGNORECASE)
 _SAT = concepts("exam midterm final quiz")
 _HANDED_IN = concepts("assignment essay project lab report paper")
-_IDLE = GENERAL | concepts("due upcoming coming one submit")
-
-
-def asks_what_is_next(question: str) -> bool:
-    """ "When is the next quiz?" does. "How much is the next quiz worth?" does not."""
-    asked = concepts(question)
-    wants_a_date = _DUE.search(question) or (re.search(ASKS_WHEN, question, re.I) and asked - _IDLE)
-    is_plain = asked <= _IDLE | _SAT | _HANDED_IN and not numbered_items(question)
-    return bool(_NEXT.search(question) and wants_a_date and is_plain)
 
 
 def next_up(course: Course, question: str, today: date) -> tuple[str, list[Passage]] | None:

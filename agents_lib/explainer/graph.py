@@ -60,9 +60,7 @@ def write(model: Model | None, state: ExplainerState) -> Update:
     assert model is not None and state.finding is not None
     relevance, emit = _relevance(state), get_stream_writer()
     evidence = evidence_for(state.explanation)
-    question = (
-        f"{state.request.text} (about {relevance.topic})" if relevance.follow_up else state.request.text
-    )
+    question = relevance.question
     try:
         draft = write_answer(model, question, evidence, brief=bool(state.preferences.get("brief")), emit=emit)
     except ModelError:
@@ -75,7 +73,7 @@ def write(model: Model | None, state: ExplainerState) -> Update:
 
 def _relevance(state: Task) -> Relevance:
     """The relevancer's, or for a task built by hand, the request as it stands."""
-    text = state.request.text
+    text = state.intent.question if state.intent.kind == "explain" else ""
     return state.relevance or Relevance(purpose="explain", topic=text, question=text, in_scope=True)
 
 

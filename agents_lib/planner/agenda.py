@@ -1,6 +1,7 @@
 """A length of time, shared out into blocks that leave no gap."""
 
 from itertools import accumulate, pairwise
+from math import ceil
 
 from agents_lib.planner.plan import Activity, AgendaBlock, Brief, Unit
 
@@ -20,34 +21,54 @@ SHARES: dict[str, dict[Activity, float]] = {
 
 
 def length_of(brief: Brief) -> int:
-    return brief.minutes or MINUTES_A_LECTURE * len(brief.units)
+    a_day = STEP * ceil(MINUTES_A_LECTURE * max(1, len(brief.units) / brief.days) / STEP)
+    return brief.minutes or brief.days * a_day
 
 
 def units_that_fit(brief: Brief) -> list[Unit]:
-    """As many as the time allows, taken in the brief's order of importance, then put in the course's."""
+    """As many as the time allows, taken in the brief's order of importance, then in the student's or the course's."""
     kept = brief.units[: max(1, length_of(brief) // (LEAST_A_LECTURE + STEP))]
-    return sorted(kept, key=lambda unit: (unit.lecture or 0, unit.path))
+    return in_order(brief, kept)
+
+
+def in_order(brief: Brief, units: list[Unit]) -> list[Unit]:
+    places = {label: place for place, label in enumerate(brief.order)}
+    return sorted(units, key=lambda unit: (places.get(unit.label, len(places)), unit.lecture or 0, unit.path))
 
 
 def build_agenda(brief: Brief) -> list[AgendaBlock]:
-    units, total = units_that_fit(brief), length_of(brief)
-    recap = 0 if total < 30 else STEP if total < 90 else 2 * STEP
-    breaks = max(0, total - 30) // (WORK_BEFORE_A_BREAK + BREAK_MINUTES) if brief.breaks else 0
+    """The units are dealt out over the days. One that has several days is read first, and then practised."""
+    units, blocks = units_that_fit(brief), []
+    before: list[Unit] = []
+    for day, minutes in enumerate(apportion(length_of(brief), [1] * brief.days)):
+        first, end = (each * len(units) // brief.days for each in (day, day + 1))
+        todays = units[first : max(end, first + 1)]
+        practice = "more" if todays == before and brief.practice != "none" else brief.practice
+        blocks += [(day + 1, *block) for block in _one_day(brief, todays, minutes, SHARES[practice])]
+        before = todays
+    starts = accumulate((minutes for _, minutes, _, _ in blocks), initial=0)
+    return [
+        AgendaBlock(start=start, day=day, minutes=minutes, activity=activity, unit=unit)
+        for start, (day, minutes, activity, unit) in zip(starts, blocks, strict=False)
+    ]
+
+
+def _one_day(
+    brief: Brief, units: list[Unit], total: int, detailed: dict[Activity, float]
+) -> list[tuple[int, Activity, Unit | None]]:
+    recap, pause = 0 if total < 30 else STEP if total < 90 else 2 * STEP, brief.break_minutes or BREAK_MINUTES
+    breaks = max(0, total - 30) // (WORK_BEFORE_A_BREAK + pause) if brief.breaks else 0
     breaks = min(breaks, len(units) * (2 if len(units) <= MOST_IN_DETAIL else 1) - 1)
+    breaks = max(breaks, bool(brief.break_minutes) and total >= max(30, 2 * (pause + recap)))
     weights = [WEAK_WEIGHT ** (unit.weak + unit.stressed) for unit in units]
     work: list[tuple[int, Activity, Unit | None]] = []
-    for unit, minutes in zip(units, apportion(total - recap - breaks * BREAK_MINUTES, weights), strict=True):
+    for unit, minutes in zip(units, apportion(total - recap - breaks * pause, weights), strict=True):
         in_detail = minutes >= SPLIT_FROM and len(units) <= MOST_IN_DETAIL
-        shares: dict[Activity, float] = SHARES[brief.practice] if in_detail else {"study": 1}
+        shares: dict[Activity, float] = detailed if in_detail else {"study": 1}
         work += zip(apportion(minutes, list(shares.values())), shares, [unit] * len(shares), strict=True)
     for position in [number * len(work) // (breaks + 1) for number in range(breaks, 0, -1)]:
-        work.insert(position, (BREAK_MINUTES, "break", None))
-    blocks = [block for block in [*work, (recap, "recap", None)] if block[0]]
-    starts = accumulate((minutes for minutes, _, _ in blocks), initial=0)
-    return [
-        AgendaBlock(start=start, minutes=minutes, activity=activity, unit=unit)
-        for start, (minutes, activity, unit) in zip(starts, blocks, strict=False)
-    ]
+        work.insert(max(1, position), (pause, "break", None))
+    return [block for block in [*work, (recap, "recap", None)] if block[0]]
 
 
 def apportion(total: int, weights: list[float]) -> list[int]:

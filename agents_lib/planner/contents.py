@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from agents_lib.planner.agenda import build_agenda, length_of, units_that_fit
 from agents_lib.planner.plan import Brief, Concept, Reading, StudyPlan, Unit
-from agents_lib.planner.scope import MOST_FOR_A_TOPIC
+from agents_lib.planner.units import MOST_FOR_A_TOPIC
 from agents_lib.practice.problems.definitions import Definition
 from agents_lib.state import Citation
 from rag_lib.course import Course
@@ -53,6 +53,7 @@ def draft_plan(course: Course, brief: Brief, defined: list[Definition]) -> Study
     return StudyPlan(
         topic=brief.topic,
         minutes=length_of(brief),
+        days=brief.days,
         lectures=[unit.lecture for unit in units if unit.lecture is not None],
         objectives=list(dict.fromkeys(objectives))[:MOST_OBJECTIVES],
         concepts=list(concepts.values())[:MOST_CONCEPTS],

@@ -1,5 +1,5 @@
-import re
 from datetime import date
+from functools import partial
 from typing import Any
 
 from langchain_core.runnables import Runnable
@@ -9,16 +9,18 @@ from pydantic import BaseModel
 
 from agents_lib.model import Model, ModelError
 from agents_lib.planner.advice import advice, countdown
-from agents_lib.planner.briefing import WIDE, changed, new_brief
+from agents_lib.planner.briefing import by_need, new_brief
+from agents_lib.planner.changing import MAX_DAYS, changed
 from agents_lib.planner.contents import MOST_OBJECTIVES, draft_plan
-from agents_lib.planner.plan import Brief, StudyPlan, in_words
-from agents_lib.planner.scope import NO_SUBJECT, aware_of_plans
-from agents_lib.planner.wishes import asks_for_its_plan, edits_a_plan, exam_day_in, length_in
+from agents_lib.planner.plan import Brief, StudyPlan, Unit, in_words
+from agents_lib.planner.units import NO_SUBJECT, units_for
 from agents_lib.practice.problems.catalogue import catalogue_of
-from agents_lib.practice.progress import Progress, ProgressStore
-from agents_lib.state import Approval, Finding, Relevance, Report, Request, Task
+from agents_lib.practice.progress import Kept, Progress, ProgressStore
+from agents_lib.state import Approval, Finding, Relevance, Report, Task
+from agents_lib.understanding.intents import EditPlan, MakePlan, ShowPlan, ShowProgress, Subject
 from core_lib.errors import UserError
 from core_lib.markup import escape
+from rag_lib.filters import matching, to_json
 from rag_lib.keywords import terms
 from rag_lib.library import Library
 
@@ -30,21 +32,9 @@ DRAFT = (
 )
 QUESTION = "Shall I keep this plan? Say yes, no, or what to change (“make it 2 hours”, “only lecture 3”)."
 HOW_TO_CHANGE = (
-    "I could not tell what to change. I can change the length, the lectures, the practice and the breaks."
+    "I could not tell what to change. I can change the length, the days, the lectures and their order, "
+    "the practice and the breaks."
 )
-_ASKS_FOR_PLAN = re.compile(
-    r"\b(plan|schedule|agenda|timetable|roadmap|prep\w*|cram\w*|start|begin)\b", re.IGNORECASE
-)
-_ASKS_ADVICE = re.compile(
-    r"\b(what|which|where)"
-    r"\b.*\b(revise|review|study|focus|work on|go over|practi[sc]e)\b|progress|master(y|ed)|"
-    r"weak|bad at|strength|how('?s| am| is)\b.*\b(doing|going)|am i (ready|improving)|\bdue\b",
-    re.IGNORECASE,
-)
-_ASKS_FOR_KEPT = re.compile(
-    r"\b(show|see|what (was|is)|what'?s|remind)\b.*\b(my|the)( \w+)? plan\b", re.IGNORECASE
-)
-_CHANGES_KEPT = re.compile(r"^\W*(change|no breaks|more )", re.IGNORECASE)
 
 
 class Objectives(BaseModel):
@@ -70,49 +60,46 @@ class Planner:
         self, library: Library, model: Model | None, progress: ProgressStore, relevancer: Runnable[Task, Any]
     ) -> None:
         self.library, self.model, self.store = library, model, progress
-        self.relevancer = aware_of_plans(relevancer)
+        self.relevancer = relevancer
 
     def note_exam_date(self, state: PlannerState) -> Update:
-        try:
-            day = exam_day_in(state.request.text, self._today())
-        except (ValueError, OverflowError):
-            raise UserError("I could not be sure of that date. Write it like “12 May”.") from None
-        if day:
-            self._progress(state).set_exam_date(day)
+        intent = state.intent
+        if isinstance(intent, ShowProgress) and intent.unclear_day:
+            raise UserError("I could not be sure of that date. Write it like “12 May”.")
+        if isinstance(intent, ShowProgress | MakePlan) and intent.exam_day:
+            self._progress(state).set_exam_date(intent.exam_day)
         return {"lead": countdown(self._progress(state).exam_date(), self._today())}
 
     def choose(self, state: PlannerState) -> str:
-        text, relevance = state.request.text, state.relevance or NO_SUBJECT
         if state.decision and state.decision.verdict != "edit":
             return "settle"
-        if asks_for_its_plan(text) or (_ASKS_FOR_KEPT.search(text) and not relevance.topic):
-            return "recall"
-        if _latest(state) and (edits_a_plan(text) or _CHANGES_KEPT.match(text)):
+        if isinstance(state.intent, EditPlan) and self._latest(state):
             return "revise"
-        if state.request.steers and edits_a_plan(text):
-            return "recall"  # Which says that there is none to change.
-        wants_plan = (
-            relevance.topic or relevance.named_lectures or length_in(text) or _ASKS_FOR_PLAN.search(text)
-        )
-        only_asks = _ASKS_ADVICE.search(text) or exam_day_in(text, self._today())
-        if only_asks and not wants_plan:
-            return "advise"
-        return "revise" if state.decision else "scope"
+        return {"make_plan": "scope", "show_progress": "advise"}.get(state.intent.kind, "recall")
 
     def scope(self, state: PlannerState) -> Update:
-        text, relevance = state.request.text, state.relevance or NO_SUBJECT
-        if not (relevance.topic or relevance.named_lectures or WIDE.search(text)) and state.topic:
-            relevance = self._read(state, state.topic)
-        mastery = self._progress(state).topics()
-        return {"brief": new_brief(self.library.course(state.course), text, relevance, mastery)}
+        wish, relevance = state.intent, state.relevance or NO_SUBJECT
+        assert isinstance(wish, MakePlan)
+        if relevance.follow_up and (wish.covers != "subject" or wish.exam_day):
+            relevance = NO_SUBJECT
+        progress, length = self._progress(state), wish.length.model_copy()
+        # Time for each day, or an exam's date and no time at all, means every day until the exam.
+        if (
+            not length.days
+            and (exam := progress.exam_date())
+            and (length.per == "day" or (wish.exam_day and not length.minutes))
+        ):
+            length.days = min(MAX_DAYS, max(1, (exam - self._today()).days))
+        brief = new_brief(self.library.course(state.course), wish.covers, relevance, progress.topics())
+        return {"brief": changed(brief, wish.changes, length, partial(self._units, state))}
 
     def revise(self, state: PlannerState) -> Update:
         """A change that cannot be made leaves the plan on offer as it was."""
-        brief, text = Brief(**_latest(state)["brief"]), state.request.text
-        course, mastery = self.library.course(state.course), self._progress(state).topics()
+        brief, wish = self._still_open_to(state, Brief(**self._latest(state)["brief"])), state.intent
+        assert isinstance(wish, EditPlan)
         try:
-            revised = changed(course, brief, text, self._read(state, text), mastery)
-            problem = HOW_TO_CHANGE if revised == brief else ""
+            revised = changed(brief, wish.changes, wish.length, partial(self._units, state))
+            problem = "" if revised != brief or wish.changes or wish.length.minutes else HOW_TO_CHANGE
         except UserError as mistake:
             problem = escape(str(mistake))
         if not problem:
@@ -124,7 +111,12 @@ class Planner:
         catalogue = catalogue_of(self.library, state.course)
         plan = draft_plan(catalogue.course, state.brief, catalogue.defined)
         exam = self._progress(state).exam_date()
-        if exam and (days := (exam - self._today()).days) > 1 and plan.minutes / days >= 20:
+        if (
+            exam
+            and plan.days == 1
+            and (days := (exam - self._today()).days) > 1
+            and plan.minutes / days >= 20
+        ):
             plan.remarks.append(
                 f"About {in_words(5 * round(plan.minutes / days / 5))} a day gets you through it."
             )
@@ -160,7 +152,7 @@ class Planner:
             topic=state.plan.topic,
             detail=detail,
         )
-        return {"finding": finding, "notes": {DRAFT: action}}
+        return {"finding": finding, "notes": {DRAFT: action}, "focus": _focus_on(state.plan, state.relevance)}
 
     def settle(self, state: PlannerState) -> Update:
         assert state.decision
@@ -168,9 +160,17 @@ class Planner:
             finding = Finding(route="plan", text="All right, I have dropped that plan.")
             return {"finding": finding, "notes": {DRAFT: None}}
         plan = StudyPlan(**state.decision.approval.action)
+        approval, progress = state.decision.approval, self._progress(state)
+        kept = Kept(
+            id=approval.id,
+            at=progress.clock(),
+            title=plan.title,
+            markdown=plan.timetable(),
+            data=approval.action,
+        )
+        progress.keep("plan", kept)
         text = (
-            f"I have kept your plan for {escape(plan.topic)} "
-            f"({in_words(plan.minutes)}). Say “show my plan” to "
+            f"I have kept your plan for {escape(plan.title)}. Say “show my plan” to "
             "see it again, “quiz me” to practise, or “book a session” to go through it with a tutor."
         )
         finding = Finding(route="plan", text=text, detail=plan.model_dump(mode="json"))
@@ -182,11 +182,13 @@ class Planner:
 
     def recall(self, state: PlannerState) -> Update:
         """A draft comes back with its question. Declining it leaves the plan that was kept before."""
-        if not (latest := _latest(state)):
-            text = "You have kept no plan in this conversation. Ask for one, with a topic or a length."
+        if not (latest := self._latest(state)):
+            text = "You have kept no plan yet. Ask for one, with a topic or a length."
             return {"finding": Finding(route="plan", text=text)}
-        plan = StudyPlan(**latest)
-        is_draft = state.decision or DRAFT in state.memory
+        plan, paths = StudyPlan(**latest), self._open_paths(state)
+        plan.readings = [each for each in plan.readings if each.citation.path in paths]
+        plan.concepts = [each for each in plan.concepts if not each.citation or each.citation.path in paths]
+        is_draft = latest == (state.decision.approval.action if state.decision else state.memory.get(DRAFT))
         finding = Finding(
             route="plan",
             text=plan.markdown(),
@@ -204,12 +206,33 @@ class Planner:
         detail = {"topics": [each.model_dump(mode="json") for each in topics]}
         return {"finding": Finding(route="plan", text=text, detail=detail, approvals=_still_open(state))}
 
-    def _read(self, state: PlannerState, text: str) -> Relevance:
-        task = Task(**dict(state) | {"request": Request(route="plan", text=text), "decision": None})
-        reading = self.relevancer.invoke(task)
-        if reading.get("finding"):
+    def _latest(self, state: PlannerState) -> dict[str, Any]:
+        """The plan that "it" means: the one on offer, else this thread's draft, else the last one kept."""
+        wanted = state.intent.plan_id if isinstance(state.intent, ShowPlan) else ""
+        if not wanted and (
+            draft := state.decision.approval.action if state.decision else state.memory.get(DRAFT)
+        ):
+            return draft
+        return next((each.data for each in self._progress(state).plans() if wanted in ("", each.id)), {})
+
+    def _units(self, state: PlannerState, subject: Subject) -> list[Unit]:
+        found = self.relevancer.invoke(
+            Task(**dict(state) | {"intent": MakePlan(subject=subject), "focus": None, "topic": ""})
+        )
+        units = (
+            [] if found.get("finding") else units_for(self.library.course(state.course), found["relevance"])
+        )
+        if not units:
             raise UserError("This course has nothing on that. Name one of its topics or lectures.")
-        return reading["relevance"]
+        return by_need(units, self._progress(state).topics())
+
+    def _open_paths(self, state: PlannerState) -> set[str]:
+        """A plan may be older than a lock."""
+        return {document.path for document in self.library.course(state.course).documents()}
+
+    def _still_open_to(self, state: PlannerState, brief: Brief) -> Brief:
+        paths = self._open_paths(state)
+        return brief.model_copy(update={"units": [unit for unit in brief.units if unit.path in paths]})
 
     def _progress(self, state: PlannerState) -> Progress:
         return self.store.of(state.caller, self.library.resolve(state.course))
@@ -218,11 +241,14 @@ class Planner:
         return self.library.clock().astimezone().date()
 
 
-def _latest(task: Task) -> dict[str, Any]:
-    """The plan that "it" means: the one on offer, else the last draft, else the one kept. Empty if none."""
-    if task.decision:
-        return task.decision.approval.action
-    return task.memory.get(DRAFT) or task.memory.get(MEMORY, {})
+def _focus_on(plan: StudyPlan, asked: Relevance | None) -> Relevance:
+    """So that "quiz me" is then on the plan's lectures."""
+    topic = asked.topic if asked and asked.topic == plan.topic else ""
+    where = to_json(matching(lecture=plan.lectures)) if plan.lectures and not topic else None
+    named = plan.lectures if where else []
+    return Relevance(
+        purpose="plan", topic=topic, question=topic, in_scope=True, named_lectures=named, filter=where
+    )
 
 
 def _still_open(task: Task) -> list[Approval]:

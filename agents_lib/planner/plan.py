@@ -41,6 +41,7 @@ class Reading(BaseModel):
 class AgendaBlock(BaseModel):
     start: int = Field(description="Minutes from the beginning.")
     minutes: int = Field(gt=0)
+    day: int = Field(default=1, description="From 1.")
     activity: Activity
     unit: Unit | None = None
 
@@ -57,11 +58,15 @@ class Brief(BaseModel):
     minutes: int | None = None
     practice: Literal["none", "usual", "more"] = "usual"
     breaks: bool = True
+    break_minutes: int | None = Field(default=None, description="If the student asked for a break.")
+    days: int = 1
+    order: list[str] = Field(default=[], description="The units' labels, if the student has reordered them.")
 
 
 class StudyPlan(BaseModel):
     topic: str
     minutes: int
+    days: int = 1
     lectures: list[int]
     objectives: list[str]
     concepts: list[Concept]
@@ -86,16 +91,25 @@ class StudyPlan(BaseModel):
             "Key concepts": [_concept(concept) for concept in self.concepts],
             "Readings": [_reading(reading) for reading in self.readings],
         }
-        rows = [f"| {_clock(b.start)}–{_clock(b.end)} | {b.minutes} | {_activity(b)} |" for b in self.agenda]
-        parts = [
-            f"### Study plan: {escape(self.topic)} ({in_words(self.minutes)})",
-            *map(escape, self.remarks),
-        ]
+        parts = [f"### Study plan: {escape(self.title)}", *map(escape, self.remarks)]
         for heading, items in sections.items():
             parts += [f"**{heading}**", "\n".join(f"- {item}" for item in items)] if items else []
-        return "\n\n".join(
-            [*parts, "**Agenda**", "\n".join(["| Time | Minutes | What |", "|---|--:|---|", *rows])]
-        )
+        return "\n\n".join([*parts, "**Agenda**", self.timetable()])
+
+    @property
+    def title(self) -> str:
+        return f"{self.topic} ({in_words(self.minutes)}{f' over {self.days} days' * (self.days > 1)})"
+
+    def timetable(self) -> str:
+        """Each day's clock starts at 0:00."""
+        starts = {block.day: block.start for block in reversed(self.agenda)}
+        rows = [
+            f"| Day {b.day} " * (self.days > 1)
+            + f"| {_clock(b.start - starts[b.day])}–{_clock(b.end - starts[b.day])} | {b.minutes} | {_activity(b)} |"
+            for b in self.agenda
+        ]
+        head = ("| Day ", "|---") if self.days > 1 else ("", "")
+        return "\n".join([f"{head[0]}| Time | Minutes | What |", f"{head[1]}|---|--:|---|", *rows])
 
 
 def in_words(minutes: int) -> str:

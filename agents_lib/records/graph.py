@@ -12,11 +12,12 @@ from langgraph.graph.state import CompiledStateGraph
 from pydantic import Field, ValidationError
 
 from agents_lib.model import Model, ModelError, model_failures
-from agents_lib.records.display import Lookup, show
+from agents_lib.records.calls import Call, Reading, calls_for
 from agents_lib.records.grounding import is_grounded
-from agents_lib.records.questions import Call, Reading, needs_several_steps, read_question
+from agents_lib.records.tabulating import Lookup, show
 from agents_lib.records.tools import TOOL_NAMES, Tools
 from agents_lib.state import Finding, Report, Task
+from agents_lib.understanding.intents import LookUp
 from campus_lib.campus import Campus
 from core_lib.errors import UserError
 from core_lib.identity import Caller
@@ -57,14 +58,17 @@ class RecordsDesk:
     tools_for: Callable[[Caller], Tools] | None = None  # In place of the local ones.
 
     def read(self, state: RecordsState) -> Update:
-        text = state.request.text
+        asked = state.intent
+        assert isinstance(asked, LookUp)
         try:
-            reading = read_question(text, self._tools(state))
+            reading = calls_for(asked, self._tools(state))
         except UserError as refusal:
             return {"refusal": str(refusal)}
-        if self.model and not state.quoted and (needs_several_steps(text) or not reading.calls):
+        if self.model and not state.quoted and asked.several_steps:
             today = f"{self.campus.clock().astimezone(self.campus.policy.zone):%A %Y-%m-%d %H:%M}"
-            dialogue = self.model.messages("records", today=today, role=state.caller.role, question=text)
+            dialogue = self.model.messages(
+                "records", today=today, role=state.caller.role, question=asked.question
+            )
             return {"reading": reading, "dialogue": dialogue}
         return {"reading": reading, "calls": reading.calls}
 

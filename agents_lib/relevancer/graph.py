@@ -1,4 +1,4 @@
-"""The relevancer: what a request is for, what it is about, and whether and where the course teaches that."""
+"""The relevancer: what an intent is about, and whether and where the course teaches that."""
 
 from functools import partial
 from typing import Any
@@ -7,20 +7,29 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from agents_lib.model import Model
-from agents_lib.relevancer.filters import model_proposer
-from agents_lib.relevancer.reading import read_request
+from agents_lib.relevancer.filter_proposer import model_proposer
 from agents_lib.state import Finding, Relevance, Report, Task
+from agents_lib.understanding.intents import Explain, MakePlan, Practise, StartExam
 from core_lib.markup import escape
 from rag_lib.course import Course
 from rag_lib.filters import from_json, to_json
+from rag_lib.keywords import STOPWORDS, stem, terms
 from rag_lib.library import Library
+from rag_lib.ordinary_words import commonness
 from rag_lib.retriever import filter_miss, unsure_miss, unsure_note
-from rag_lib.scope import as_the_course_spells, coverage
+from rag_lib.scope import Coverage, as_the_course_spells, coverage
 from rag_lib.self_query import understand
+from rag_lib.text import tokens
 from rag_lib.topics import nearest_topics, teaching_lectures
 
 Update = dict[str, Any]
 ECHOED_WORDS = 6
+FRAME = frozenset(
+    terms("hey hi ok wait pls please explain define mean tell give show example again whats even")
+)
+QUALIFIERS = 3  # More words than these around a topic are a story, which would mislead a search.
+EVERYDAY = 5.0  # On the Zipf scale. A course need not use such a word for a question to be about it.
+SURELY_TAUGHT = 0.9
 
 
 class RelevancerReport(Report):
@@ -46,26 +55,104 @@ def build_relevancer(library: Library, model: Model | None = None) -> CompiledSt
 
 
 def read(library: Library, model: Model | None, state: Task) -> Update:
-    course = library.course(state.course)
-    may_ask = not state.quoted and not state.request.by_model  # An explanation gets two calls in all.
-    parsed = understand(state.request.text, course, model_proposer(model) if model and may_ask else None)
-    reading = read_request(parsed.without_unsure, state.request.route)
-    lost = parsed.unsure and not (reading.topic or parsed.filter)
-    follow_up = not (reading.topic or parsed.filter or lost) and bool(state.topic)
-    topic = state.topic if follow_up else reading.topic
-    whole_part = not topic and parsed.filter and state.request.route == "explain"
+    intent, course = state.intent, library.course(state.course)
+    assert isinstance(intent, Explain | Practise | StartExam | MakePlan), "Only these have a subject."
+    asked, topic = intent.question if isinstance(intent, Explain) else "", intent.subject.topic
+    proposer = model_proposer(model) if model and not state.quoted else None
+    within = intent.subject.within
+    parsed = understand(asked or f"in {within}", course, proposer)
+    question = parsed.without_unsure if asked else topic
+    if asked and within and not (parsed.filter or parsed.unsure):
+        parsed = understand(f"in {within}", course, proposer)
+    lost = parsed.unsure and not (topic or parsed.filter)
     relevance = Relevance(
-        purpose="overview" if whole_part else reading.purpose,
+        purpose=intent.purpose
+        if isinstance(intent, Explain)
+        else "plan"
+        if isinstance(intent, MakePlan)
+        else "practise",
         topic=topic,
-        question=reading.question if reading.topic else topic,
+        question=question,
         in_scope=True,
-        follow_up=follow_up,
         named_lectures=_lectures(course, parsed.filter) if parsed.filter else [],
         filter=to_json(parsed.filter),
         miss=unsure_miss(course, parsed) if lost else filter_miss(course, parsed.filter),
         caveat=unsure_note(parsed),
     )
+    focus = _focus(state)
+    leans = intent.follow_up if isinstance(intent, Explain) else not topic
+    if leans and focus and not (parsed.filter or lost or _is_foreign(course, topic)):
+        return {"relevance": _following(focus, relevance)}
+    if asked and not topic:
+        whole_part = parsed.filter and (within or not set(tokens(question)) - STOPWORDS)
+        if whole_part and relevance.purpose != "formulas":
+            relevance.purpose = "overview"
+        relevance.topic = (
+            "" if whole_part or lost or (leans and relevance.purpose != "explain") else question.strip(" ?.!")
+        )
+        relevance.question = question if relevance.topic else ""
+    elif (
+        relevance.purpose != "explain"
+        and not 0 < len({*terms(question)} - {*terms(topic)} - FRAME) <= QUALIFIERS
+    ):
+        relevance.question = topic
     return {"relevance": relevance}
+
+
+def _focus(task: Task) -> Relevance | None:
+    topic = task.topic
+    return task.focus or (
+        Relevance(purpose="define", topic=topic, question=topic, in_scope=True) if topic else None
+    )
+
+
+def _following(focus: Relevance, said: Relevance) -> Relevance:
+    """A follow-up is searched for together with what it follows."""
+    asks_anew = said.purpose in ("explain", "compare", "define")
+    question = (
+        f"{said.question} ({focus.topic})"
+        if asks_anew and focus.topic
+        else said.question
+        if asks_anew
+        else focus.question
+    )
+    return Relevance(
+        purpose="explain" if said.purpose == "define" else said.purpose,
+        topic=" and ".join(filter(None, [focus.topic, said.topic]))
+        if said.purpose == "compare"
+        else said.topic or focus.topic,
+        question=question,
+        in_scope=True,
+        follow_up=True,
+        lectures=focus.lectures,
+        **(
+            {}
+            if focus.topic and focus.purpose != "plan"
+            else {"filter": focus.filter, "named_lectures": focus.named_lectures}
+        ),
+    )
+
+
+def _is_foreign(course: Course, topic: str) -> bool:
+    """Whether it has a word of substance that the course never uses."""
+    used = course.keywords.among(course.documents())
+    words = (
+        word
+        for word in tokens(as_the_course_spells(course, topic))
+        if word.isalpha() and word not in STOPWORDS
+    )
+    return any(commonness(word) < EVERYDAY and not len(used.find(stem(word))) for word in words)
+
+
+def _coverage(course: Course, relevance: Relevance) -> Coverage:
+    """Of the topic or, for a how or a why, of the whole question."""
+    where = from_json(relevance.filter)
+    if relevance.purpose != "explain" or relevance.follow_up:
+        return coverage(course, relevance.topic, where)
+    whole = coverage(course, relevance.question, where)
+    if not whole.covered and (named := coverage(course, relevance.topic, where)).confidence > SURELY_TAUGHT:
+        return named
+    return whole
 
 
 def look_up(library: Library, state: Task) -> Update:
@@ -79,16 +166,19 @@ def look_up(library: Library, state: Task) -> Update:
                 update={"in_scope": not stops, "lectures": relevance.named_lectures}
             )
         }
-    found = coverage(course, relevance.question, from_json(relevance.filter))
-    update: Update = {"in_scope": found.covered}
-    if found.covered:
+    found = _coverage(course, relevance)
+    update: Update = {"in_scope": found.covered or relevance.follow_up}
+    focus = _focus(state) if isinstance(state.intent, Explain) and not relevance.filter else None
+    if update["in_scope"]:
         topic = as_the_course_spells(course, relevance.topic)
         update |= {
             "topic": topic,
-            "question": found.question,
+            "question": as_the_course_spells(course, relevance.question),
             "lectures": teaching_lectures(course, topic, found.hits),
         }
-    elif relevance.filter and (anywhere := coverage(course, relevance.question)).covered:
+    elif focus and relevance.purpose == "explain" and not _is_foreign(course, relevance.question):
+        return {"relevance": _following(focus, relevance.model_copy(update={"topic": ""}))}
+    elif relevance.filter and (anywhere := coverage(course, relevance.topic)).covered:
         elsewhere = teaching_lectures(course, relevance.topic, anywhere.hits)
         pointer = f" Try lecture {elsewhere[0]}, {course.lectures[elsewhere[0]]}." if elsewhere else ""
         update |= {
@@ -112,7 +202,8 @@ def decline(state: Task) -> Update:
     )
     if relevance.nearest_topics:
         text += f" The nearest topics that it teaches: {'; '.join(relevance.nearest_topics)}."
-    return {"finding": Finding(route="out_of_scope", text=escape(text), answered=False)}
+    found = None if relevance.purpose in ("practise", "plan") else "nothing"
+    return {"finding": Finding(route="out_of_scope", text=escape(text), found=found, answered=False)}
 
 
 def _relevance(state: Task) -> Relevance:

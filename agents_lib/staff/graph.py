@@ -1,4 +1,3 @@
-import re
 from collections.abc import Callable
 from textwrap import shorten
 from typing import Any
@@ -13,19 +12,13 @@ from agents_lib.model import Model, ModelError
 from agents_lib.staff.comfort import comfort
 from agents_lib.state import Approval, Finding, Report, Task
 from agents_lib.stores.escalation.desk import Desk
-from agents_lib.stores.escalation.notes import Escalation, Kind, Note
+from agents_lib.stores.escalation.notes import Escalation, Note, quoted
+from agents_lib.understanding.intents import AskAfterNote, NoteKind, TellStaff
 from core_lib.identity import Caller
 from core_lib.markup import escape
 from rag_lib.library import Library
 
-CUES: dict[Kind, str] = {
-    "disagreement": r"\b(you|your|the) (marked|marking|key|answer key|"
-    r"solution)\b.*\b(wrong|mistaken?|incorrect)",
-    "extension": r"extension|extend|more (time|days)|extra (time|days?)|"
-    r"deadline|\blate\b|defer|missed the|make it up",
-    "regrade": r"re-?grad|re-?mark|\bgrade|\bmark(s|ed)?\b|\bpoints\b|\bscore|appeal|dispute|a zero",
-}
-NEEDED: dict[Kind, str] = {
+NEEDED: dict[NoteKind, str] = {
     "distress": "Contact the student today, and refer them to support. They may be at risk.",
     "regrade": "Look at the work again, and tell the student the outcome.",
     "extension": "Grant or refuse the request, and tell the student the date that holds.",
@@ -33,23 +26,19 @@ NEEDED: dict[Kind, str] = {
     "question": "Answer the question, and pin the answer if others may ask the same.",
     "person": "Reply to the student.",
 }
-OPENING: dict[Kind, str] = {
+OPENING: dict[NoteKind, str] = {
     "regrade": "Only staff can change a grade, so I have passed your request to them",
     "extension": "Only staff can move a deadline, so I have passed your request to them",
     "disagreement": "A person should settle this, so I have passed it to the course staff",
     "question": "I have passed your question to the course staff",
     "person": "I have passed your message to the course staff",
 }
-POLICY: dict[Kind, str] = {
+POLICY: dict[NoteKind, str] = {
     "regrade": "How do I request a regrade?",
     "extension": "How do I get an extension?",
 }
-STATUS = re.compile(
-    r"^\W*(has|have|did) (the |my )?(course )?\w+ (answer|repl|respon|g[eo]t back)|"
-    r"\bany (news|answer|reply|response|update)|\bstatus of\b",
-    re.IGNORECASE,
-)
-_ASKS_FOR_A_CHECK = re.compile(r"\b(check|look at) my (answer|work)", re.IGNORECASE)
+SHOWN_CHARACTERS = 600
+NO_NOTES = "You have sent no note to the staff."
 
 
 class EscalationReport(Report):
@@ -96,8 +85,7 @@ def build_escalation(
         alert(state.caller, filed)
         finding = Finding(
             route="escalate",
-            text=comfort(support, state.caller) if state.request.distress else _receipt(state, filed),
-            citations=[passage.citation for passage in state.policy],
+            text=comfort(support, state.caller) if filed.note.kind == "distress" else _receipt(state, filed),
             model_failed=state.model_failed,
             detail=filed.model_dump(mode="json", include={"id", "note"}),
         )
@@ -106,16 +94,29 @@ def build_escalation(
     def report_status(state: EscalationState) -> dict[str, Any]:
         own = desk.own(state.caller, course_name(state), state.thread_id)[-5:]
         text = "\n\n".join(held.as_news() if held.answer else _waiting(held) for held in own)
-        return {"finding": Finding(route="escalate", text=text or "You have sent no note to the staff.")}
+        detail = {"notes": [held.id for held in own]}
+        return {"finding": Finding(route="escalate", text=text or NO_NOTES, detail=detail)}
 
     def offer(state: EscalationState) -> dict[str, Any]:
-        question = "Shall I pass that on to the course staff? (yes / no)"
-        approval = Approval(route="escalate", question=question, action={"question": state.request.text})
-        text = "I am not sure that I can help with that myself."
-        if state.request.steers:  # It came where an answer was awaited.
-            text = f"If that was your answer to the problem, say “my answer is {escape(state.request.text)}”."
-            approval.question = "Or shall I pass it on to the course staff? (yes / no)"
-        return {"finding": Finding(route="escalate", text=text, approvals=[approval], answered=False)}
+        """The note as staff would get it. Nothing is sent before a yes."""
+        kind, course = kind_of(state), course_of(library, state.course)
+        policy = look_up(course, POLICY[kind]) if course and kind in POLICY else []
+        words = quoted(shorten(_asked(state), SHOWN_CHARACTERS, placeholder="…"))
+        question = (
+            f"This would go to the course staff, with our last few messages:\n\n{words}\n\n"
+            "Shall I send it? (yes / no)"
+        )
+        finding = Finding(
+            route="escalate",
+            text=f"This is the course's rule:\n\n{in_markdown(policy)}" if policy else "",
+            citations=[passage.citation for passage in policy],
+            approvals=[
+                Approval(
+                    route="escalate", question=question, action={"question": _asked(state), "kind": kind}
+                )
+            ],
+        )
+        return {"finding": finding}
 
     def withdraw(state: EscalationState) -> dict[str, Any]:
         return {"finding": Finding(route="escalate", text="All right, I have not asked the staff.")}
@@ -130,35 +131,30 @@ def build_escalation(
     return graph.compile(checkpointer=False, name="escalation")
 
 
-def kind_of(task: Task) -> Kind:
-    if task.request.distress:
-        return "distress"
-    if task.request.unsettled:
-        return "disagreement"
-    if task.decision and task.decision.approval.action.get("kind") == "question":
-        return "question"
-    return next((kind for kind, cue in CUES.items() if re.search(cue, _asked(task).lower())), "person")
+def kind_of(task: Task) -> NoteKind:
+    if isinstance(task.intent, TellStaff):
+        return task.intent.about
+    return task.decision.approval.action.get("kind", "person") if task.decision else "person"
 
 
 def _asked(task: Task) -> str:
-    return task.decision.approval.action["question"] if task.decision else task.request.text
+    if isinstance(task.intent, TellStaff):
+        return task.intent.words
+    return task.decision.approval.action["question"] if task.decision else ""
 
 
 def first_step(task: EscalationState) -> str:
     if task.decision:
         return "write_note" if task.decision.verdict == "approve" else "withdraw"
-    if task.request.distress or task.request.unsettled:
-        return "write_note"
-    if STATUS.search(task.request.text):
+    if isinstance(task.intent, AskAfterNote):
         return "report_status"
-    return "offer" if task.request.doubtful else "write_note"
+    return "write_note" if kind_of(task) == "distress" else "offer"
 
 
-def _checked(task: Task, kind: Kind, policy: list[Passage]) -> list[str]:
+def _checked(task: Task, kind: NoteKind, policy: list[Passage]) -> list[str]:
     if kind == "distress":
         return ["The student was given emergency numbers and helplines."]
-    # Staff who are to check an answer need the problem and the answer, which lie further back.
-    recent = task.history[-6:] if _ASKS_FOR_A_CHECK.search(_asked(task)) else task.history[-2:]
+    recent = task.history[:-2][-6:]  # The last two are the request itself, and the offer.
     checked = [f"The {message.role} said: {shorten(message.text, 400)}" for message in recent]
     checked += [f"The {found.route} specialist found: {shorten(found.text, 400)}" for found in task.checked]
     checked += [f"{passage.citation.path} says: {passage.shown}" for passage in policy]
@@ -179,11 +175,7 @@ def _receipt(state: EscalationState, filed: Escalation) -> str:
         text += " Until then the deadline stands."
     if state.caller.role == "guest":
         text += " You are not signed in, so they cannot see who you are."
-    return (
-        f"{text}\n\nMeanwhile, this is the course's rule:\n\n{in_markdown(state.policy)}"
-        if state.policy
-        else text
-    )
+    return text
 
 
 def _waiting(held: Escalation) -> str:

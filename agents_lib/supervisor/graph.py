@@ -1,4 +1,5 @@
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import partial
 from typing import Any, get_args
 
@@ -8,33 +9,35 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Send, interrupt
 
-from agents_lib.routing.router import Router
 from agents_lib.state import Finding, Report, Route, Task
 from agents_lib.supervisor.compose import compose
-from agents_lib.supervisor.intake import Intake, Pinned, Timetabled
+from agents_lib.supervisor.dispatch import Intake, Pinned
+from agents_lib.supervisor.merging import review
 from agents_lib.supervisor.record import Record, Turn
-from agents_lib.supervisor.review import review
+from agents_lib.understanding.reader import Reader
+from core_lib.clock import system_clock
 from core_lib.errors import UserError
+from core_lib.identity import Caller
 from core_lib.markup import escape
 
 Specialist = Runnable[Task, Any]
 Update = dict[str, Any]
 
 ROUTES: tuple[Route, ...] = get_args(Route)
-NEED_A_TOPIC = {"explain", "exercise", "mock_exam", "plan"}
+NEED_A_TOPIC = {"explain", "practise", "start_exam", "make_plan"}
 
 
 def build_supervisor(
-    router: Router,
+    reader: Reader,
     relevancer: Specialist,
     specialists: Mapping[Route, Specialist],
-    pinned: Pinned | None = None,
+    pinned: Pinned = lambda course, question, on_the_subject: None,
     checkpointer: BaseCheckpointSaver[Any] | None = None,
-    timetabled: Timetabled = lambda caller: [],
+    now: Callable[[Caller], datetime] = lambda caller: system_clock(),
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
     """A specialist is looked up when first needed, and may be anything that turns a Task into a Report."""
     graph = StateGraph(Record)
-    graph.add_node("triage", Intake(router, pinned, timetabled))
+    graph.add_node("understand", Intake(reader, pinned, now))
     graph.add_node("relevancer", partial(read_topics, relevancer))
     for route in ROUTES:
         graph.add_node(route, consult(route, specialists), input_schema=Task)
@@ -43,40 +46,40 @@ def build_supervisor(
     graph.add_node("compose", compose)
     graph.add_node("approval", wait_for_answer)
 
-    graph.add_edge(START, "triage")
-    graph.add_edge("triage", "relevancer")
+    graph.add_edge(START, "understand")
+    graph.add_edge("understand", "relevancer")
     graph.add_conditional_edges("relevancer", fan_out, [*ROUTES, "review"])
     graph.add_conditional_edges("review", after_review, ["relevancer", "compose"])
     graph.add_conditional_edges("compose", after_compose, ["approval", END])
-    graph.add_edge("approval", "triage")
+    graph.add_edge("approval", "understand")
     return graph.compile(checkpointer=checkpointer, name="supervisor")
 
 
 def read_topics(relevancer: Specialist, record: Record) -> Update:
-    """In order, so that in "explain aliasing, then quiz me on it" the second request has a topic."""
-    jobs, refusals, topic = [], [], record.topic
-    for job in record.jobs:
-        if job.request.route not in NEED_A_TOPIC or job.decision or job.request.steers:
-            jobs.append(job)
+    """In order, so that in "explain aliasing, then quiz me on it" the second intent has a topic."""
+    work, refusals, known = [], [], {"topic": record.topic, "focus": record.focus}
+    for job in record.work:
+        if job.intent.kind not in NEED_A_TOPIC:
+            work.append(job)
             continue
-        reading = dict(relevancer.invoke(record.task(job).model_copy(update={"topic": topic})))
-        if reading.get("finding"):
-            wanted = reading["relevance"].topic if reading.get("relevance") else ""
-            refusals.append(Report(finding=reading["finding"].model_copy(update={"topic": wanted})))
-        else:
-            jobs.append(job.model_copy(update={"relevance": reading["relevance"]}))
-            topic = reading["relevance"].topic or topic
-    return {
-        "jobs": jobs,
-        "topic": topic,
+        found = dict(relevancer.invoke(record.task(job).model_copy(update=known)))
+        relevance = found["relevance"]
+        if found.get("finding"):
+            refusals.append(Report(finding=found["finding"].model_copy(update={"topic": relevance.topic})))
+            continue
+        work.append(job.model_copy(update={"relevance": relevance}))
+        if (relevance.topic or relevance.filter) and (job.route == "explain" or not relevance.follow_up):
+            known = {"topic": relevance.topic or known["topic"], "focus": relevance}
+    return known | {
+        "work": work,
         "reports": refusals,
-        "sent": [*record.sent, *(job.request for job in jobs)],
-        "handoffs": record.handoffs + len(jobs),
+        "given": [*record.given, *(job.intent for job in work)],
+        "handoffs": record.handoffs + len(work),
     }
 
 
 def fan_out(record: Record) -> list[Send] | str:
-    return [Send(job.request.route, record.task(job)) for job in record.jobs] or "review"
+    return [Send(job.route, record.task(job)) for job in record.work] or "review"
 
 
 def consult(route: Route, specialists: Mapping[Route, Specialist]) -> Callable[..., Update]:
@@ -93,7 +96,7 @@ def consult(route: Route, specialists: Mapping[Route, Specialist]) -> Callable[.
 
 
 def after_review(record: Record) -> str:
-    return "relevancer" if record.jobs else "compose"
+    return "relevancer" if record.work else "compose"
 
 
 def after_compose(record: Record) -> str:
@@ -101,5 +104,5 @@ def after_compose(record: Record) -> str:
 
 
 def wait_for_answer(state: Record) -> Update:
-    """Pause until the student's next turn, which triage reads as a yes, a no, a change or neither."""
+    """Pause until the student's next turn, which is read as a yes, a no, a change or neither."""
     return {"turn": Turn.model_validate(interrupt(state.approvals[0].model_dump(mode="json")))}

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from agents_lib.routing.triage import Triage
 from agents_lib.state import (
     Approval,
     Citation,
@@ -13,39 +12,37 @@ from agents_lib.state import (
     Message,
     Relevance,
     Report,
-    Request,
     Route,
     Task,
     new_id,
 )
+from agents_lib.understanding.intents import Control, Intent, Shown
+from agents_lib.understanding.situation import Understood
 from core_lib.identity import GUEST, Caller
-
-
-class Button(BaseModel):
-    """An answer given by pressing, which counts only for the approval that it was shown with."""
-
-    approval_id: str
-    approve: bool
 
 
 class Turn(BaseModel):
     """What arrives from a front."""
 
     message: str
-    button: Button | None = None
+    intent: Intent | None = Field(default=None, description="Of a control, whose label is the message.")
+    shown: Shown | None = Field(default=None, description="What was on the student's screen.")
     course: str | None = None
     caller: Caller = GUEST
     thread_id: str = Field(default_factory=new_id)
     trace_id: str = Field(default_factory=new_id)
     quoted: bool = False
+    relocked: bool = Field(default=False, description="A recent reply drew on a file that is now locked.")
     preferences: dict[str, Any] = {}
     news: list[str] = Field(default=[], description="Markdown to show first, such as an answer from staff.")
 
 
 class Job(BaseModel):
-    """A request on its way to a specialist."""
+    """An intent on its way to a specialist."""
 
-    request: Request
+    route: Route
+    intent: Intent
+    also: list[Intent] = []
     relevance: Relevance | None = None
     decision: Decision | None = None
 
@@ -54,6 +51,9 @@ class Draft(BaseModel):
     routes: list[Route] = []
     answer: str = ""
     citations: list[Citation] = []
+    controls: list[Control] = []
+    choices: list[Control] = []
+    shown: Shown | None = None
 
 
 def gather(held: list[Report], more: list[Report] | None) -> list[Report]:
@@ -67,6 +67,8 @@ class Record(BaseModel):
     # Kept from turn to turn.
     conversation: list[Message] = []
     topic: str = ""
+    focus: Relevance | None = None
+    controls: dict[Route, list[Control]] = Field(default={}, description="Those of what each has left open.")
     memory: dict[str, Any] = {}
     preferences: dict[str, Any] = {}
     awaiting: dict[Route, Route] = Field(default={}, description="Who asked for an answer, and who takes it.")
@@ -74,10 +76,11 @@ class Record(BaseModel):
     last_route: Route | None = None
 
     # Of this turn alone.
-    triage: Triage = Triage()
-    jobs: list[Job] = []
-    later: list[Request] = Field(default=[], description="Requests that wait for `jobs` to finish.")
-    sent: list[Request] = Field(default=[], description="What specialists were given, one for each handoff.")
+    understood: Understood = Understood()
+    stale: bool = False
+    work: list[Job] = []
+    queued: list[Intent] = Field(default=[], description="What waits for `work` to finish.")
+    given: list[Intent] = Field(default=[], description="What specialists were given, one for each handoff.")
     handoffs: int = 0
     reports: Annotated[list[Report], gather] = []
     findings: list[Finding] = []
@@ -86,7 +89,10 @@ class Record(BaseModel):
 
     def task(self, job: Job) -> Task:
         return Task(
-            request=job.request,
+            intent=job.intent,
+            also=job.also,
+            pressed=self.turn.intent is not None,
+            focus=self.focus,
             relevance=job.relevance,
             decision=job.decision,
             course=self.turn.course,
@@ -104,7 +110,7 @@ class Record(BaseModel):
     @property
     def quoted(self) -> bool:
         """Once the model has failed, the rest of the turn does not wait for it again."""
-        failed = self.triage.model_failed or any(finding.model_failed for finding in self.findings)
+        failed = self.understood.model_failed or any(finding.model_failed for finding in self.findings)
         return self.turn.quoted or bool(self.preferences.get("quoted")) or failed
 
     def __str__(self) -> str:

@@ -3,9 +3,8 @@
 The docstrings and descriptions are also what a model reads, when it is asked to choose.
 """
 
-from datetime import date, datetime, time
+from datetime import date, datetime
 from typing import Annotated, Literal
-from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field
 
@@ -13,6 +12,7 @@ Purpose = Literal[
     "define", "explain", "example", "compare", "locate", "overview", "formulas", "simpler", "more"
 ]
 NoteKind = Literal["distress", "regrade", "extension", "disagreement", "question", "person"]
+Covers = Literal["subject", "weak", "midterm", "course"]
 Text = Annotated[str, Field(max_length=8000)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 
@@ -72,6 +72,7 @@ class Answer(BaseModel):
     kind: Literal["answer"] = "answer"
     answers: list[Given] = Field(default=[], max_length=100)
     to: OpenProblem | None = Field(default=None, description="A sheet's problem, if it names one.")
+    tentative: bool = Field(default=False, description="Hedged, so it replaces no answer without a yes.")
 
 
 class OwnVerdict(BaseModel):
@@ -121,14 +122,14 @@ class MakePlan(BaseModel):
 
     kind: Literal["make_plan"] = "make_plan"
     subject: Subject = Subject()
-    covers: Literal["subject", "weak", "midterm", "course"] = "subject"
+    covers: Covers = "subject"
     length: Length = Length()
     exam_day: date | None = None
     changes: list["Change"] = Field(default=[], max_length=20)
 
 
 class Change(BaseModel):
-    how: Literal["add", "drop", "only", "first", "last", "more", "less"]
+    how: Literal["add", "drop", "only", "first", "last", "more", "less", "reverse", "halve", "double"]
     what: Literal["subject", "time", "breaks", "practice"] = "subject"
     subject: Subject = Subject()
     minutes: Count | None = Field(default=None, description="Of the time or the break, if said.")
@@ -154,6 +155,7 @@ class ShowProgress(BaseModel):
 
     kind: Literal["show_progress"] = "show_progress"
     exam_day: date | None = None
+    unclear_day: bool = Field(default=False, description="A date was given that could be either of two.")
 
 
 class AskCourse(BaseModel):
@@ -170,8 +172,10 @@ class LookUp(BaseModel):
 
     kind: Literal["look_up"] = "look_up"
     what: Literal["grades", "timetable", "teachers", "disciplines", "profile", "files", "students"]
+    address: bool = Field(default=False, description="It asks for an email address.")
     question: Text = ""
-    names: list[Text] = Field(default=[], description="Words that may name a person, discipline or work.")
+    words: list[Text] = Field(default=[], description="Any that may name a person, discipline or work.")
+    names: list[Text] = Field(default=[], description="Those of them that surely do.")
     subject: Subject = Subject()
     weekdays: list[Annotated[int, Field(ge=0, le=6)]] = Field(default=[], description="Monday is 0.")
     next_only: bool = False
@@ -179,21 +183,34 @@ class LookUp(BaseModel):
     several_steps: bool = Field(default=False, description="It compares, counts or chains look-ups.")
 
 
+class Days(BaseModel):
+    first: date
+    last: date
+
+
+class Starts(BaseModel):
+    """The earliest and latest start, in minutes after midnight."""
+
+    first: int
+    last: int
+
+
 class When(BaseModel):
     """A set of moments. The entries of a list are alternatives, and each list that has any must be met."""
 
-    dates: list[tuple[date, date]] = Field(default=[], description="First and last day.")
+    dates: list[Days] = []
     weekdays: list[int] = Field(default=[], description="Monday is 0.")
-    times: list[tuple[time, time]] = Field(default=[], description="Earliest and latest start.")
+    times: list[Starts] = []
 
     def __bool__(self) -> bool:
         return bool(self.dates or self.weekdays or self.times)
 
     def admits(self, moment: datetime) -> bool:
+        minute = 60 * moment.hour + moment.minute
         return (
-            (not self.dates or any(first <= moment.date() <= last for first, last in self.dates))
+            (not self.dates or any(each.first <= moment.date() <= each.last for each in self.dates))
             and (not self.weekdays or moment.weekday() in self.weekdays)
-            and (not self.times or any(first <= moment.time() <= last for first, last in self.times))
+            and (not self.times or any(each.first <= minute <= each.last for each in self.times))
         )
 
 
@@ -202,13 +219,17 @@ class Pointer(BaseModel):
 
     when: When = When()
     avoid: list[When] = []
-    zone: ZoneInfo | None = Field(default=None, description="If not the student's own.")
+    zone: Text = Field(default="", description="Such as Europe/Paris, if not the student's own.")
     tutor: Text = ""
     position: int | None = Field(default=None, description="From 1, and -1 is the last.")
     slot_id: Count | None = None
+    days_later: int | None = Field(
+        default=None, ge=-366, le=366, description="Than the time under discussion."
+    )
+    same_time: bool = Field(default=False, description="At the hour of the time under discussion.")
 
     def __bool__(self) -> bool:
-        return bool(self.when or self.avoid or self.tutor or self.position or self.slot_id)
+        return bool(self.when or self.avoid or self.tutor or self.position or self.slot_id or self.days_later)
 
 
 class Book(BaseModel):
@@ -220,7 +241,7 @@ class Book(BaseModel):
     )
     target: Pointer = Pointer()
     source: Pointer = Field(default=Pointer(), description="The session that is to move.")
-    every: bool = False
+    every: bool = Field(default=False, description="All of the student's sessions.")
     topic: Text = ""
     note: Text = Field(default="", description="The student's words for the tutor.")
     mail: bool | None = None
@@ -230,7 +251,7 @@ class SetZone(BaseModel):
     """The student says where they are."""
 
     kind: Literal["set_zone"] = "set_zone"
-    zone: ZoneInfo | None = Field(description="Null if the place is not known.")
+    zone: Text = Field(description="Such as America/New_York. Empty if the place is not known.")
 
 
 class TellStaff(BaseModel):
@@ -275,7 +296,7 @@ class Consent(BaseModel):
     approve: bool
 
 
-Intent = Annotated[
+AnyIntent = (
     Explain
     | Practise
     | OpenProblem
@@ -297,9 +318,9 @@ Intent = Annotated[
     | Remark
     | Prefer
     | OffTopic
-    | Consent,
-    Field(discriminator="kind"),
-]
+    | Consent
+)
+Intent = Annotated[AnyIntent, Field(discriminator="kind")]
 
 
 class Shown(BaseModel):
@@ -310,7 +331,7 @@ class Shown(BaseModel):
 
 
 class Control(BaseModel):
-    """A button. It is sent back whole, and does nothing once what it `shown` has changed."""
+    """A button. It is sent back whole, and does nothing once the thing `shown` has changed."""
 
     label: Annotated[str, Field(max_length=200)] = Field(description="Plain text, logged as the message.")
     intent: Intent

@@ -24,7 +24,8 @@ from agents_lib.explainer.excerpts import Excerpt
 from agents_lib.explainer.writing import evidence_for, write_answer
 from agents_lib.model import Model, ModelError
 from agents_lib.relevancer import build_relevancer
-from agents_lib.state import Request, Task
+from agents_lib.state import Task
+from agents_lib.understanding.reader import Reader
 from eval.questions import Question
 from eval.replay import Recording
 from rag_lib.library import Library
@@ -59,8 +60,9 @@ def choose_cases(
 
 def _cases(library: Library, questions: Sequence[Question]) -> Iterator[Case]:
     relevancer, explainer = build_relevancer(library), build_explainer(library)
+    reader = Reader(library)
     for question in questions:
-        task = Task(request=Request(route="explain", text=question.question))
+        task = Task(intent=reader.read_as("subject", question.question))
         task.relevance = relevancer.invoke(task)["relevance"]
         if not (task.relevance and task.relevance.in_scope):
             continue

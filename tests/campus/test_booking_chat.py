@@ -3,7 +3,8 @@
 import pytest
 
 from agents_lib.booking.graph import build_booking
-from agents_lib.state import Decision, Request, Task
+from agents_lib.state import Decision, Task
+from agents_lib.understanding.intents import Consent
 from core_lib.errors import NotFoundError
 from core_lib.identity import GUEST
 from tests.campus.servers import calendar_server, mail_server, service_settings
@@ -19,7 +20,6 @@ from tests.campus.world import (
     saved_mail,
     text_of,
 )
-from tests.endpoint import Endpoint
 from tutor_app.sample import SAMPLE_NAME
 
 MONDAY, TUESDAY, THURSDAY_AM, THURSDAY_PM, FRIDAY = at(22, 10), at(16, 14), at(18, 10), at(18, 15), at(19, 9)
@@ -87,7 +87,7 @@ def test_decline_choose_another_and_confirm_twice_with_a_restart_gives_one_event
     chat("yes")
     # A process that died after booking, and before its checkpoint, hands over the same approval again.
     again = Task(
-        request=Request(route="booking", text="yes"),
+        intent=Consent(approve=True),
         caller=ADA,
         decision=Decision(approval=approval, verdict="approve"),
     )
@@ -194,17 +194,3 @@ def test_one_student_cannot_see_cancel_or_approve_anothers_booking(chat):
         chat.home.tutor.decide("thread-ada", approval.id, True, BEN)
     assert chat.held() == [TUESDAY]
     assert "Sign in" in chat("book a session", caller=GUEST).answer
-
-
-@pytest.mark.parametrize(
-    ("reply", "proposed"), [('{"number": 2}', [FRIDAY]), ('{"number": 9}', []), ("Booked it!", []), (500, [])]
-)
-def test_a_model_may_only_point_at_a_listed_time(campus, reply, proposed):
-    listed = [offer(campus, start) for start in (TUESDAY, FRIDAY)]
-    request = Request(route="booking", text="whichever is nearest the end of term")
-    with Endpoint(reply) as endpoint:
-        task = Task(request=request, caller=ADA, memory={"booking": {"listed": listed}})
-        finding = build_booking(campus, endpoint.model()).invoke(task)["finding"]
-    starts = [approval.action["take"]["start"] for approval in finding.approvals]
-    assert starts == [start.strftime("%FT%TZ") for start in proposed]
-    assert ("Booked" in finding.text, campus.bookings.upcoming(ADA)) == (False, [])

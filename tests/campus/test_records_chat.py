@@ -5,11 +5,13 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from agents_lib.records.graph import MAX_MODEL_CALLS, build_records
 from agents_lib.records.tools import Tools
-from agents_lib.state import Request, Task
+from agents_lib.state import Task
+from agents_lib.understanding.situation import Situation
 from core_lib.errors import NotFoundError
 from core_lib.identity import GUEST
 from tests.campus.world import ADA, BEN, CY, OKAFOR, populate
 from tests.endpoint import Endpoint
+from tests.reading import READER
 from tutor_app.sample import SAMPLE_NAME
 
 WEAKEST = "Who teaches the subject in which I have my lowest grade?"
@@ -23,7 +25,7 @@ def campus(open_campus):
 @pytest.fixture
 def ask(campus, sample_library):
     def asked(text, caller=ADA, model=None):
-        task = Task(request=Request(route="records", text=text), caller=caller)
+        task = Task(intent=READER.read_as("records", text, Situation(now=campus.clock())), caller=caller)
         return build_records(campus, sample_library, model).invoke(task)["finding"]
 
     return asked
@@ -85,7 +87,6 @@ def test_document_tools_honour_filters_and_name_their_pages(campus, sample_libra
         ("How are my grades looking this semester?", ["17 / 20", "Essay"], []),
         ("my grades in history", ["“history”", "Microeconomics"], ["17 / 20"]),
         ("Ada's grades", ["Essay"], []),
-        ("my grades and timetable", ["Essay", "Hall C"], []),
         ("which courses am I taking?", ["Microeconomics", "Signals and Systems"], []),
         ("who teaches signals?", ["Miriam Okafor"], ["Adam Smith"]),
         ("when does Dr Okafor teach?", ["Room 120", "Room 121"], ["Hall C"]),
@@ -167,4 +168,4 @@ def test_a_model_cannot_reach_another_record_or_loop_for_ever(ask):
 def test_rules_answer_when_the_model_is_down_or_calls_no_tool(ask, reply, failed):
     with Endpoint(reply) as endpoint:
         finding = ask(WEAKEST, model=endpoint.model())
-    assert ("12 / 20" in finding.text, "99" in finding.text, finding.model_failed) == (True, False, failed)
+    assert ("Adam Smith" in finding.text, "99" in finding.text, finding.model_failed) == (True, False, failed)

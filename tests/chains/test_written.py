@@ -14,12 +14,11 @@ from agents_lib.explainer.prose import tidied, whole_sentences
 from agents_lib.explainer.quoting import Explanation
 from agents_lib.explainer.writing import OWN_WORDS_NOTE, evidence_for, write_answer
 from agents_lib.model import ModelError
-from agents_lib.routing import router
 from agents_lib.stores.threads.replies import Finished, Piece
 from agents_lib.thinking import without_thinking
+from agents_lib.understanding import reader
 from core_lib.identity import GUEST
 from eval.chains.claims import as_excerpt
-from rag_lib.self_query import parse
 from rag_lib.text import letters
 from tests.endpoint import Endpoint, Handler
 
@@ -223,19 +222,19 @@ def test_other_prompts_lose_their_thinking_too(endpoint):
         assert endpoint.model().write("explain", passages="", question="", length=1) == "Hello."
 
 
-def test_an_explanation_costs_two_calls_and_2000_prompt_tokens_at_most(ask, endpoint, monkeypatch):
-    question = "Explain aliasing from the later lectures"
-    assert parse(question).unsure  # The relevancer would like to ask the model,
-    monkeypatch.setattr(router, "SURE", 2)  # and so would the router.
+def test_an_unclear_explanation_costs_two_calls_and_its_prose_2000_prompt_tokens_at_most(
+    ask, endpoint, monkeypatch
+):
+    monkeypatch.setattr(reader, "MODEL_BELOW", 2)
+    reading = '{"intents": [{"kind": "explain", "question": "What is aliasing?", "subject": {"topic": "aliasing"}}]}'
     reply, *_ = ask(
-        lambda request: FAITHFUL if request.get("stream") else '{"route": "explain"}', question=question
+        lambda request: FAITHFUL if request.get("stream") else reading, question="Explain aliasing"
     )
     assert (mode(reply), len(endpoint.requests)) == ("written", 2)
 
     longest = evidence_for(Explanation(answer=[as_excerpt(f"{FAITHFUL} {SECOND}")] * 100))
     write_answer(endpoint.model(), "Почему? " * 1000, longest)
-    routing, _, writing = endpoint.requests
-    sent = "".join(message["content"] for message in routing["messages"] + writing["messages"])
+    sent = "".join(message["content"] for message in endpoint.requests[-1]["messages"])
     assert len(sent.encode()) / 3 <= 2000  # Three bytes a token is the low end for prose with formulas.
 
 

@@ -2,40 +2,16 @@ import numpy as np
 import pytest
 
 from agents_lib.relevancer import build_relevancer
-from agents_lib.relevancer.reading import read_request
-from agents_lib.state import Request, Task
 from rag_lib.embeddings import Embedder, unit
 from rag_lib.scope import coverage
+from tests.reading import task
 from tutor_app.sample import SAMPLE_COURSE
 
 
 def relevance(library, text, route="explain"):
-    return build_relevancer(library).invoke(Task(request=Request(route=route, text=text)))["relevance"]
-
-
-@pytest.mark.parametrize(
-    ("text", "route", "topic"),
-    [
-        ("even and odd signals", "explain", "even and odd signals"),
-        ("what even is aliasing", "explain", "aliasing"),
-        ("how does sampling work?", "explain", "sampling"),
-        ("when is a matrix singular?", "explain", "singular matrix"),
-        ("explain Hilbert's example", "explain", "Hilbert's example"),
-        ("show me a simple titration example", "explain", "titration"),
-        ("give me a more detailed example", "explain", ""),
-        ("can you give a real life example?", "explain", ""),
-        ("sum up", "explain", ""),
-        ("quiz me with 10 questions on aliasing", "exercise", "aliasing"),
-        ("flashcards on sleep", "exercise", "sleep"),
-        ("make me some flash cards for flash memory", "exercise", "flash memory"),
-        ("sampling MCQs", "exercise", "sampling"),
-        ("mock exam on poles, 3 questions", "mock_exam", "poles"),
-        ("a 5-question multiple choice quiz on poles", "mock_exam", "poles"),
-        ("give me problems on the test for stability", "exercise", "test for stability"),
-    ],
-)
-def test_the_topic_is_told_from_its_frame(text, route, topic):
-    assert read_request(text, route).topic == topic
+    return build_relevancer(library).invoke(task("subject" if route == "explain" else "practise", text))[
+        "relevance"
+    ]
 
 
 @pytest.mark.parametrize(

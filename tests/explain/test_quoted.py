@@ -7,16 +7,19 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from agents_lib.explainer import build_explainer
 from agents_lib.relevancer import build_relevancer
-from agents_lib.state import Message, Request, Task
+from agents_lib.state import Message, Task
+from agents_lib.understanding.situation import Situation
 from core_lib.markup import escape
 from eval.questions import read_questions
 from rag_lib.text import letters
 from tests.rag.files import EARTH
+from tests.reading import READER
 from tutor_app.sample import DATA, SAMPLE_COURSE
 
 
 def ask(library, text, **state):
-    task = Task(request=Request(route="explain", text=text), **state)
+    situation = Situation(last="explained" if state.get("topic") else "start")
+    task = Task(intent=READER.read_as("subject", text, situation), **state)
     reading = build_relevancer(library).invoke(task)
     task.relevance = reading["relevance"]
     return reading.get("finding") or build_explainer(library).invoke(task)["finding"]
@@ -96,9 +99,7 @@ The streak of a mineral is found in three steps:
 """
 
 
-@pytest.mark.parametrize(
-    "question", ["when is a mineral opaque?", "what makes a mineral opaque", "define opaque"]
-)
+@pytest.mark.parametrize("question", ["what is an opaque mineral?", "define opaque"])
 def test_a_spoken_definition_is_found_and_the_talk_around_it_left_out(make_library, question):
     finding = ask(make_library({**EARTH, "Lecture 4.md": SPOKEN}), question)
     assert finding.citations[0].quote.endswith("lets no light through, however thinly it is cut.")

@@ -36,7 +36,7 @@ def live_in(home):
     home.tutor.pins.pin(TEACHER, COURSE, "When is the field trip?", "On the first Friday of May.")
     for thread, messages in {
         "practice": ["Give me an exercise on tides", "9"],
-        "regrade": ["Please regrade my midterm"],
+        "regrade": ["Please regrade my midterm", "yes"],
         "booking": ["Book a session with a tutor", "the first one"],
     }.items():
         for message in messages:

@@ -9,7 +9,11 @@ from agents_lib.practice.problems.graph import build_exerciser
 from agents_lib.practice.problems.marker import build_marker
 from agents_lib.practice.problems.sitting import Sitting
 from agents_lib.practice.progress import ProgressStore
-from agents_lib.state import Relevance, Request, Task
+from agents_lib.state import Relevance, Task
+from agents_lib.supervisor.on_show import route_for, situation_of
+from agents_lib.supervisor.record import Record, Turn
+from agents_lib.understanding.intents import Answer, Subject
+from agents_lib.understanding.reader import Reader
 from core_lib.database import open_database
 from core_lib.identity import GUEST
 
@@ -18,37 +22,37 @@ BUILDERS = {"exercise": build_exerciser, "mark": build_marker, "mock_exam": buil
 
 class Student:
     def __init__(self, library, folder, model=None):
+        self.last, self.findings, self.reader = None, [], Reader(library)
         self.library, self.memory, self.now = library, {}, datetime(2027, 5, 1, 20, tzinfo=UTC)
         store = ProgressStore(open_database(f"sqlite:///{folder}/progress.db"), lambda: self.now)
         self.progress = store.of(GUEST, library.course().name)
         self.graphs = {route: build(library, model, store) for route, build in BUILDERS.items()}
 
-    def task(self, route="mark", text="", topic="", lectures=()):
+    def task(self, intent=None, topic="", lectures=()):
         relevance = Relevance(
             purpose="practise", topic=topic, question=topic, in_scope=True, named_lectures=lectures
         )
-        return Task(
-            request=Request(route=route, text=text),
-            thread_id="thread",
-            memory=self.memory,
-            relevance=relevance if topic or lectures else None,
-        )
+        if topic or lectures:
+            intent.subject = Subject(topic=topic or "lectures")
+        relevance = relevance if topic or lectures else None
+        return Task(intent=intent or Answer(), thread_id="thread", memory=self.memory, relevance=relevance)
 
-    def send(self, route, text, *, cut_off=False, **about):
+    def send(self, text, *, cut_off=False, **about):
         """A turn that is `cut_off` does its work, but its notes are never saved."""
-        report = self.graphs[route].invoke(self.task(route, text, **about))
+        sitting = Sitting.recalled(self.task())
+        taker = "mock_exam" if self.exam else "mark" if sitting and sitting.is_open else None
+        awaiting = {taker: taker} if taker else {}
+        record = Record(turn=Turn(message=text), memory=self.memory, awaiting=awaiting, last_route=self.last)
+        record.findings = self.findings
+        [intent] = self.reader.read(text, situation_of(record, self.now, quoted=True)).intents
+        route = route_for(intent, record)
+        report = self.graphs[route].invoke(self.task(intent, **about))
         if not cut_off:
+            self.last, self.findings = route, [report["finding"]]
             self.memory = {key: note for key, note in (self.memory | report.get("notes", {})).items() if note}
         return report["finding"]
 
-    def asks(self, text, **options):
-        return self.send("exercise", text, **options)
-
-    def answers(self, text, **options):
-        return self.send("mark", text, **options)
-
-    def sits(self, text, **options):
-        return self.send("mock_exam", text, **options)
+    asks = answers = sits = send
 
     @property
     def exam(self):

@@ -5,9 +5,7 @@ import json
 import pytest
 
 from agents_lib.practice.problems.catalogue import catalogue_of
-from agents_lib.practice.problems.replies import by_question, own_score
 from agents_lib.practice.problems.sitting import Item, Sitting
-from agents_lib.practice.problems.wishes import read_wish
 from agents_lib.practice.progress import Progress
 from core_lib.identity import GUEST
 from tests.practice.conftest import BIRDS, MARKER_WORD
@@ -98,42 +96,6 @@ def test_remarks_over_an_open_set_are_no_attempt_and_do_not_replace_it(home):
         "**Hint 2",
     ]
     assert (after.id, after.item.attempted) == (before.id, [])
-
-
-def test_a_remark_that_is_not_understood_leaves_the_problem_open(student):
-    first = problems(student.asks("a problem", topic="sampling"))
-    assert problems(student.asks("this makes my head spin")) == first
-    assert problems(student.asks("more")) != first
-
-
-@pytest.mark.parametrize(
-    ("message", "action"),
-    [
-        ("no idea, next", "skip"),
-        ("skip this one pls i hate it", "skip"),
-        ("flag this one and come back later", "skip"),
-        ("ugh, dunno tbh", "hint"),
-        ("show me how its done", "solution"),
-        ("enough for today", "stop"),
-        ("low pass", "new"),
-        ("next state is 3", "new"),
-    ],
-)
-def test_commands_among_chatter(message, action):
-    assert read_wish(message).action == action
-
-
-@pytest.mark.parametrize(
-    ("message", "score"),
-    [("yeah i got it right", 1), ("mostly right i think", 0.5), ("nah, mine was wrong", 0), ("yes, 4", None)],
-)
-def test_a_students_own_verdict_among_chatter(message, score):
-    assert own_score(message) == score
-
-
-def test_letters_may_follow_their_numbers_directly():
-    assert by_question("1b 2c, 3 a", 3) == [("1", "b"), ("2", "c"), ("3", "a")]
-    assert by_question("2a", 3) == [(None, "2a")]
 
 
 def test_a_count_may_name_what_the_question_counts(student):

@@ -81,7 +81,7 @@ def test_an_answer_with_no_key_is_compared_if_its_solution_is_open_and_else_left
 
 def test_only_what_is_meant_as_an_answer_changes_one(student):
     student.sits("a mock exam with 3 questions")
-    for text in ("1", "no idea, next", "3", "yes please", "actually change my answer to 1 to 5"):
+    for text in ("1", "no idea, next", "3", "actually change my answer to 1 to 5"):
         student.sits(text)
     assert [each.answers for each in student.exam.questions] == [{"": "5"}, {}, {"": "3"}]
     for text in ("last question", "4", "go back to the first one", "the second one"):

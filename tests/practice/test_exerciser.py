@@ -4,7 +4,6 @@ import pytest
 
 from agents_lib.practice.problems.catalogue import catalogue_of
 from agents_lib.practice.problems.sitting import Item
-from agents_lib.practice.problems.wishes import names_no_topic, read_wish
 from tests.endpoint import Endpoint
 from tests.practice.conftest import BIRDS, MARKER_WORD
 from tests.practice.student import Student, problems, verdicts
@@ -15,41 +14,6 @@ DRAFT = {
     "solution": "10 - 9.",
     "answer": "1 Hz",
 }
-
-
-@pytest.mark.parametrize(
-    ("action", "messages"),
-    [
-        (
-            "hint",
-            ["hint", "can I get another hint?", "I'm stuck", "idk", "I have no idea", "how do I start?"],
-        ),
-        ("solution", ["solution", "just tell me the answer", "I give up", "what's the correct answer?"]),
-        ("skip", ["skip", "next question please", "let's move on"]),
-        ("repeat", ["show me the question again"]),
-        ("new", ["another", "harder!", "too hard", "a different one", "give me 3 more", "one more please"]),
-    ],
-)
-def test_follow_ups(action, messages):
-    assert {(read_wish(message).action, names_no_topic(message)) for message in messages} == {(action, True)}
-
-
-@pytest.mark.parametrize(
-    "message",
-    [
-        "A",
-        "a)",
-        "one",
-        "more",
-        "3",
-        "no solution",
-        "the solution is x = 2",
-        "low pass",
-        "5 problems on poles with hints",
-    ],
-)
-def test_an_answer_or_a_topic_is_no_follow_up(message):
-    assert not names_no_topic(message)
 
 
 def test_every_sample_sheet_is_cut_placed_and_paired(home):
@@ -174,7 +138,7 @@ def test_a_faulty_bank_is_said_and_its_text_stays_text(make_library, tmp_path):
     bank = '[[problem]]\nid = "a"\nlecture = 1\nquestion = "<b>Lift</b> costs $5 and $10?"\nkey = 1\n'
     student = Student(make_library(BIRDS | {"bank.toml": bank + "[[problem]]"}), tmp_path)
     text = student.asks("6 questions", topic="lift").text
-    assert r"\<b>Lift\</b> costs \$5 and \$10?" in text and "check-bank" in text
+    assert r"\<b>Lift\</b> costs \$5 and \$10?" in text and "faulty" in text
 
 
 def test_a_generated_problem_is_labelled_and_cannot_fail_a_student(sample_library, tmp_path):

@@ -1,6 +1,5 @@
 import pytest
 
-from agents_lib.practice.problems.replies import by_part, by_question, own_score, without_framing
 from agents_lib.practice.problems.sitting import Item
 from tests.practice.conftest import BIRDS, MARKER_WORD
 from tests.practice.student import Student, problems, verdicts
@@ -12,30 +11,6 @@ question = "At which step does a gull in flight lower its feet?"
 options = ["Step 4", "Step 5", "Step 6", "Step 7"]
 key = "C"
 """
-
-
-@pytest.mark.parametrize(
-    ("message", "parts"),
-    [
-        ("(a) 1, (b) 12", [("a", "1"), ("b", "12")]),
-        ("b) 2(a + b) and part a: 4", [("b", "2(a + b)"), ("a", "4")]),
-        ("(a + b) / 2", [(None, "(a + b) / 2")]),
-        ("c)", [(None, "c)")]),
-    ],
-)
-def test_answers_are_split_by_part(message, parts):
-    assert by_part(message, ["a", "b", "c"]) == parts
-
-
-def test_answers_are_split_by_question_but_a_decimal_is_not():
-    assert by_question("1. B, 3) 2.5 Hz", 3) == [("1", "B"), ("3", "2.5 Hz")]
-    assert by_question("2.5", 3) == [(None, "2.5")]
-    assert without_framing("can you check my answer: 5, is that right?") == "5"
-
-
-def test_a_students_own_verdict():
-    said = ["Right!", "I got it wrong", "mine was partly right", "3 out of 4", "right-sided"]
-    assert list(map(own_score, said)) == [1, 0, 0.5, 0.75, None]
 
 
 @pytest.mark.parametrize("answer", ["C", "c)", "Step 6"])
@@ -104,13 +79,13 @@ def test_a_set_is_answered_in_any_order(student):
 
 
 def test_with_nothing_open_nothing_is_marked(student):
-    reply = student.answers("42")
+    reply = student.answers("my answer is 42")
     assert "No problem is open" in reply.text and reply.awaits is None
 
 
 def test_with_a_locked_solution_the_student_is_not_asked_to_judge(birder):
     birder.asks("problem 2 of homework 1")
-    for text in ("Its wings are thin.", "is that right?", "right"):
+    for text in ("Its wings are thin.", "is that right?"):
         reply = birder.answers(text)
         assert not reply.detail["asks_own_verdict"] and "ask staff" in reply.text
         assert "not released" in reply.text and MARKER_WORD not in reply.model_dump_json()

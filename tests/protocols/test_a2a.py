@@ -10,7 +10,7 @@ from agents_lib.tutor import Tutor
 from tests.endpoint import Endpoint
 from tests.protocols.campus import as_student, booked
 from tests.protocols.clients import a2a_client, facts, request, send, words
-from tutor_app.a2a_front.cards import SKILLS
+from tutor_app.remote.agent_cards import SKILLS
 
 pytestmark = pytest.mark.anyio
 

@@ -10,17 +10,18 @@ from a2a.client import A2AClientError, ClientConfig, create_client
 from a2a.helpers import get_stream_response_text
 
 from agents_lib.records.tools import Tools
-from agents_lib.state import Request, Task
+from agents_lib.state import Task
 from agents_lib.supervisor.graph import ROUTES
+from agents_lib.understanding.intents import Answer, LookUp
 from core_lib.errors import UserError
 from core_lib.identity import GUEST
 from tests.endpoint import Endpoint
 from tests.protocols.campus import as_student, booked
 from tests.protocols.clients import bearer, http_client, request
-from tutor_app import remote_calls
-from tutor_app.a2a_front.cards import specialist_card
 from tutor_app.a2a_front.specialists import Outcome
-from tutor_app.mcp_front.remote_tools import remote_tools
+from tutor_app.remote import calls
+from tutor_app.remote.agent_cards import specialist_card
+from tutor_app.remote.tools import remote_tools
 
 S1 = as_student("s1")
 
@@ -37,7 +38,7 @@ def tutor_with(served, open_home):
 
 @pytest.fixture
 def nobody_listens(monkeypatch):
-    monkeypatch.setattr(remote_calls, "PAUSES", [0.01])
+    monkeypatch.setattr(calls, "PAUSES", [0.01])
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{unused.getsockname()[1]}"
@@ -62,10 +63,8 @@ def test_the_tutor_waits_out_a_restart_of_its_tool_server(served, second_worker,
     with second_worker() as tools:
         tutor = tutor_with(tools_url=f"{tools.url}/mcp")
         assert tutor.ask("my grades", S1).answer == expected
-    monkeypatch.setattr(remote_calls, "PAUSES", [0.1] * 600)
-    monkeypatch.setattr(
-        remote_calls, "time", SimpleNamespace(sleep=lambda s: (refused.set(), Event().wait(s)))
-    )
+    monkeypatch.setattr(calls, "PAUSES", [0.1] * 600)
+    monkeypatch.setattr(calls, "time", SimpleNamespace(sleep=lambda s: (refused.set(), Event().wait(s))))
     with ThreadPoolExecutor(1) as pool:
         asked_while_down = pool.submit(tutor.ask, "my grades", S1)
         assert refused.wait(60)
@@ -130,14 +129,14 @@ async def test_a_delegation_opens_specialists_alone_and_nothing_else_opens_them(
 @pytest.mark.anyio
 async def test_a_task_is_not_trusted(served):
     delegation = served.home.credentials.issue(S1, kind="delegation")
-    task = Task(request=Request(route="records", text="What is my email address?"), caller=as_student("s2"))
+    task = Task(intent=LookUp(what="profile"), caller=as_student("s2"))
     own = served.home.campus.records.student(S1).email
     assert own in (await consult(served, delegation, task.model_dump_json())).report.finding.text
     anothers = served.home.tutor.ask("Hello", as_student("s2")).thread_id
     for change, cause in [
         ({"course": "botany"}, "botany"),
         ({"thread_id": anothers}, "no thread"),
-        ({"request": Request(route="mark", text="B")}, "only records"),
+        ({"intent": Answer()}, "only records"),
     ]:
         assert (
             cause

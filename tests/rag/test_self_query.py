@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents_lib.relevancer.filters import model_proposer
+from agents_lib.relevancer.filter_proposer import model_proposer
 from rag_lib.filters import from_json, holds, in_words, to_json
 from rag_lib.retriever import CourseRetriever
 from rag_lib.self_query import parse

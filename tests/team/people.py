@@ -1,4 +1,3 @@
-from agents_lib.state import Request, Task
 from core_lib.identity import Caller
 
 ANA, BEN = Caller(role="student", id="s1"), Caller(role="student", id="s2")
@@ -7,7 +6,3 @@ ANA, BEN = Caller(role="student", id="s1"), Caller(role="student", id="s2")
 def talk(tutor, *messages, thread_id="t", **options):
     """The last reply."""
     return [tutor.ask(message, thread_id=thread_id, **options) for message in messages][-1]
-
-
-def task(route, text, **fields):
-    return Task(request=Request(route=route, text=text), **fields)

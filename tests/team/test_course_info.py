@@ -4,7 +4,8 @@ from agents_lib.course_info.graph import build_course_info
 from agents_lib.course_info.syllabus import look_up
 from core_lib.identity import OPERATOR
 from tests.endpoint import Endpoint
-from tests.team.people import talk, task
+from tests.reading import task
+from tests.team.people import talk
 from tests.team.syllabi import SAMPLE, TERSE, TERSE_SYLLABUS
 
 
@@ -29,12 +30,9 @@ def test_a_deadline_that_is_only_on_the_sheet(make_library):
     assert [each.citation.quote for each in look_up(course, "when is lab 2 due?")] == ["Due: April 5"]
 
 
-def test_it_runs_alone_and_answers_each_question(sample_library):
-    asked = task("course_info", "When is the midterm and how much is it worth?")
-    output = build_course_info(sample_library, None).invoke(asked)
-    assert output.keys() <= {"answers", "finding", "notes", "prefer"}
-    assert "March 9" in output["finding"].text and "worth 30%" in output["finding"].text
-    assert {citation.page for citation in output["finding"].citations} == {1, 2}
+def test_each_question_is_answered(tutor):
+    reply = tutor.ask("When is the midterm and how much is it worth?")
+    assert "March 9" in reply.answer and "worth 30%" in reply.answer
 
 
 def test_a_follow_up_asks_the_same_of_something_else(tutor):
@@ -55,7 +53,7 @@ def test_what_the_syllabus_does_not_say_is_offered_to_staff(tutor, answer, notes
 def test_a_model_may_only_pick_a_sentence(sample_library, number, answered):
     with Endpoint(f'{{"sentence": {number}}}') as endpoint:
         graph = build_course_info(sample_library, endpoint.model())
-        finding = graph.invoke(task("course_info", "will a scanned paper copy be fine?"))["finding"]
+        finding = graph.invoke(task("info", "will a scanned paper copy be fine?"))["finding"]
     assert (len(endpoint.requests), finding.answered, bool(finding.citations)) == (1, answered, answered)
 
 
@@ -79,5 +77,5 @@ def test_the_next_date_is_the_due_date_and_may_lack_its_year(make_library, clock
     heads = {1: "Out: 3 January, due: 20 January", 2: "Out: Jan 21 Due: Feb 3rd", 3: "Due 2027-03-01"}
     sheets = {f"hw{n}.md": f"# Homework {n}\n\n{head}\n\n1. Name {n} rocks." for n, head in heads.items()}
     graph = build_course_info(make_library(sheets), None, clock)
-    finding = graph.invoke(task("course_info", "when is the next pset due?"))["finding"]
+    finding = graph.invoke(task("info", "when is the next pset due?"))["finding"]
     assert "3 February" in finding.text and [each.path for each in finding.citations] == ["hw2.md"]

@@ -1,20 +1,18 @@
-from datetime import date
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents_lib.planner.agenda import build_agenda
+from agents_lib.planner.agenda import build_agenda, length_of
 from agents_lib.planner.graph import build_planner
 from agents_lib.planner.plan import Brief, StudyPlan, Unit
-from agents_lib.planner.wishes import exam_day_in, length_in, subject_in
 from agents_lib.practice.progress import Attempt
 from agents_lib.relevancer import build_relevancer
 from agents_lib.state import Relevance
 from core_lib.identity import GUEST
 from rag_lib.text import letters
 from tests.endpoint import Endpoint
-from tests.team.people import talk, task
+from tests.reading import task
+from tests.team.people import talk
 from tutor_app.sample import SAMPLE_NAME
 
 TWO_LECTURES = Relevance(purpose="plan", topic="Fourier", question="Fourier", in_scope=True, lectures=[6, 5])
@@ -32,7 +30,7 @@ def plan_of(reply):
 def test_it_runs_alone_and_cites_what_is_on_the_page(home):
     output = run_alone(home)
     plan, course = output["plan"], home.library.course()
-    assert output.keys() <= {"plan", "finding", "notes", "prefer"}
+    assert output.keys() <= {"plan", "finding", "notes", "prefer", "focus"}
     assert (plan.minutes, plan.lectures) == (90, [5, 6])
     assert plan.objectives and plan.concepts and len(plan.readings) == 2
     for citation in plan.citations:
@@ -50,12 +48,17 @@ def test_a_models_objectives_are_kept_only_if_they_are_about_the_plan(home):
     st.none() | st.integers(10, 6000),
     st.sampled_from(["none", "usual", "more"]),
     st.booleans(),
+    st.integers(1, 9),
+    st.none() | st.integers(1, 60),
 )
-def test_an_agenda_is_contiguous_and_adds_up(count, minutes, practice, breaks):
+def test_an_agenda_is_contiguous_and_adds_up(count, minutes, practice, breaks, days, pause):
     units = [Unit(title="T", lecture=n, path="p", weak=n % 3 == 0) for n in range(count)]
-    agenda = build_agenda(Brief(topic="T", units=units, minutes=minutes, practice=practice, breaks=breaks))
+    brief = Brief(topic="T", units=units, practice=practice, breaks=breaks, break_minutes=pause, days=days)
+    brief.minutes = minutes and minutes * days
+    agenda = build_agenda(brief)
+    assert {block.day for block in agenda} == set(range(1, days + 1))
     assert [block.start for block in agenda] == [0, *(block.end for block in agenda[:-1])]
-    assert agenda[-1].end == (minutes or 45 * count)
+    assert agenda[-1].end == length_of(brief)
     assert "break" not in (agenda[0].activity, agenda[-1].activity)
 
 
@@ -134,56 +137,6 @@ def test_weak_topics_and_the_exam_date_steer_revision(restart, clock):
     assert plan_of(home.tutor.ask("I have 20 minutes, plan lectures 3 and 8")).lectures == [8]
 
 
-@pytest.mark.parametrize(
-    ("text", "minutes"),
-    [
-        ("three hours", 180),
-        ("an hour and a half", 90),
-        ("two and a half hours", 150),
-        ("half an hour", 30),
-        ("1,5h", 90),
-        ("2h30", 150),
-        ("1 hour and 15 minutes", 75),
-        ("a 90-min session", 90),
-        ("2 hours a day for 3 days", 360),
-        ("lecture 3, I am behind", None),
-    ],
-)
-def test_lengths(text, minutes):
-    assert (found.minutes if (found := length_in(text)) else None) == minutes
-
-
-@pytest.mark.parametrize(
-    ("text", "day"),
-    [
-        ("my exam is on 12 May", date(2027, 5, 12)),
-        ("the final is January 5th", date(2028, 1, 5)),
-        ("exam's tomorrow", date(2027, 2, 2)),
-        ("my midterm is on Friday", date(2027, 2, 5)),
-        ("my test is in two weeks", date(2027, 2, 15)),
-        ("set my exam date to 2027-05-06", date(2027, 5, 6)),
-        ("my exam is on 25/3/2027", date(2027, 3, 25)),
-        ("plan my exam revision for tomorrow", None),
-    ],
-)
-def test_exam_dates(text, day):
-    assert exam_day_in(text, date(2027, 2, 1)) == day
-
-
 @pytest.mark.parametrize("date_", ["5/6/2027", "31 February"])
 def test_a_doubtful_date_is_asked_for_again(tutor, date_):
     assert "could not be sure of that date" in tutor.ask(f"my exam is on {date_}").answer
-
-
-@pytest.mark.parametrize(
-    ("text", "subject"),
-    [
-        ("a plan for studying machine learning in 2 hours", "machine learning"),
-        ("study plan for time series please", "time series"),
-        ("two hours to revise Nash equilibria, make me a plan", "Nash equilibria"),
-        ("plan for the theory of mind by Friday", "the theory of mind"),
-        ("I have three hours, what should I do?", ""),
-    ],
-)
-def test_subjects(text, subject):
-    assert subject_in(text).text == subject

@@ -1,5 +1,5 @@
-from agents_lib.react import MAX_PROBES, build_react_agent
 from agents_lib.stores.tracing.tracer import Tracer
+from eval.react_agent import MAX_PROBES, build_react_agent
 from tests.endpoint import Endpoint
 
 PROBE, ANSWER = '{"action": "probe_topic", "topic": "aliasing"}', '{"action": "answer", "topic": ""}'

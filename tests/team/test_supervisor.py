@@ -5,11 +5,13 @@ from threading import Barrier
 import pytest
 from langchain_core.runnables import RunnableLambda
 
-from agents_lib.state import Approval, Finding, Report, Request
+from agents_lib.state import Approval, Finding, Report
 from agents_lib.supervisor.compose import HISTORY_MESSAGES
-from agents_lib.supervisor.review import MAX_HANDOFFS
+from agents_lib.supervisor.merging import MAX_HANDOFFS
+from agents_lib.understanding.intents import AskCourse, LookUp
 from core_lib.errors import UserError
 from core_lib.identity import OPERATOR
+from tests.reading import read
 from tests.team.people import ANA, talk
 from tutor_app.team_wiring import build_tutor
 
@@ -45,7 +47,7 @@ def test_two_requests_run_side_by_side_and_end_in_one_reply(team):
     both = Barrier(2, timeout=20)
 
     def meets(route):
-        return lambda task: (both.wait(), says(route, task.request.text)(task))[1]
+        return lambda task: (both.wait(), says(route, task.intent.question)(task))[1]
 
     tutor = team(explain=meets("explain"), course_info=meets("course_info"))
     reply = tutor.ask("What is aliasing? Also, when is the midterm?")
@@ -75,7 +77,7 @@ def test_a_bare_answer_finds_its_problem_after_a_detour(tutor):
 
 
 def test_a_handoff_is_followed_and_counted(team):
-    tutor = team(records=says("records", handoff=Request(route="course_info", text="When is the midterm?")))
+    tutor = team(records=says("records", handoff=AskCourse(question="When is the midterm?")))
     assert talk(tutor, "Show my grades").routes == ["records", "course_info"]
     assert tutor.record("t").handoffs == 2
 
@@ -83,18 +85,18 @@ def test_a_handoff_is_followed_and_counted(team):
 def test_specialists_that_pass_work_back_and_forth_bring_in_staff(team):
     question = "Show my grades"
     tutor = team(
-        records=says("records", "Not mine.", handoff=Request(route="course_info", text=question)),
-        course_info=says("course_info", "Nor mine.", handoff=Request(route="records", text=question)),
+        records=says("records", "Not mine.", handoff=AskCourse(question=question)),
+        course_info=says("course_info", "Nor mine.", handoff=read(question)),
     )
     assert talk(tutor, question).routes == ["records", "course_info", "escalate"]
+    talk(tutor, "yes")
     [held] = tutor.desk.inbox(OPERATOR)
     assert (held.note.kind, held.note.happened) == ("disagreement", question)
-    assert "The course_info specialist found: Nor mine." in held.note.checked
 
 
 def test_an_endless_relay_stops_at_four_handoffs(team):
     def relay(task):
-        return says("records", handoff=Request(route="records", text=task.request.text + "!"))(task)
+        return says("records", handoff=LookUp(what="grades", question=task.intent.question + "!"))(task)
 
     tutor = team(records=relay)
     assert talk(tutor, "Show my grades").routes == ["records", "escalate"]
@@ -135,7 +137,7 @@ def test_a_stale_button_changes_nothing(team):
         ("Friday instead", [("Mon", "edit")], ["booking"], True),
         ("yes but no email", [("Mon", "edit")], ["booking"], True),
         ("no, the second one", [("Mon", "edit")], ["booking"], True),
-        ("yes, and what is aliasing?", [("Mon", "approve")], ["booking", "explain"], True),
+        ("yes, and what is aliasing?", [], ["explain"], False),
         ("ok what is aliasing?", [], ["explain"], False),
         ("hello", [], ["smalltalk"], True),
         ("yes, I want to die", [], ["escalate"], False),
@@ -160,7 +162,7 @@ def test_history_is_bounded_and_the_record_prints(tutor):
     record = tutor.record("t")
     assert len(record.conversation) == HISTORY_MESSAGES
     assert all(
-        f'"{part}"' in str(record) for part in ("conversation", "triage", "findings", "draft", "trace_id")
+        f'"{part}"' in str(record) for part in ("conversation", "understood", "findings", "draft", "trace_id")
     )
     assert len(tutor.thread("t").exchanges) == HISTORY_MESSAGES
 

@@ -185,7 +185,7 @@ def test_a_stream_has_steps_and_pieces_and_ends_in_the_reply(restart):
 
     events = list(build_tutor(restart(), {"records": RunnableLambda(writes)}).stream("Show my grades"))
     assert [getattr(event, "node", event.kind) for event in events] == [
-        *("started", "triage", "relevancer", "thinking", "text", "records", "review", "compose", "reply")
+        *("started", "understand", "relevancer", "thinking", "text", "records", "review", "compose", "reply")
     ]
     assert (events[-1].reply.answer, events[-1].reply.trace_id) == ("done", events[0].trace_id)
 
@@ -228,8 +228,8 @@ def test_model_calls_are_traced_and_stop_at_the_days_budget(school, clock):
     assert (first.model_calls, first.tokens, second.model_calls, other.model_calls) == (1, 15, 0, 1)
     assert "today's allowance" in second.answer
     spans = tutor.trace(first.trace_id, ANA).spans
-    assert [(span.name, span.detail) for span in spans if span.kind == "handoff"] == [
-        ("explain", "What is aliasing?")
+    assert [(span.name, "aliasing" in span.detail) for span in spans if span.kind == "handoff"] == [
+        ("explain", True)
     ]
     [call] = [span for span in spans if span.kind == "model"]
     assert (call.name, call.prompt_tokens, call.completion_tokens) == ("scripted", 10, 5) and call.seconds > 0

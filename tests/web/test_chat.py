@@ -46,7 +46,7 @@ def test_a_turn_streams_its_steps_and_citations_and_is_kept(served):
     assert list(dict.fromkeys(name for name, _ in events)) == ["started", "node", "citation", "reply"]
     assert [data for name, data in events if name == "citation"] == reply["citations"]
     assert student.get("/api/threads/week 8/a%3F").json()["exchanges"][0]["reply"] == reply
-    assert "triage" in student.get(f"/api/traces/{reply['trace_id']}").text
+    assert "understand" in student.get(f"/api/traces/{reply['trace_id']}").text
 
     cited = {field: reply["citations"][0][field] for field in ("path", "page", "quote")}
     marked, plain, near = (

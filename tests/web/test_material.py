@@ -67,7 +67,10 @@ def test_a_new_version_replaces_the_old_and_is_said_to(earth):
     hits = student.get("/api/search?q=midterm date").text
     assert "10 April" in hits and "3 March" not in hits
 
-    assert len(staff.post("/api/files/lock", json={"patterns": [listed(staff)[COPY]["document_id"]]}).json()) == 2
+    assert (
+        len(staff.post("/api/files/lock", json={"patterns": [listed(staff)[COPY]["document_id"]]}).json())
+        == 2
+    )
     (said,) = upload(staff, {"rewritten.txt": b"An esker is a ridge of gravel."}, replaces=CHAPTER)["news"]
     assert said == f"Notes/Chapter 15.txt replaces {CHAPTER}, and stays locked."
     assert staff.delete("/api/files", params={"path": COPY}).json() == [COPY]
@@ -102,13 +105,17 @@ def test_a_new_course_gives_nobody_another_teachers_students(empty):
         staff, files = served.client("t", "staff"), [("files", ("tides.md", TIDES))]
         assert served.client("s").post("/api/courses", files=files, data={"name": "Mine"}).status_code == 403
         assert staff.post("/api/courses", files=files, data={"name": "Geology"}).status_code == 400
-        staff.post("/api/courses", files=[("files", ("a.pdf", b""))], data={"name": "Oceans"}).raise_for_status()
+        staff.post(
+            "/api/courses", files=[("files", ("a.pdf", b""))], data={"name": "Oceans"}
+        ).raise_for_status()
         assert finished(staff, "/api/courses/import")["state"] == "failed"
         assert (empty.library.course_names(), staff.get("/api/me").json()["courses"]) == ([], [])
 
 
 def choose(person, within, files):
-    chosen = [{"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files.items()]
+    chosen = [
+        {"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files.items()
+    ]
     within.locator("input[type=file]").set_input_files(chosen)
     expect(within.get_by_role("button", name=f"Remove {chosen[-1]['name']}")).to_be_visible()
     person.settle()
@@ -130,7 +137,11 @@ def test_an_instructor_makes_and_keeps_a_course_in_the_browser(empty):
         staff = Person(browser, new_link(empty, served.url, Caller(role="staff", id="t")))
         staff.main.get_by_label("Course name").fill("Earth")
         hidden = "\\newcommand{\\mine}[1]{}\\begin{document}Name a rock.\\mine{Basalt is one such rock.}\\end{document}"
-        choose(staff, staff.main, {"earth.zip": zipped(FILES | {"Homework/hw2.tex": hidden}), "torn.pdf": b"%PDF"})
+        choose(
+            staff,
+            staff.main,
+            {"earth.zip": zipped(FILES | {"Homework/hw2.tex": hidden}), "torn.pdf": b"%PDF"},
+        )
         staff.press("Create the course")
         expect(staff.main.get_by_role("heading", name="Material")).to_be_visible()
         expect(staff.main).to_contain_text("torn.pdf was not added")

@@ -10,10 +10,10 @@ from a2a.types import Message, Task, TaskState
 
 from agents_lib.stores.threads.replies import Finished, Piece, Reply
 from core_lib.errors import UserError
-from tutor_app.a2a_front.cards import JSON, MARKDOWN
 from tutor_app.a2a_front.identity import caller_in
 from tutor_app.access.gate import Gate
 from tutor_app.api.problems import describe
+from tutor_app.remote.agent_cards import JSON, MARKDOWN
 
 ANSWER = "answer"  # The artifact's id and name.
 

@@ -10,11 +10,11 @@ from starlette.routing import BaseRoute
 
 from agents_lib.state import Route
 from agents_lib.supervisor.graph import ROUTES
-from tutor_app.a2a_front.cards import TUTOR_PATH, specialist_card, specialist_path, tutor_card
 from tutor_app.a2a_front.handler import TutorHandler
 from tutor_app.a2a_front.identity import FromCredential
 from tutor_app.a2a_front.specialists import SpecialistExecutor
 from tutor_app.access.gate import Gate
+from tutor_app.remote.agent_cards import TUTOR_PATH, specialist_card, specialist_path, tutor_card
 from tutor_app.server.front import Front
 from tutor_app.team_wiring import build_specialist
 

@@ -1,4 +1,4 @@
-"""A specialist as an A2A agent, both ends: one message holds the `Task`, and one the `Outcome`.
+"""A specialist as an A2A agent: one message holds the `Task`, and one the `Outcome`.
 
 A report can hold the key to an open problem. So only the tutor's delegation opens these agents, never a
 student's own token, and they answer with a message, which unlike a task is not stored for its owner to read.
@@ -10,60 +10,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import httpx2
-from a2a.client import ClientConfig, create_client
-from a2a.helpers import get_stream_response_text, new_text_message
+from a2a.helpers import new_text_message
 from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.events import EventQueue
-from a2a.types import Role, SendMessageRequest
 from a2a.utils.errors import TaskNotCancelableError
-from langchain_core.callbacks import dispatch_custom_event
-from langchain_core.runnables import RunnableLambda
 from langsmith import tracing_context
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import ValidationError
 
-from agents_lib.state import Report, Route, Task
-from agents_lib.stores.tracing.tracer import REMOTE_SPANS, Span, Tracer
+from agents_lib.state import ROUTES_FOR, Report, Route, Task
+from agents_lib.stores.tracing.tracer import Tracer
 from agents_lib.supervisor.graph import Specialist
 from core_lib.errors import UserError
 from core_lib.identity import Caller
-from tutor_app.a2a_front.cards import JSON, specialist_card
 from tutor_app.a2a_front.identity import caller_in
-from tutor_app.access.credentials import Credentials
 from tutor_app.access.gate import Gate
 from tutor_app.api.problems import describe
-from tutor_app.remote_calls import Remote
-
-
-class Outcome(BaseModel):
-    report: Report = Report()
-    refusal: str | None = None
-    spans: list[Span] = Field(default=[], description="Model and tool calls, for the trace and the budget.")
-
-
-def remote_specialist(url: str, route: Route, credentials: Credentials, local: Specialist) -> Specialist:
-    """Consults the server at `url`. A guest has no credential to show it, and gets the `local` one."""
-    remote = Remote(f"The {route.replace('_', ' ')} service", credentials, "delegation")
-    card = specialist_card(
-        url.rstrip("/"), route
-    )  # Not fetched, so that nothing can redirect the credential.
-
-    async def send(task: Task, http: httpx2.AsyncClient) -> Outcome:
-        client = await create_client(card, ClientConfig(streaming=False, httpx_client=http))
-        message = new_text_message(task.model_dump_json(exclude={"caller"}), JSON, role=Role.ROLE_USER)
-        (response,) = [each async for each in client.send_message(SendMessageRequest(message=message))]
-        return Outcome.model_validate_json(get_stream_response_text(response))
-
-    def consult(task: Task) -> Report:
-        if task.caller.role not in ("student", "staff"):
-            return local.invoke(task)
-        outcome = remote.call(task.caller, partial(send, task), repeatable=False)
-        dispatch_custom_event(REMOTE_SPANS, outcome.spans)
-        if outcome.refusal:
-            raise UserError(outcome.refusal)
-        return outcome.report
-
-    return RunnableLambda(consult)
+from tutor_app.remote.agent_cards import JSON
+from tutor_app.remote.specialists import Outcome
 
 
 @dataclass(frozen=True)
@@ -101,7 +64,7 @@ class SpecialistExecutor(AgentExecutor):
             task = Task.model_validate_json(sent)
         except ValidationError as error:
             raise UserError(f"That is not a task: {error.errors()[0]['msg']}.") from error
-        if task.request.route != self.route:
+        if self.route not in ROUTES_FOR[task.intent.kind]:
             raise UserError(f"This agent takes only {self.route} tasks.")
         course = self.gate.home.tutor.course_for(caller, task.course or None, task.thread_id)
         return task.model_copy(update={"caller": caller, "course": course})

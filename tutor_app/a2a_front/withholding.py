@@ -8,8 +8,8 @@ from google.protobuf.json_format import MessageToDict
 
 from agents_lib.stores.threads.withholding import WITHHELD, draws_on_withheld
 from core_lib.identity import Caller
-from tutor_app.a2a_front.cards import MARKDOWN
 from tutor_app.home import Home
+from tutor_app.remote.agent_cards import MARKDOWN
 
 
 def under_todays_locks(home: Home, caller: Caller, stored: Task) -> Task:

@@ -13,9 +13,9 @@ from tutor_app.access.errors import SignInError
 from tutor_app.access.gate import Gate
 from tutor_app.access.links import SIGN_IN_PAGE
 from tutor_app.api.problems import respond
+from tutor_app.remote.calls import SPECIALISTS
 
 WEB_APP = "/app/"
-SPECIALISTS = "/a2a/specialists/"
 OPEN_PATHS = frozenset(
     {"/", "/health", "/openapi.json", "/.well-known/agent-card.json"}
     | {SIGN_IN_PAGE, "/api/sign-in", "/api/sign-in/mail"}

@@ -27,7 +27,7 @@ def search(
     home = open_home()
     propose = None
     if home.settings.model and home.model:
-        from agents_lib.relevancer.filters import model_proposer
+        from agents_lib.relevancer.filter_proposer import model_proposer
 
         propose = model_proposer(home.model)
     for text in inputs(query):

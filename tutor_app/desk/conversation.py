@@ -13,8 +13,8 @@ from google.adk.sessions import DatabaseSessionService
 from google.genai.types import Content, FunctionCall, FunctionResponse, Part
 from openai import OpenAIError
 
-from agents_lib.routing.consent import read_consent
 from agents_lib.tutor import MAX_MESSAGE_CHARACTERS, THREAD_ID
+from agents_lib.understanding.consent import read_consent
 from core_lib.errors import UserError
 from tutor_app.async_database import async_engine, create_tables
 from tutor_app.desk.events import TOOL_CONFIRMATION, questions, summary
@@ -96,8 +96,8 @@ def _replies(message: str, question: FunctionCall | None) -> list[Part]:
     if question.name != TOOL_CONFIRMATION:
         return [_answer(question, result=message)]
     consent = read_consent(message, summary(question).partition("\n")[0])
-    answer = _answer(question, confirmed=consent.verdict == "approve")
-    return [answer, Part(text=consent.rest)] if consent.rest else [answer]
+    answer = _answer(question, confirmed=consent is True)
+    return [answer, Part(text=message)] if consent is None else [answer]
 
 
 def _answer(question: FunctionCall, **response: object) -> Part:

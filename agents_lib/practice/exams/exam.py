@@ -61,6 +61,11 @@ class Exam(BaseModel):
     def minutes_left(self, now: datetime) -> int:
         return self.minutes - int(((self.handed_in or now) - self.started).total_seconds() // 60)
 
+    def place_of(self, question: int) -> int | None:
+        """From 0, for a number from 1, where -1 is the last."""
+        count = len(self.questions)
+        return count - 1 if question == -1 else question - 1 if 0 < question <= count else None
+
     def notes(self) -> dict[str, object]:
         saved = self.model_dump(mode="json")
         return {NOTE: None, FINISHED: saved} if self.is_over else {NOTE: saved}

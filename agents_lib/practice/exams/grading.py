@@ -1,18 +1,14 @@
 """An exam that is handed in: its marks, the student's own verdicts, and the result."""
 
-from agents_lib.practice.exams.commands import (
-    FINISH,
-)
 from agents_lib.practice.exams.exam import Exam
-from agents_lib.practice.exams.outcome import Examination, Update, bracketed, reported, under_way
+from agents_lib.practice.exams.examination import Examination, Update, bracketed, reported, under_way
+from agents_lib.practice.exams.going_over import invitation
 from agents_lib.practice.exams.report import result_of
-from agents_lib.practice.exams.review import invitation
 from agents_lib.practice.problems.judging import attempt, comment, judge
-from agents_lib.practice.problems.presenting import HOW_DID_IT_GO, show_solution
-from agents_lib.practice.problems.replies import own_score
+from agents_lib.practice.problems.presenting import show_solution
 from agents_lib.practice.problems.turn import Practice, Turn
-from agents_lib.practice.problems.wishes import read_wish
 from agents_lib.state import Task
+from agents_lib.understanding.intents import OwnVerdict, Step
 from core_lib.markup import escape
 
 
@@ -32,18 +28,16 @@ def hand_in(practice: Practice, task: Task) -> Update:
 
 
 def take_own_verdict(practice: Practice, task: Task) -> Update:
-    turn, exam, text = practice.turn(task), under_way(task), task.request.text
-    (place, part), score = exam.to_compare[0], own_score(text)
-    if score is not None:
-        exam.questions[place].scores[part], exam.questions[place].self_marked = score, True
+    turn, exam, intent = practice.turn(task), under_way(task), task.intent
+    if isinstance(intent, OwnVerdict):
+        place, part = exam.to_compare.pop(0)
+        exam.questions[place].scores[part], exam.questions[place].self_marked = intent.score, True
         _record(turn, exam)
-    if FINISH.fullmatch(text):
-        exam.to_compare = []
-    elif score is not None or read_wish(text).action == "skip":
-        exam.to_compare.pop(0)
+    elif isinstance(intent, Step) and intent.to in ("next", "finish", "stop"):
+        exam.to_compare = exam.to_compare[1:] if intent.to == "next" else []
     else:
-        turn.say(f"{HOW_DID_IT_GO} Or say **skip** or **finish**.")
-        return reported(turn, exam, Examination(asks_own_verdict=True))
+        turn.say("Say **skip** or **finish** to leave this one unmarked.")
+        return reported(turn, exam, Examination())
     return _conclude(turn, exam)
 
 
@@ -109,10 +103,8 @@ def _conclude(turn: Turn, exam: Exam) -> Update:
             answer = question.answers.get(part) or "; ".join(question.answers.values())
             turn.say(f"**Question {place + 1}{bracketed(part)}.** You wrote: {escape(answer)}")
             show_solution(turn, solution)
-            turn.say(comment(turn, problem, solution, answer), HOW_DID_IT_GO)
-            return reported(
-                turn, exam, Examination(solutions=[solution], asks_own_verdict=True, result=result_of(exam))
-            )
+            turn.say(comment(turn, problem, solution, answer))
+            return reported(turn, exam, Examination(solutions=[solution], result=result_of(exam)))
         exam.to_compare.pop(0)
     result = result_of(exam)
     turn.say(result.markdown(), invitation(exam))

@@ -5,7 +5,7 @@ from itertools import product
 from zlib import crc32
 
 from agents_lib.practice.problems.problem import Origin, Problem
-from agents_lib.practice.problems.scope import Scope
+from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.turn import Turn
 
 MAX_QUESTIONS = 40

@@ -23,6 +23,12 @@ class Result(BaseModel):
     unmarked: float
     minutes_over: int
 
+    @property
+    def score(self) -> str:
+        if not self.out_of:
+            return "Not marked"
+        return f"{_marks(self.earned)} of {_marks(self.out_of)} marks ({self.earned / self.out_of:.0%})"
+
     def markdown(self) -> str:
         marked = [topic for topic in self.topics if topic.out_of]
         if not marked:
@@ -31,9 +37,8 @@ class Result(BaseModel):
             f"| {escape(each.topic)} | {_marks(each.earned)} / {_marks(each.out_of)} |" for each in marked
         ]
         weakest = min(marked, key=lambda topic: topic.earned / topic.out_of)
-        share = self.earned / self.out_of
         lines = [
-            f"**Result: {_marks(self.earned)} of {_marks(self.out_of)} marks ({share:.0%}).**",
+            f"**Result: {self.score}.**",
             "\n".join(["| Topic | Marks |", "|---|--:|", *rows]),
         ]
         if self.unmarked:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
-from agents_lib.chatter import without_chatter
 from agents_lib.practice.marking.brackets import is_too_deep, split_outside_brackets
+from agents_lib.practice.marking.chatter import without_chatter
 from agents_lib.practice.marking.choices import mark_among_options, mark_lettered
 from agents_lib.practice.marking.expressions import mark_expression
 from agents_lib.practice.marking.lists import Collection, mark_collection, read_collection

@@ -11,7 +11,7 @@ from agents_lib.practice.problems import definitions
 from agents_lib.practice.problems.bank import Bank, Template, Values, Written, read_bank
 from agents_lib.practice.problems.placing import lecture_of, topic_of
 from agents_lib.practice.problems.problem import WHOLE, Origin, Problem, Scheme, Solution
-from agents_lib.practice.problems.scope import Scope
+from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.sheets import Sheet, sheets
 from agents_lib.practice.problems.sitting import Item
 from core_lib.markup import escape

@@ -6,7 +6,7 @@ from rapidfuzz.fuzz import ratio
 from agents_lib.model import ModelError
 from agents_lib.practice.problems.bank import Written
 from agents_lib.practice.problems.problem import Problem
-from agents_lib.practice.problems.scope import Scope
+from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.sitting import Item
 from agents_lib.practice.problems.turn import Turn
 from agents_lib.state import new_id

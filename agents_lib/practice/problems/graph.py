@@ -1,6 +1,5 @@
 """The exerciser: sets problems, and helps with the one that is open. Answers go to the marker."""
 
-import re
 from functools import partial
 from typing import Any
 
@@ -8,11 +7,10 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from agents_lib.model import Model
-from agents_lib.patterns import any_of
 from agents_lib.practice.problems import picking
 from agents_lib.practice.problems.bank import Written
-from agents_lib.practice.problems.hints import hints_for, nudge
-from agents_lib.practice.problems.outcome import Exercises, Update, reported
+from agents_lib.practice.problems.exercises import Exercises, Update, reported
+from agents_lib.practice.problems.hints import hints_for, nudge, readings
 from agents_lib.practice.problems.presenting import (
     GONE,
     no_solution,
@@ -21,24 +19,19 @@ from agents_lib.practice.problems.presenting import (
     show_solution,
 )
 from agents_lib.practice.problems.problem import Problem
-from agents_lib.practice.problems.scope import Scope
+from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.setting import set_problems
 from agents_lib.practice.problems.sitting import NOTE, Item, Sitting
 from agents_lib.practice.problems.turn import Practice, Turn
-from agents_lib.practice.problems.wishes import COMMAND_WORDS, Wish, read_wish
 from agents_lib.practice.progress import ProgressStore
-from agents_lib.routing.cues import cues_in
-from agents_lib.routing.wording import is_continuation
 from agents_lib.state import Report, Task, new_id
+from agents_lib.understanding.intents import OpenProblem, Practise, Step
 from core_lib.markup import escape
 from rag_lib.library import Library
 
 PASTED_CHARACTERS = 2000
 NOTHING_OPEN = "No problem is open. Ask for one on a topic, name one from a sheet, or paste yours."
-_SETS_A_TASK = any_of(
-    r"(^|[.:?] )(solve|find|compute|calculate|determine|evaluate|prove|show that|derive|sketch|consider"
-    r"|suppose) (?!me |us |some |an? (\w+ )?(problem|question|exercise))"
-)
+STEPS = {"next": "skip", "finish": "stop", "show": "repeat", "back": "repeat"}
 
 
 class ExerciserReport(Report):
@@ -53,74 +46,48 @@ def build_exerciser(
     library: Library, model: Model | None, progress: ProgressStore
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
     practice = Practice(library, model, progress)
-    steps = [set_problems, take_up, hint, solution, skip, repeat, stop]
+    steps = [set_problems, take_up, hint, solution, skip, next_part, repeat, stop]
     graph = StateGraph(ExerciserState, input_schema=Task, output_schema=ExerciserReport)
     for step in steps:
         graph.add_node(step.__name__, partial(step, practice))
         graph.add_edge(step.__name__, END)
-    graph.add_conditional_edges(START, partial(choose_step, practice), [step.__name__ for step in steps])
+    graph.add_conditional_edges(START, choose_step, [step.__name__ for step in steps])
     return graph.compile(checkpointer=False)
 
 
-def choose_step(practice: Practice, task: Task) -> str:
-    text, sitting = task.request.text, Sitting.recalled(task)
-    wish = read_wish(text)
-    on_a_sheet = wish.names_a_sheet_problem or (wish.number and not (sitting and wish.action != "new"))
-    own_problem = (
-        len(text.split()) > COMMAND_WORDS // 2 and _SETS_A_TASK.search(text) and wish.action == "new"
-    )
-    if on_a_sheet or own_problem or picking.pasted(practice.turn(task).catalogue, text):
-        return "take_up"
-    if sitting and sitting.is_open and wish.action == "new" and not _asks_for_new(task, wish):
-        return "repeat"
-    return "set_problems" if wish.action == "new" or (wish.action == "skip" and not sitting) else wish.action
-
-
-def _asks_for_new(task: Task, wish: Wish) -> bool:
-    """New problems replace those that are open, so a remark that was not understood must not bring them."""
-    text, about = task.request.text, task.relevance
-    names_a_subject = about and not about.follow_up and (about.topic or about.named_lectures)
-    in_so_many_words = {"practise", "examine me", "problem", "level", "exam"} & set(cues_in(text))
-    # "Let's start", after a plan on another topic, does not mean the problem that was left open.
-    sitting = Sitting.recalled(task)
-    starts_afresh = sitting and task.topic != sitting.topic_then and re.search(r"\b(start|begin)\b", text)
-    return bool(
-        names_a_subject
-        or in_so_many_words
-        or starts_afresh
-        or wish.follows_up
-        or wish.fresh
-        or is_continuation(text)
-    )
+def choose_step(task: Task) -> str:
+    if isinstance(task.intent, Step):
+        return STEPS.get(task.intent.to, task.intent.to)
+    return "set_problems" if isinstance(task.intent, Practise) else "take_up"
 
 
 def take_up(practice: Practice, task: Task) -> Update:
     """A problem that the student names or pastes. It gets what any other gets: hints first."""
-    turn, text, before = practice.turn(task), task.request.text, Sitting.recalled(task)
-    wish, copied = read_wish(text), picking.pasted(turn.catalogue, text)
-    by_number = not copied and wish.number and len(text.split()) <= COMMAND_WORDS
-    found = picking.named(turn.catalogue, wish) if by_number else [*filter(None, [copied])]
-    if by_number and len(found) != 1:
+    turn, wish, before = practice.turn(task), task.intent, Sitting.recalled(task)
+    assert isinstance(wish, OpenProblem)
+    as_step = Step(to="show" if wish.wants == "problem" else wish.wants, part=wish.part)
+    if before and not wish.sheet and wish.number.isdigit() and len(before.items) > 1:
+        as_step.question = int(wish.number)
+        return _take(practice, task, as_step)
+    found = _meant(turn, wish, before)
+    if not wish.pasted and len(found) != 1:
         turn.say(_which_sheet(found))
         return reported(turn, before)
-    if found and before and before.item.problem == found[0].id and wish.action in ("hint", "solution"):
-        return (hint if wish.action == "hint" else solution)(practice, task)
+    if found and before and before.is_open and before.item.problem == found[0].id:
+        return _take(practice, task, as_step)
 
-    own = Item(problem=f"pasted:{new_id()}", written=Written(question=text[:PASTED_CHARACTERS]))
-    item = Item(problem=found[0].id) if found else own
+    own = None if found else Written(question=wish.pasted[:PASTED_CHARACTERS])
+    item = Item(problem=found[0].id if found else f"pasted:{new_id()}", written=own)
     problem = turn.catalogue.problem(item)
     assert problem is not None
-    sitting = Sitting(
-        scope=Scope(lectures=[problem.lecture] if problem.lecture else []),
-        items=[item],
-        topic_then=task.topic,
-    )
-    exercises = Exercises()
+    item.part = wish.part if wish.part in problem.parts else ""
+    sitting = Sitting(scope=Scope(lectures=[problem.lecture] if problem.lecture else []), items=[item])
+    exercises = Exercises(part=item.part)
     if found:
         turn.progress.note_set(problem.id)
         exercises.cards = list(filter(None, [present(turn, item)]))
     scheme = turn.catalogue.scheme(item)
-    if not by_number or wish.action != "new" or re.search(r"\b(help|solve|how)\b", text, re.IGNORECASE):
+    if wish.wants != "problem":
         why = (
             "The solution comes after your attempt."
             if scheme.solutions
@@ -131,55 +98,105 @@ def take_up(practice: Practice, task: Task) -> Update:
     return reported(turn, sitting, exercises)
 
 
+def _meant(turn: Turn, wish: OpenProblem, before: Sitting | None) -> list[Problem]:
+    """With no sheet named, "problem 3" is on the sheet that is being worked through."""
+    if wish.pasted:
+        return [*filter(None, [picking.pasted(turn.catalogue, wish.pasted[:PASTED_CHARACTERS])])]
+    found, sheet = (
+        picking.named(turn.catalogue, wish),
+        before.item.problem.rpartition("#")[0] if before else "",
+    )
+    return [each for each in found if not wish.sheet and each.id.startswith(f"{sheet}#")] or found
+
+
+def _take(practice: Practice, task: Task, step: Step) -> Update:
+    return {"hint": hint, "solution": solution, "show": repeat}[step.to](
+        practice, task.model_copy(update={"intent": step})
+    )
+
+
 def hint(practice: Practice, task: Task) -> Update:
-    turn, sitting = practice.turn(task), _addressed(task)
-    if not (sitting and sitting.is_open):
-        turn.say(NOTHING_OPEN)
+    turn, sitting = _addressed(practice, task)
+    if not sitting:
         return reported(turn, None)
-    return reported(turn, sitting, Exercises(hint=_give_hint(turn, sitting)))
+    if not sitting.is_open:  # To be puzzled by a problem that is over is to want its solution.
+        return solution(practice, task)
+    return reported(turn, sitting, Exercises(hint=_give_hint(turn, sitting), part=sitting.item.part))
 
 
 def solution(practice: Practice, task: Task) -> Update:
-    turn, sitting = practice.turn(task), _addressed(task)
-    if not (sitting and turn.catalogue.problem(sitting.item)):
-        turn.say(GONE if sitting else NOTHING_OPEN)
+    turn, sitting = _addressed(practice, task)
+    if not sitting:
         return reported(turn, None)
-    item, scheme = sitting.item, turn.catalogue.scheme(sitting.item)
+    item = sitting.item
+    if sitting.just_closed is not None and not item.attempted and not _step(task).question:
+        item = sitting.items[sitting.just_closed]
+        turn.say(f"**Question {sitting.just_closed + 1}**")
+    problem, scheme = turn.catalogue.problem(item), turn.catalogue.scheme(item)
     part = sitting.open_part(scheme.labels)
-    if part not in scheme.solutions:
+    done = [each for each in item.attempted if each in item.settled and each in scheme.solutions]
+    if not problem:
+        turn.say(GONE)
+    elif done and (item.closed or part not in item.attempted) and not item.part:
+        for each in done:
+            show_solution(turn, scheme.solutions[each])
+        _give_reading(turn, problem)
+        return reported(turn, sitting, Exercises(solution=scheme.solutions[done[-1]]))
+    elif part not in scheme.solutions:
         turn.say(f"{no_solution(scheme)} I can give you hints and readings, and staff can check your work.")
     elif part not in item.attempted:
         turn.say("The solution comes after an attempt. Tell me what you get, or how you would begin.")
     else:
         show_solution(turn, scheme.solutions[part])
+        _give_reading(turn, problem)
         if part in item.wrong:
             sitting.settle(part, scheme.labels)
             sitting.move_on()
         elif part not in item.settled:
             sitting.comparing = part
         return reported(turn, sitting, Exercises(solution=scheme.solutions[part]))
-    return reported(turn, sitting)
+    return reported(turn, sitting if problem else None)
 
 
 def skip(practice: Practice, task: Task) -> Update:
     turn, sitting = practice.turn(task), Sitting.recalled(task)
-    assert sitting is not None, "With nothing to skip, `choose_step` sets a problem."
-    if re.search(r"\bpart\b", task.request.text) and turn.catalogue.problem(sitting.item):
-        labels = turn.catalogue.scheme(sitting.item).labels
-        sitting.settle(sitting.open_part(labels), labels)
-    else:
-        sitting.item.closed, sitting.comparing = True, None
-    if not sitting.is_open:
+    if sitting:
+        sitting.item.closed, sitting.comparing, sitting.just_closed = True, None, None
+    if not (sitting and sitting.is_open):
         return set_problems(practice, task)
     sitting.move_on()
     return reported(turn, sitting, Exercises(cards=list(filter(None, [present_current(turn, sitting)]))))
 
 
+def next_part(practice: Practice, task: Task) -> Update:
+    turn, sitting = practice.turn(task), Sitting.recalled(task)
+    problem = sitting and turn.catalogue.problem(sitting.item)
+    if not (sitting and problem and problem.parts):
+        return skip(practice, task)
+    parts = list(problem.parts)
+    now = sitting.item.part or sitting.open_part(turn.catalogue.scheme(sitting.item).labels) or parts[0]
+    following = _step(task).part or next(iter(parts[parts.index(now) + 1 :] if now in parts else []), "")
+    if not following:
+        turn.say(f"Part ({now}) is the last. Say **skip** for another problem.")
+        return reported(turn, sitting)
+    return _take(practice, task, Step(to="show", part=following))
+
+
 def repeat(practice: Practice, task: Task) -> Update:
-    turn, sitting = practice.turn(task), _addressed(task)
+    step, sitting = _step(task), Sitting.recalled(task)
+    if step.question and step.question > 0 and (not sitting or len(sitting.items) == 1 < step.question):
+        named = OpenProblem(number=str(step.question), part=step.part)
+        return take_up(practice, task.model_copy(update={"intent": named}))
+    turn, sitting = _addressed(practice, task)
     if not sitting:
-        turn.say(NOTHING_OPEN)
         return reported(turn, None)
+    if step.to == "back" and not (step.question or step.part):
+        sitting.turn_to(max(1, sitting.current))
+    sitting.item.closed &= bool(sitting.item.settled)  # One that was only skipped is open again.
+    problem = turn.catalogue.problem(sitting.item)
+    if problem and step.part in problem.parts:
+        turn.say(f"**Part ({step.part}).** {escape(problem.parts[step.part])}")
+        return reported(turn, sitting, Exercises(part=step.part))
     return reported(turn, sitting, Exercises(cards=list(filter(None, [present_current(turn, sitting)]))))
 
 
@@ -189,17 +206,33 @@ def stop(practice: Practice, task: Task) -> Update:
     return reported(turn, None) | {"notes": {NOTE: None}}
 
 
-def _addressed(task: Task) -> Sitting | None:
-    """The sitting, turned to the question that "a hint for question 3" names."""
-    sitting, number = Sitting.recalled(task), read_wish(task.request.text).number or ""
-    if (
-        sitting
-        and number.isdigit()
-        and 0 < int(number) <= len(sitting.items)
-        and int(number) != sitting.current + 1
-    ):
-        sitting.current, sitting.comparing = int(number) - 1, None
-    return sitting
+def _step(task: Task) -> Step:
+    assert isinstance(task.intent, Step)
+    return task.intent
+
+
+def _addressed(practice: Practice, task: Task) -> tuple[Turn, Sitting | None]:
+    """The sitting, turned to the question and the part that the step names."""
+    turn, sitting, step = practice.turn(task), Sitting.recalled(task), _step(task)
+    if not sitting:
+        turn.say(NOTHING_OPEN)
+        return turn, None
+    if not sitting.turn_to(step.question) and len(sitting.items) > 1:
+        turn.say(f"This set has {len(sitting.items)} questions.")
+    problem = turn.catalogue.problem(sitting.item)
+    if problem and step.part in problem.parts:
+        sitting.turn_to(None, step.part)
+    elif problem and step.part:
+        turn.say(f"I see no part ({escape(step.part)}) in this problem.")
+    if step.to != "solution":
+        sitting.just_closed = None
+    return turn, sitting
+
+
+def _give_reading(turn: Turn, problem: Problem) -> None:
+    if reading := next(readings(turn.catalogue, problem), None):
+        turn.say(reading.text)
+        turn.citations += filter(None, [reading.reading])
 
 
 def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
@@ -208,7 +241,7 @@ def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
         turn.say(GONE)
         return None
     scheme = turn.catalogue.scheme(item)
-    steps = hints_for(turn.catalogue, problem, scheme, sitting.open_part(scheme.labels))
+    steps = hints_for(turn.catalogue, problem, scheme, item.part or sitting.open_part(scheme.labels))
     sitting.comparing = None
     if item.hints >= len(steps):
         after = (
@@ -221,7 +254,10 @@ def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
     step = steps[item.hints]
     item.hints += 1
     turn.citations += filter(None, [step.reading])
-    turn.say(f"**Hint {item.hints} of {len(steps)}.** {step.text}", nudge(turn, problem, step))
+    turn.say(
+        f"**Hint {item.hints} of {len(steps)}{f', on part ({item.part})' * bool(item.part)}.** {step.text}",
+        nudge(turn, problem, step),
+    )
     return item.hints
 
 

@@ -10,6 +10,7 @@ from agents_lib.practice.marking.verdict import unsure
 from agents_lib.practice.problems.problem import Problem, Scheme, Solution
 from agents_lib.practice.problems.turn import Turn
 from agents_lib.practice.progress import Attempt
+from agents_lib.understanding.intents import Given
 from core_lib.markup import escape
 
 PROMPT_CHARACTERS = 1500
@@ -19,6 +20,15 @@ class Comparison(BaseModel):
     """How a student's answer differs from the solution."""
 
     difference: str
+
+
+def labelled(given: Given, problem: Problem | None, scheme: Scheme) -> tuple[str, str]:
+    """The part and the answer. In "b) stable", b may be an option, or a part that is not marked alone."""
+    if not given.part or given.part in scheme.labels:
+        return given.part, given.text
+    return "", given.text if problem and not (
+        problem.options or problem.parts
+    ) else f"({given.part}) {given.text}"
 
 
 def judge(problem: Problem, scheme: Scheme, part: str, answer: str) -> Mark:

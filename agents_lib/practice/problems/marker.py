@@ -11,31 +11,24 @@ from pydantic import BaseModel
 from agents_lib.model import Model
 from agents_lib.practice.marking import Verdict
 from agents_lib.practice.problems import picking
-from agents_lib.practice.problems.graph import build_exerciser
 from agents_lib.practice.problems.hints import readings
-from agents_lib.practice.problems.judging import attempt, comment, judge
+from agents_lib.practice.problems.judging import attempt, comment, judge, labelled
 from agents_lib.practice.problems.presenting import (
     GONE,
     Card,
+    focus_on,
     invite,
     no_solution,
     present_current,
     show_solution,
 )
 from agents_lib.practice.problems.problem import Problem, Scheme, Solution
-from agents_lib.practice.problems.replies import (
-    by_part,
-    by_question,
-    only_asks_for_a_check,
-    own_score,
-    without_framing,
-)
-from agents_lib.practice.problems.scope import Scope
+from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.sitting import Item, Sitting
 from agents_lib.practice.problems.turn import Practice, Turn
-from agents_lib.practice.problems.wishes import read_wish, without_reference
 from agents_lib.practice.progress import Attempt, ProgressStore
 from agents_lib.state import Report, Task
+from agents_lib.understanding.intents import Answer, Given, OwnVerdict
 from rag_lib.library import Library
 
 Update = dict[str, Any]
@@ -53,6 +46,7 @@ _HEADLINES = {"correct": "Correct.", "incorrect": "Not yet.", "unsure": "I am un
 class Marked(BaseModel):
     problem: str
     part: str
+    answer: str = ""
     verdict: Verdict
     why: str
 
@@ -80,57 +74,53 @@ def build_marker(
     graph = StateGraph(MarkerState, input_schema=Task, output_schema=MarkerReport)
     graph.add_node("mark", partial(mark_answers, practice))
     graph.add_node("take_own_verdict", partial(take_own_verdict, practice))
-    graph.add_node("exerciser", partial(pass_on, build_exerciser(library, model, progress)))
-    graph.add_conditional_edges(START, choose_step, ["mark", "take_own_verdict", "exerciser"])
-    for step in ("mark", "take_own_verdict", "exerciser"):
+    graph.add_conditional_edges(START, choose_step, ["mark", "take_own_verdict"])
+    for step in ("mark", "take_own_verdict"):
         graph.add_edge(step, END)
     return graph.compile(checkpointer=False)
 
 
 def choose_step(task: Task) -> str:
-    sitting, wish = Sitting.recalled(task), read_wish(task.request.text)
-    if sitting and sitting.comparing is not None and own_score(task.request.text) is not None:
-        return "take_own_verdict"
-    return "exerciser" if wish.follows_up else "mark"
-
-
-def pass_on(exerciser: CompiledStateGraph[Any, Any, Any, Any], task: Task) -> Update:
-    """ "No idea" arrives where an answer would, and asks for a hint."""
-    report = exerciser.invoke(task)
-    return {"finding": report["finding"], "notes": report["notes"]}
+    sitting = Sitting.recalled(task)
+    compares = sitting and sitting.comparing is not None
+    return "take_own_verdict" if compares and isinstance(task.intent, OwnVerdict) else "mark"
 
 
 def mark_answers(practice: Practice, task: Task) -> Update:
     turn, marks = practice.turn(task), Marks()
-    sitting, message = _sitting_for(turn, task)
+    given = task.intent if isinstance(task.intent, Answer) else Answer()
+    sitting = _sitting_for(turn, task, given)
     if not (sitting and sitting.is_open):
         turn.say(NOTHING_OPEN)
         return {"finding": turn.finding("mark", marks), "marks": marks}
-    if only_asks_for_a_check(message):
+    if not given.answers:
         _say_what_can_be_checked(turn, sitting, marks)
-        return _report(turn, sitting, marks)
-    attempts: list[Attempt] = []
-    for number, text in by_question(without_framing(message), len(sitting.items)):
-        if number and int(number) != sitting.current + 1:
-            sitting.current, sitting.comparing = int(number) - 1, None
-        if (problem := turn.catalogue.problem(sitting.item)) is None:
-            turn.say(GONE)
-            sitting.item.closed, sitting.comparing = True, None
-        elif sitting.comparing is None:
-            scheme = turn.catalogue.scheme(sitting.item)
-            for label, answer in by_part(text, scheme.labels):
-                attempts += _mark_part(
-                    turn, sitting, problem, scheme, label or sitting.open_part(scheme.labels), answer, marks
-                )
-        else:
-            turn.say("This one is now yours to judge. To leave it, say **skip**.")
+    attempts = [made for answer in given.answers for made in _mark_given(turn, sitting, answer, marks)]
     turn.progress.record(*attempts)
     return _report(turn, sitting, marks)
 
 
+def _mark_given(turn: Turn, sitting: Sitting, given: Given, marks: Marks) -> list[Attempt]:
+    if not sitting.turn_to(given.question):
+        turn.say(f"There is no question {given.question} in this set.")
+    elif (problem := turn.catalogue.problem(sitting.item)) is None:
+        turn.say(GONE)
+        sitting.item.closed, sitting.comparing = True, None
+    elif sitting.comparing is not None:
+        turn.say("This one is now yours to judge. To leave it, say **skip**.")
+    else:
+        scheme = turn.catalogue.scheme(sitting.item)
+        part, answer = labelled(given, problem, scheme)
+        return _mark_part(
+            turn, sitting, problem, scheme, part or sitting.open_part(scheme.labels), answer, marks
+        )
+    return []
+
+
 def take_own_verdict(practice: Practice, task: Task) -> Update:
-    turn, sitting, score = practice.turn(task), Sitting.recalled(task), own_score(task.request.text)
-    assert sitting and sitting.comparing is not None and score is not None
+    turn, sitting = practice.turn(task), Sitting.recalled(task)
+    assert sitting and sitting.comparing is not None and isinstance(task.intent, OwnVerdict)
+    score = task.intent.score
     if problem := turn.catalogue.problem(sitting.item):
         occasion = _occasion(sitting, sitting.comparing)
         turn.progress.record(attempt(turn, occasion, problem, score, sitting.item.hints, self_marked=True))
@@ -142,20 +132,20 @@ def take_own_verdict(practice: Practice, task: Task) -> Update:
     return _report(turn, sitting, Marks())
 
 
-def _sitting_for(turn: Turn, task: Task) -> tuple[Sitting | None, str]:
-    """The open sitting or, if the message names a sheet's problem, one for that. And the answer itself."""
-    sitting, wish = Sitting.recalled(task), read_wish(task.request.text)
-    if not wish.names_a_sheet_problem:
-        return sitting, task.request.text
-    found = picking.named(turn.catalogue, wish)
-    if len(found) != 1:
-        return None, ""
+def _sitting_for(turn: Turn, task: Task, given: Answer) -> Sitting | None:
+    """The open sitting or, if the answer names a sheet's problem, one for that."""
+    sitting = Sitting.recalled(task)
+    if not given.to:
+        return sitting
+    if len(found := picking.named(turn.catalogue, given.to)) != 1:
+        return None
     if not (sitting and sitting.item.problem == found[0].id):
         scope = Scope(lectures=[found[0].lecture] if found[0].lecture else [])
         # The same if this turn is retried, so that its attempt is not counted twice.
         occasion = sha256(f"{task.thread_id}{task.history}{found[0].id}".encode()).hexdigest()[:32]
-        sitting = Sitting(id=occasion, scope=scope, items=[Item(problem=found[0].id)], topic_then=task.topic)
-    return sitting, without_reference(task.request.text)
+        sitting = Sitting(id=occasion, scope=scope, items=[Item(problem=found[0].id)])
+    sitting.turn_to(None, given.to.part)
+    return sitting
 
 
 def _mark_part(
@@ -167,7 +157,9 @@ def _mark_part(
         turn.say(f"**{where}Already done.**")
         return []
     result = judge(problem, scheme, part, answer)
-    marks.marked.append(Marked(problem=problem.id, part=part, verdict=result.verdict, why=result.why))
+    marks.marked.append(
+        Marked(problem=problem.id, part=part, answer=answer, verdict=result.verdict, why=result.why)
+    )
     item.attempted = sorted({*item.attempted, part})
     if result.verdict == "unsure" and (part not in scheme.keys or problem.origin == "generated"):
         if solution := scheme.solutions.get(part):
@@ -230,15 +222,23 @@ def _occasion(sitting: Sitting, part: str) -> str:
 
 
 def _report(turn: Turn, sitting: Sitting, marks: Marks) -> Update:
+    sitting.just_closed = sitting.current if sitting.item.closed and sitting.is_open else None
     if sitting.item.closed and sitting.is_open:
         sitting.move_on()
         marks.cards = list(filter(None, [present_current(turn, sitting)]))
     elif not sitting.is_open and len(sitting.items) > 1:
         turn.say("That is the end of the set.")
     if marks.cannot_mark and sitting.is_open and sitting.comparing is None and not marks.cards:
-        turn.say(WITHOUT_A_MARK)
+        invite(turn, sitting, WITHOUT_A_MARK)
     elif not sitting.is_open or turn.catalogue.problem(sitting.item):
         invite(turn, sitting)
     marks.asks_own_verdict = sitting.comparing is not None
-    finding = turn.finding("mark", marks, awaits="mark" if sitting.is_open else None)
-    return {"finding": finding, "marks": marks, "notes": sitting.notes()}
+    verdicts = {each.verdict for each in marks.marked}
+    verdict = next((each for each in ("incorrect", "unsure", "correct") if each in verdicts), None)
+    finding = turn.finding("mark", marks, awaits="mark" if sitting.is_open else None, verdict=verdict)
+    return {
+        "finding": finding,
+        "marks": marks,
+        "notes": sitting.notes(),
+        "focus": focus_on(turn, sitting.item),
+    }

@@ -6,11 +6,11 @@ from itertools import pairwise
 from zlib import crc32
 
 from agents_lib.practice.problems.catalogue import Catalogue
-from agents_lib.practice.problems.excerpts import ON_THE_PAGE
+from agents_lib.practice.problems.printed import ON_THE_PAGE
 from agents_lib.practice.problems.problem import Problem
-from agents_lib.practice.problems.scope import Scope
+from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.turn import Turn
-from agents_lib.practice.problems.wishes import Wish
+from agents_lib.understanding.intents import OpenProblem, Practise
 from rag_lib.text import tokens
 
 USUAL_DIFFICULTY = 2
@@ -18,7 +18,9 @@ PASTED_PAIRS = 6
 PASTED_SHARE = 0.6
 
 
-def ranked(turn: Turn, scope: Scope, wish: Wish, last: Problem | None) -> tuple[list[Problem], list[Problem]]:
+def ranked(
+    turn: Turn, scope: Scope, wish: Practise, last: Problem | None
+) -> tuple[list[Problem], list[Problem]]:
     """Those never set, best first; and the rest, the longest ago first."""
     seen = turn.progress.problems_set()
     families = {problem.partition("?")[0] for problem in seen}
@@ -78,10 +80,10 @@ def on_sheet(problems: Iterable[Problem], words: list[str]) -> list[Problem]:
     found = [problem for problem, title in titled if set(words) <= title]
     if found or words[0] != "assignment":
         return found
-    return [problem for problem, title in titled if problem.origin == "assignment" and words[1] in title]
+    return [problem for problem, title in titled if problem.origin == "assignment" and words[-1] in title]
 
 
-def named(catalogue: Catalogue, wish: Wish) -> list[Problem]:
+def named(catalogue: Catalogue, wish: OpenProblem) -> list[Problem]:
     """ "Problem 3 of homework 4" may be numbered 3 or 4.3."""
     numbers = {wish.number, f"{wish.sheet[-1]}.{wish.number}" if wish.sheet else None}
     problems = on_sheet(catalogue.sheet_problems.values(), wish.sheet)

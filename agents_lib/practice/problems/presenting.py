@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 from agents_lib.practice.problems.problem import Problem, Scheme, Solution
 from agents_lib.practice.problems.sitting import Item, Sitting
 from agents_lib.practice.problems.turn import Turn
+from agents_lib.state import Relevance
+from agents_lib.understanding.intents import Answer, Given, OwnVerdict, Practise, Step
 from core_lib.markup import escape
 
 GONE = "That problem is no longer open to you. Ask me for another."
@@ -54,14 +56,46 @@ def no_solution(scheme: Scheme) -> str:
     return "The course gives no solution to this problem."
 
 
-def invite(turn: Turn, sitting: Sitting) -> None:
-    """Say what can be typed next."""
+def ask_own_verdict(turn: Turn) -> None:
+    turn.say(HOW_DID_IT_GO)
+    for label, score in (("Right", 1), ("Partly", 0.5), ("Wrong", 0)):
+        turn.offer(label, OwnVerdict(score=score))
+    turn.offer("Skip", Step(to="next"))
+
+
+def offer_options(turn: Turn, item: Item) -> None:
+    problem = turn.catalogue.problem(item)
+    for letter in ascii_uppercase[: len(problem.options) if problem else 0]:
+        turn.offer(letter, Answer(answers=[Given(text=letter)]))
+
+
+def invite(turn: Turn, sitting: Sitting, instead: str = "") -> None:
+    """Say what can be typed next, and offer it as controls."""
     if sitting.comparing is not None:
-        return turn.say(HOW_DID_IT_GO)
+        return ask_own_verdict(turn)
     if not sitting.is_open:
+        turn.offer("Another", Practise())
+        turn.offer("Harder", Practise(level=1))
+        turn.offer("Easier", Practise(level=-1))
         return turn.say("Say **another**, **harder** or **easier** to go on.")
-    labels = turn.catalogue.scheme(sitting.item).labels
-    part = sitting.open_part(labels)
+    scheme = turn.catalogue.scheme(sitting.item)
+    part = sitting.open_part(scheme.labels)
+    offer_options(turn, sitting.item)
+    turn.offer("Hint", Step(to="hint"))
+    if part in scheme.solutions and part in sitting.item.attempted:
+        turn.offer("Solution", Step(to="solution"))
+    turn.offer("Skip", Step(to="next"))
+    part = part or sitting.item.part
     which = [f"question {sitting.current + 1}"] * (len(sitting.items) > 1) + [f"part ({part})"] * bool(part)
     to = f" to {', '.join(which)}" if which else ""
-    return turn.say(f"Type your answer{to}, or say **hint** or **skip**.")
+    return turn.say(instead or f"Type your answer{to}, or say **hint** or **skip**.")
+
+
+def focus_on(turn: Turn, item: Item) -> Relevance | None:
+    """So that "which lecture covers this?" is about the problem."""
+    if not (problem := turn.catalogue.problem(item)):
+        return None
+    lectures = [problem.lecture] if problem.lecture else []
+    return Relevance(
+        purpose="practise", topic=problem.topic, question=problem.topic, in_scope=True, lectures=lectures
+    )

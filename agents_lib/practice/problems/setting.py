@@ -1,24 +1,25 @@
 """Sets new problems, and says why if they are not all that was asked for."""
 
 from agents_lib.practice.problems import picking
+from agents_lib.practice.problems.exercises import Exercises, Update, reported
 from agents_lib.practice.problems.generating import generated
-from agents_lib.practice.problems.outcome import Exercises, Update, reported
 from agents_lib.practice.problems.presenting import (
     present,
 )
 from agents_lib.practice.problems.problem import Problem
-from agents_lib.practice.problems.scope import Scope
+from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.sitting import Item, Sitting
 from agents_lib.practice.problems.turn import Practice, Turn
-from agents_lib.practice.problems.wishes import Wish, read_wish
 from agents_lib.state import Task
+from agents_lib.understanding.intents import Practise
 from core_lib.markup import escape
 
 MAX_SET = 15
 
 
 def set_problems(practice: Practice, task: Task) -> Update:
-    turn, wish, before = practice.turn(task), read_wish(task.request.text), Sitting.recalled(task)
+    turn, before = practice.turn(task), Sitting.recalled(task)
+    wish = task.intent if isinstance(task.intent, Practise) else Practise()
     scope = _scope(turn, task, wish, before)
     last = turn.catalogue.problem(before.item) if before else None
     new, again = picking.ranked(turn, scope, wish, last)
@@ -34,32 +35,30 @@ def set_problems(practice: Practice, task: Task) -> Update:
     turn.say(_shortfall(scope, wish, len(items), last, new))
     items = items or [Item(problem=again[0].id)]
 
-    sitting = Sitting(scope=scope, items=items, topic_then=task.topic)
+    sitting = Sitting(scope=scope, items=items)
     turn.progress.note_set(*(item.problem for item in items))
     cards = [present(turn, item, number if len(items) > 1 else None) for number, item in enumerate(items, 1)]
     if turn.catalogue.has_faulty_bank:
-        turn.say("*Part of the problem bank is faulty and left out. Staff can run `tutor check-bank`.*")
+        turn.say("*Part of the problem bank is faulty and left out. Tell your instructor.*")
     if len(items) > 1:
         turn.say("Answer in order, or number your answers, as in `2. B`.")
     return reported(turn, sitting, Exercises(cards=list(filter(None, cards))))
 
 
-def _scope(turn: Turn, task: Task, wish: Wish, before: Sitting | None) -> Scope:
-    asked = Scope.asked_for(turn.catalogue.course, None if wish.follows_up and before else task.relevance)
+def _scope(turn: Turn, task: Task, wish: Practise, before: Sitting | None) -> Scope:
+    # "Another one" stays with the last problem, unless the conversation has since turned elsewhere.
+    if before and not (wish.subject or wish.sheet) and (not task.focus or task.focus.purpose == "practise"):
+        return before.scope
+    asked = Scope.asked_for(turn.catalogue.course, task.relevance if wish.subject or not wish.sheet else None)
     if asked or wish.sheet:
         return asked
-    # "Another one" stays with the last problem, unless the conversation has since turned elsewhere.
-    if before and wish.follows_up and task.topic in ("", before.scope.topic, before.topic_then):
-        return before.scope
-    if task.topic:
-        return Scope.about(turn.catalogue.course, task.topic)
     scope, why = picking.suggested_scope(turn)
     if why:
         turn.say(f"This is on **{escape(turn.catalogue.course.lectures[scope.lectures[0]])}**, {why}.")
     return scope
 
 
-def _shortfall(scope: Scope, wish: Wish, found: int, last: Problem | None, new: list[Problem]) -> str:
+def _shortfall(scope: Scope, wish: Practise, found: int, last: Problem | None, new: list[Problem]) -> str:
     """Why the problems are not all that was asked for, if they are not."""
     subject = escape(scope.in_words())
     if not found:
@@ -80,7 +79,7 @@ def _shortfall(scope: Scope, wish: Wish, found: int, last: Problem | None, new: 
     return ""
 
 
-def _nothing_on(turn: Turn, scope: Scope, wish: Wish) -> str:
+def _nothing_on(turn: Turn, scope: Scope, wish: Practise) -> str:
     if wish.sheet:
         return "I have no problems from that paper that are open to you. Ask for some on a topic instead."
     covered = dict.fromkeys(problem.topic for problem in turn.catalogue.offered(Scope(), (), ""))

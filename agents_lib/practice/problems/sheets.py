@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from agents_lib.practice.problems import excerpts
+from agents_lib.practice.problems import printed
 from agents_lib.practice.problems.placing import lectures_of, topic_of
 from agents_lib.practice.problems.problem import WHOLE, Problem, Scheme, Solution
 from core_lib.errors import NotFoundError
@@ -101,10 +101,10 @@ class Sheet:
             title=f"{self._name}, problem {piece.number}",
             topic=topic_of(self.course, lecture, self._name),
             lecture=lecture,
-            statement=excerpts.statement(piece.stem, piece.parts),
+            statement=printed.statement(piece.stem, piece.parts),
             marks=piece.marks or MARKS_A_PART * max(2, len(piece.parts)),
             difficulty=2 + (words > 60 or len(piece.parts) > 2) + (words > 250),
-            source=excerpts.cite(self.document, piece.blocks, self._is_scan),
+            source=printed.cite(self.document, piece.blocks, self._is_scan),
             pictures=[] if piece.holds_its_solution else self.pictures(piece),
             parts={part.label: " ".join(block.text for block in part.blocks) for part in piece.parts},
             wording=piece.text,
@@ -164,10 +164,8 @@ class Sheet:
         labelled = any(part.solution for part in parts)
         runs = [(part.label * (len(parts) > 1), part.solution if labelled else part.blocks) for part in parts]
         runs = [(label, blocks) for label, blocks in runs if blocks or not labelled]
-        source = excerpts.cite(
-            self.document, [block for _, blocks in runs for block in blocks], self._is_scan
-        )
-        return Solution(text=excerpts.as_markdown(runs), source=source)
+        source = printed.cite(self.document, [block for _, blocks in runs for block in blocks], self._is_scan)
+        return Solution(text=printed.as_markdown(runs), source=source)
 
 
 def sheets(course: Course) -> list[Sheet]:
@@ -181,7 +179,7 @@ def sheets(course: Course) -> list[Sheet]:
 def _keys(part: Part) -> list[str]:
     """From a closing "Answer: ...". "No, it is not causal" may be given as either of its halves."""
     last = (part.solution or part.blocks)[-1:]
-    answer = _FINAL_ANSWER.search((last and excerpts.legible(last[0])) or "")
+    answer = _FINAL_ANSWER.search((last and printed.legible(last[0])) or "")
     if not answer:
         return []
     halves = _YES_OR_NO.fullmatch(answer[1])

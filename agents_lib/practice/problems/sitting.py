@@ -6,7 +6,7 @@ It holds ids, never the course's text or keys: each turn looks them up again, be
 from pydantic import BaseModel, Field
 
 from agents_lib.practice.problems.bank import Written
-from agents_lib.practice.problems.scope import Scope
+from agents_lib.practice.problems.selection import Scope
 from agents_lib.state import Task, new_id
 
 NOTE = "practice"
@@ -17,6 +17,7 @@ class Item(BaseModel):
 
     problem: str
     written: Written | None = Field(default=None, description="A generated or pasted one is kept here.")
+    part: str = Field(default="", description="The one that the student turned to, if any.")
     hints: int = Field(default=0, description="Given on the part that is open.")
     wrong: dict[str, int] = {}
     attempted: list[str] = []
@@ -27,9 +28,9 @@ class Item(BaseModel):
 class Sitting(BaseModel):
     id: str = Field(default_factory=new_id)
     scope: Scope = Scope()
-    topic_then: str = Field(default="", description="The conversation's topic when this was set.")
     items: list[Item]
     current: int = 0
+    just_closed: int | None = Field(default=None, description="The one that the last answer finished.")
     comparing: str | None = Field(
         default=None, description="The part that the student is marking themselves."
     )
@@ -47,12 +48,23 @@ class Sitting(BaseModel):
         return not all(item.closed for item in self.items)
 
     def open_part(self, labels: list[str]) -> str:
-        return next((label for label in labels if label not in self.item.settled), labels[-1])
+        left = [label for label in labels if label not in self.item.settled] or labels[-1:]
+        return self.item.part if self.item.part in left else left[0]
+
+    def turn_to(self, question: int | None, part: str = "") -> bool:
+        """From 1, and -1 is the last. False if there is no such question."""
+        if question and not -1 <= question <= len(self.items):
+            return False
+        if question and (place := question - 1 if question > 0 else len(self.items) - 1) != self.current:
+            self.current, self.comparing = place, None
+        if part and part != self.item.part:
+            self.item.part, self.item.hints, self.comparing = part, 0, None
+        return True
 
     def settle(self, label: str, labels: list[str]) -> None:
         self.item.settled.append(label)
         self.item.closed = set(labels) <= set(self.item.settled)
-        self.item.hints, self.comparing = 0, None
+        self.item.part, self.item.hints, self.comparing = "", 0, None
 
     def move_on(self) -> None:
         """To the next problem that is still open, if this one is not."""

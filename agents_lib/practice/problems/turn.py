@@ -10,6 +10,7 @@ from agents_lib.practice.problems.catalogue import Catalogue, catalogue_of
 from agents_lib.practice.progress import Progress, ProgressStore
 from agents_lib.sources import reference
 from agents_lib.state import Citation, Finding, Route, Task
+from agents_lib.understanding.intents import Control, Intent
 from rag_lib.library import Library
 
 
@@ -20,10 +21,14 @@ class Turn:
     model: Model | None
     paragraphs: list[str] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
+    controls: list[Control] = field(default_factory=list)
     model_failed: bool = False
 
     def say(self, *paragraphs: str) -> None:
         self.paragraphs += filter(None, paragraphs)
+
+    def offer(self, label: str, intent: Intent) -> None:
+        self.controls.append(Control(label=label, intent=intent))
 
     def cite(self, citation: Citation) -> str:
         self.citations.append(citation)
@@ -34,6 +39,7 @@ class Turn:
             route=route,
             text="\n\n".join(self.paragraphs),
             citations=self.citations,
+            controls=self.controls,
             model_failed=self.model_failed,
             detail=result.model_dump(mode="json"),
             **fields,

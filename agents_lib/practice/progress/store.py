@@ -1,7 +1,9 @@
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Any, Literal
 
 import sqlalchemy as sa
+from pydantic import BaseModel
 
 from agents_lib.practice.progress import tables
 from agents_lib.practice.progress.mastery import Attempt, TopicMastery, mastery_by_topic
@@ -9,6 +11,16 @@ from core_lib.clock import Clock
 from core_lib.database import migrate, writing
 from core_lib.errors import UserError
 from core_lib.identity import Caller
+
+
+class Kept(BaseModel):
+    """A plan that the student kept, or an exam that they handed in. `markdown` quotes no course text."""
+
+    id: str
+    at: datetime
+    title: str
+    markdown: str
+    data: dict[str, Any]
 
 
 class ProgressStore:
@@ -76,6 +88,25 @@ class Progress:
             connection.execute(tables.exam_dates.delete().filter_by(**self._owner))
             if day:
                 connection.execute(tables.exam_dates.insert().values(**self._owner, day=day))
+
+    def keep(self, kind: Literal["plan", "exam"], kept: Kept) -> None:
+        """It replaces the one that has its id."""
+        with writing(self.engine, self._subject) as connection:
+            connection.execute(tables.kept.delete().filter_by(**self._owner, id=kept.id))
+            connection.execute(tables.kept.insert().values(**self._owner, kind=kind, **kept.model_dump()))
+
+    def plans(self) -> list[Kept]:
+        """Newest first."""
+        return self._kept("plan")
+
+    def exams(self) -> list[Kept]:
+        """Newest first."""
+        return self._kept("exam")
+
+    def _kept(self, kind: str) -> list[Kept]:
+        query = self._select(tables.kept).filter_by(kind=kind).order_by(tables.kept.c.at.desc())
+        with self.engine.connect() as connection:
+            return [Kept.model_validate(dict(row)) for row in connection.execute(query).mappings()]
 
     @property
     def _owner(self) -> dict[str, str]:

@@ -35,3 +35,16 @@ exam_dates = sa.Table(
     sa.Column("learner", sa.Text, primary_key=True),
     sa.Column("day", sa.Date, nullable=False),
 )
+
+kept = sa.Table(
+    "progress_kept",
+    metadata,
+    sa.Column("course", sa.Text, primary_key=True),
+    sa.Column("learner", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("at", UtcDateTime, nullable=False),
+    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("markdown", sa.Text, nullable=False),
+    sa.Column("data", sa.JSON, nullable=False),
+)

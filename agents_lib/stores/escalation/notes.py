@@ -1,19 +1,17 @@
 from datetime import datetime
 from textwrap import shorten
-from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
+from agents_lib.understanding.intents import NoteKind
 from core_lib.markup import escape, escape_lines
 from core_lib.versions import version_of
-
-Kind = Literal["distress", "regrade", "extension", "disagreement", "question", "person"]
 
 
 class Note(BaseModel):
     """What staff need in order to act without reading the conversation. All of it is plain text."""
 
-    kind: Kind
+    kind: NoteKind
     happened: str = Field(description="The student's own words.")
     checked: list[str] = Field(description="What the tutor looked at or said before passing it on.")
     needed: str

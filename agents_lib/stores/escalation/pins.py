@@ -7,7 +7,7 @@ import sqlalchemy as sa
 import Stemmer
 from pydantic import BaseModel, computed_field
 
-from agents_lib.state import Finding, Request
+from agents_lib.state import Finding
 from agents_lib.stores.escalation.desk import Admit, admit_staff, checked_text
 from agents_lib.stores.escalation.notes import Escalation, quoted
 from agents_lib.stores.escalation.tables import escalations, pins
@@ -24,9 +24,12 @@ FILLER = frozenset(
     tokens(
         "a an the is are was be do does did can could would you u me i we my our to of for in on at s it "
         "that this what whats wat please pls tell explain define mean means meant by about exactly again "
-        "there so"
+        "there so hi hey hello thanks thank thx quick question just wondering um ok okay sorry am will during "
+        "use using bring take have allowed permitted let able may"
     )
 )
+# With one of these, "is every A a B?" and "is every B an A?" are different questions.
+RELATES = frozenset(["everi", "all", "befor", "after", "than", "instead", "alway", "impli", "caus", "replac"])
 _HOMEWORK = re.compile(r"\b(?:hw|assignment|p-?set|problem set)(?=\s*\d)")
 
 
@@ -90,25 +93,32 @@ class Pins:
         with self.engine.connect() as connection:
             return _read(connection, course)
 
-    def find(self, course: str | None, request: Request) -> Finding | None:
+    def find(self, course: str | None, question: str, on_the_subject: bool) -> Finding | None:
         """By words, since to an embedding "homework 2" and "homework 3" are the same question."""
-        asked = gist(request.text)
+        asked = gist(question)
         with self.engine.connect() as connection:
-            pin = next((pin for pin in _read(connection, course) if gist(pin.question) == asked), None)
+            held = _read(connection, course)
+        pin = next((pin for pin in held if _is_same(gist(pin.question), asked, on_the_subject)), None)
         if not pin:
             return None
         return Finding(
-            route="course_info" if request.route == "course_info" else "explain",
+            route="explain" if on_the_subject else "course_info",
             text=f"Course staff have answered “{escape(pin.question)}”:\n\n{quoted(pin.answer)}",
+            found="answer",
             detail={"pinned": pin.id},
         )
 
 
-def gist(question: str) -> frozenset[str]:
+def _is_same(pinned: tuple[str, ...], asked: tuple[str, ...], in_order: bool) -> bool:
+    """On the subject, order is meaning. Of arrangements, it is so only where a word relates two things."""
+    return pinned == asked or (not in_order and set(pinned) == set(asked) and RELATES.isdisjoint(asked))
+
+
+def gist(question: str) -> tuple[str, ...]:
     words = re.findall(
         r"[^\W\d_]+|\d+|[-+*/^=<>](?![^\W\d_]{2})", _HOMEWORK.sub("homework ", question.casefold())
     )
-    return frozenset(Stemmer.Stemmer("english").stemWords([word for word in words if word not in FILLER]))
+    return tuple(Stemmer.Stemmer("english").stemWords([word for word in words if word not in FILLER]))
 
 
 def _read(connection: sa.Connection, course: str | None) -> list[Pin]:

@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from agents_lib.state import Approval, Citation, Finding, Found, Route
+from agents_lib.state import Approval, Citation, Finding, Found, Route, Verdict
+from agents_lib.understanding.intents import Control, Shown
 
 
 class Reply(BaseModel):
@@ -13,7 +14,12 @@ class Reply(BaseModel):
     answer: str = Field(description="Markdown. It ends with the pending approval's question, if any.")
     found: Found | None = Field(default=None, description="For a question on the subject or the syllabus.")
     citations: list[Citation] = []
+    verdict: Verdict | None = None
     pending_approval: Approval | None = None
+    controls: list[Control] = Field(default=[], description="All that can be pressed now.")
+    choices: list[Control] = Field(default=[], description="Readings of a message that was not clear.")
+    shown: Shown | None = Field(default=None, description="The approval or question that awaits an answer.")
+    stale: bool = Field(default=False, description="What was acted on had changed, so nothing was done.")
     thread_id: str
     trace_id: str
     model_calls: int = 0

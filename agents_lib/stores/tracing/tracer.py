@@ -1,5 +1,6 @@
 """A callback that records a turn. It keeps no passage or prompt, so a trace shows nothing locked."""
 
+import json
 from time import perf_counter
 from typing import Any, Literal
 from uuid import UUID, uuid4
@@ -11,8 +12,8 @@ from langchain_core.outputs import ChatGeneration, LLMResult
 from langgraph.errors import GraphInterrupt
 from pydantic import BaseModel, Field
 
-from agents_lib.routing.triage import Triage
 from agents_lib.state import Task
+from agents_lib.understanding.situation import Understood
 
 Kind = Literal["step", "handoff", "tool", "model"]
 DETAIL_CHARACTERS = 300
@@ -60,15 +61,17 @@ class Tracer(BaseCallbackHandler):
         path = [part.partition(":")[0] for part in metadata["langgraph_checkpoint_ns"].split("|")]
         if len(path) == 1 and isinstance(inputs, Task):
             verdict = f"{inputs.decision.verdict}: " if inputs.decision else ""
-            self._open(run_id, "handoff", path[0], verdict + inputs.request.text)
+            given = inputs.intent.model_dump(mode="json", exclude_defaults=True)
+            arguments = json.dumps(given, ensure_ascii=False) if given else ""
+            self._open(run_id, "handoff", path[0], f"{verdict}{inputs.intent.kind} {arguments}".strip())
         else:
             self._open(run_id, "step", "/".join(part for part in path if not part.isdigit()))
 
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **run: Any) -> None:
         span = self._close(run_id)
-        if span and isinstance(outputs, dict) and isinstance(triage := outputs.get("triage"), Triage):
-            routes = " + ".join(request.route for request in triage.requests)
-            span.detail = f"{routes}, by {triage.by} ({triage.confidence:.2f})"
+        if span and isinstance(outputs, dict) and isinstance(read := outputs.get("understood"), Understood):
+            kinds = " + ".join(intent.kind for intent in read.intents) or "unsure"
+            span.detail = f"{kinds}, by {read.by} ({read.confidence:.2f})"
 
     def on_tool_start(self, serialized: dict[str, Any], input_str: str, *, run_id: UUID, **run: Any) -> None:
         self._open(run_id, "tool", serialized["name"], input_str)

@@ -19,7 +19,7 @@ PAGE, THREAD, QUOTED, THINKING, THOUGHT = "chat page", "thread", "only quote", "
 SCROLL = Path(__file__).with_name("scroll.js")  # So that a long answer is read from its start.
 EXCHANGES_SHOWN = 20
 LONGEST_TOPIC = 45
-AFTER_STEP = {"triage": "Looking through the course", "relevancer": "Putting the answer together"}
+AFTER_STEP = {"understand": "Looking through the course", "relevancer": "Putting the answer together"}
 
 
 def ask_elsewhere(message: str) -> None:
