@@ -146,3 +146,49 @@ def test_answers_as_they_are_typed(key, answer, verdict):
 def test_an_option_passes_by_its_place_unless_the_options_are_places():
     assert all(mark("C", answer, STEPS).is_correct for answer in ("the third one", "c i guess"))
     assert mark("A", "the second one", ["second order", "first order"]).verdict == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "correct", "incorrect", "unsure"),
+    [
+        ("Solve 3t - 2 = 10.", "t = 4", ["4", "4 = t", "t = 12/3 = 4"], ["3t - 2 = 10", "3t = 12"], []),
+        ("Solve $2x - 4 > 0$.", "x > 2", ["2 < x", "(2, inf)"], ["2x > 4"], []),
+        ("Make a the subject of F = ma.", "a = F/m", ["F/m = a"], ["F = ma", "m = F/a"], []),
+        ("Factorise x^2 - 9.", "(x-3)(x+3)", ["(3+x)(x-3)"], ["x^2 - 9", "x*x - 9"], []),
+        ("Factor 2x^3 - 2x.", "2x(x-1)(x+1)", ["-2x(1-x)(x+1)"], ["2x(x^2-1)"], ["x(2x-2)(x+1)"]),
+        ("Factorise 12 into primes.", "2^2*3", ["2*3*2"], ["12", "4*3"], []),
+        ("What is the discount factor?", "p(1-p)", ["p - p^2"], [], []),
+        ("Expand (x+1)^2.", "x^2+2x+1", ["1+2x+x^2"], ["(x+1)(x+1)", "x(x+2)+1"], ["x^2+x+x+1"]),
+        ("Simplify 6/8.", "3/4", ["0.75"], ["6/8", "9/12"], []),
+        ("Simplify (x^2-1)/(x-1).", "x+1", ["1+x"], ["(x^2-1)/(x-1)"], ["(x+1)(x-1)/(x-1)"]),
+        ("Calculate 2^8 - 1.", "255", ["255.0"], ["2^8-1"], []),
+        ("Write it in partial fractions.", "1/s - 1/(s+1)", ["-1/(s+1) + 1/s"], ["1/(s^2+s)"], []),
+        ("Is the system causal?", "no", ["not causal", "noncausal"], ["causal"], ["not stable"]),
+        ("Is the system unstable?", "no", ["stable"], ["not stable"], []),
+        ("Is it marginally stable?", "no", [], [], ["stable"]),
+        ("What is the rate, in kHz?", "8", ["8 kHz", "8000 Hz"], ["8 Hz"], []),
+        ("How many bits are needed?", "8 bits", ["8"], ["9"], []),
+        ("Find the poles.", "-1, -2", ["-2, -1"], ["1, 2"], []),
+    ],
+)
+def test_the_question_counts(question, key, correct, incorrect, unsure):
+    verdicts = {"correct": correct, "incorrect": incorrect, "unsure": unsure}
+    expected = {answer: verdict for verdict, answers in verdicts.items() for answer in answers}
+    assert {answer: mark(key, answer, question=question).verdict for answer in expected} == expected
+
+
+@quick
+@given(st.integers(1, 9), st.integers(1, 9))
+def test_each_form_passes_only_where_it_is_asked_for(a, b):
+    factors, terms = f"(x+{a})(x+{b})", f"x^2 + {a + b}x + {a * b}"
+    for verb, key, other in (("Factorise", factors, terms), ("Expand", terms, factors)):
+        assert mark(key, other).is_correct
+        assert mark(key, other, question=f"{verb} it.").is_incorrect
+        assert mark(key, f"y = {key}", question=f"{verb} it.").is_correct
+
+
+@settings(quick, max_examples=200)
+@given(st.sampled_from(sorted(CASES)), noise, st.sampled_from(["Solve", "Factorise", "Expand", "Simplify"]))
+def test_any_text_gets_a_verdict_on_its_form(key, extra, verb):
+    for answer in (extra, f"({key})", f"{key}{extra}"):
+        assert mark(key, answer, question=f"{verb} {extra}").verdict in ("correct", "incorrect", "unsure")

@@ -19,6 +19,9 @@ def mark(
         list[str] | None,
         typer.Option("--option", help="An option of a multiple choice; repeat it, in order."),
     ] = None,
+    question: Annotated[
+        str, typer.Option(help="What was asked. It may call for a form, such as factors, or name the unit.")
+    ] = "",
     as_json: JsonOption = False,
 ) -> None:
     """Mark an answer against a key: correct, incorrect or unsure."""
@@ -31,7 +34,7 @@ def mark(
     # A line with no tab has no answer, and still gets its line of output.
     pairs = [[key, answer]] if answer is not None else (f"{line}\t".split("\t")[:2] for line in inputs(key))
     for each_key, each_answer in pairs:
-        result = marking.mark(each_key, each_answer, options or ())
+        result = marking.mark(each_key, each_answer, options or (), question)
         if as_json:
             print_json({"verdict": result.verdict, "why": result.why})
         else:

@@ -5,10 +5,12 @@ from fractions import Fraction
 from math import comb
 from typing import Any
 
+from agents_lib.practice.marking.evaluate import Point, UndefinedError, Value, evaluate, mp
 from agents_lib.practice.marking.tree import CONSTANTS, Apply, Expression, Number, Symbol, variables
 
 MAX_TERMS = 300
 MAX_DEGREE = 24
+MAX_SOLVED_DEGREE = 8
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 
@@ -36,6 +38,45 @@ def identical(key: Expression, answer: Expression) -> bool | None:
         return _ARITHMETIC[expression.name](*map(build, expression.arguments))
 
     return not build(key) - build(answer)
+
+
+def polynomial_roots(expression: Expression, name: str, point: Point) -> list[Value] | None:
+    """Where a ratio of polynomials in one variable is zero. None if it is anything else, or too large."""
+    import sympy
+
+    field, unknown = sympy.field([sympy.Symbol(name)], sympy.QQ)
+
+    def build(node: Expression) -> Any:
+        if name not in variables(node):
+            value = evaluate(node, point)
+            if value.imag or (value and abs(mp.mag(value)) > 200):
+                raise UndefinedError
+            exact = Fraction(mp.nstr(value, 50))
+            near = exact.limit_denominator(10**9)  # So that a third is one, and a double root stays double.
+            return field(
+                sympy.QQ(*(near if abs(near - exact) < abs(exact) / 10**45 else exact).as_integer_ratio())
+            )
+        match node:
+            case Symbol():
+                return unknown
+            case Apply("negate", (operand,)):
+                return -build(operand)
+            case Apply("^", (base, exponent)) if 0 < abs(_whole_number(exponent)) <= MAX_SOLVED_DEGREE:
+                built = build(base) ** _whole_number(exponent)
+            case Apply(operation, arguments) if operation in _ARITHMETIC:
+                built = _ARITHMETIC[operation](*map(build, arguments))
+            case _:
+                raise UndefinedError
+        if max(built.numer.degree(), built.denom.degree()) > MAX_SOLVED_DEGREE:
+            raise UndefinedError
+        return built
+
+    try:
+        terms = build(expression).numer.sqf_part().to_dense()
+        coefficients = [mp.mpf(int(each.numerator)) / int(each.denominator) for each in terms]
+        return list(mp.polyroots(coefficients, maxsteps=200, extraprec=200)) if len(terms) > 1 else []
+    except (UndefinedError, ZeroDivisionError, mp.NoConvergence):
+        return None
 
 
 def _degree(expression: Expression) -> float:

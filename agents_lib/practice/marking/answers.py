@@ -5,20 +5,33 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
+from agents_lib.practice.marking.asking import YES_AND_NO, as_asked
 from agents_lib.practice.marking.brackets import is_too_deep, split_outside_brackets
 from agents_lib.practice.marking.chatter import without_chatter
 from agents_lib.practice.marking.choices import mark_among_options, mark_lettered
 from agents_lib.practice.marking.expressions import mark_expression
+from agents_lib.practice.marking.forms import fault_of_form, left_unsolved
 from agents_lib.practice.marking.lists import Collection, mark_collection, read_collection
+from agents_lib.practice.marking.logic import mark_logic
 from agents_lib.practice.marking.notation import GREEK, plain
-from agents_lib.practice.marking.numerals import comma_readings, in_digits
+from agents_lib.practice.marking.numerals import comma_readings, in_digits, in_signs
 from agents_lib.practice.marking.parser import has_words
+from agents_lib.practice.marking.parts import labelled_parts
 from agents_lib.practice.marking.quantities import mark_quantity, read_quantity
 from agents_lib.practice.marking.relations import INEQUALITY, mark_equation, mark_inequality
 from agents_lib.practice.marking.terms import mark_term
-from agents_lib.practice.marking.verdict import Mark, UnreadableError, agreed, correct, incorrect, unsure
+from agents_lib.practice.marking.verdict import (
+    Mark,
+    UnreadableError,
+    agreed,
+    correct,
+    incorrect,
+    unsure,
+    worst,
+)
 
 MAX_LENGTH = 500
+MAX_QUESTION = 2000
 
 _LEAD_IN = re.compile(
     r"^(?:(?:i think|i guess|maybe|probably|i choose|i pick|i got|i get|i'd say|so"
@@ -29,8 +42,11 @@ _LEAD_IN = re.compile(
 _SUBJECT = re.compile(r"^(?:(?:the|this) (?:(?!not )[a-z]+ ){1,2}(?:is|are)|it) (?=\S)", re.I)
 _REASON = re.compile(r",? (?:because|since) .*|(?<=[a-z]{2})!+$|(?:, right|(?<=\d) right)?\?+$", re.I)
 _CONFIRMED = re.compile(
-    r"(yes|yeah|yep),? (?:it is|it does|they are)|(no|nope),? it(?:'?s| is| does) ?n[o']?t", re.I
+    r"(yes|yeah|yep|yup),? (?:it is|it'?s|it does|they are)(?: (?!no|un|in|never)[a-z-]+)?"
+    r"|(no|nope|nah),? it(?:'?s| is| does) ?n[o']?t(?: [a-z-]+)?",
+    re.I,
 )
+_REMARKED = re.compile(r"([^()]+) \(([^()]+)\)")
 _LABEL_NOT_SUM = re.compile(
     r"\d{3,4} ?- ?\d{2,4}|\d+([-/.])\d+\1\d{2,4}|\d{4}-\d\d-\d\d|\d\d?:[0-5]\d|0[xb]\w+"
 )
@@ -40,24 +56,57 @@ _RATIO = re.compile(r"[\d.]+(?: ?: ?[\d.]+)+")
 _TOLERANCE = re.compile(r"(-?\d*\.?\d+) ?± ?(\d*\.\d+)")
 
 
-def mark(key: str, answer: str, options: Sequence[str] = ()) -> Mark:
-    """Mark an answer. For multiple choice, give the `options`; the key is then one's letter or text."""
+def mark(key: str, answer: str, options: Sequence[str] = (), question: str = "") -> Mark:
+    """Mark an answer. For multiple choice, give the `options`; the key is then one's letter or text.
+
+    The `question` may ask for a form, such as factors, or name the unit.
+    """
     if max(len(key), len(answer)) > MAX_LENGTH:
         return unsure(f"It is longer than the {MAX_LENGTH} characters that I can mark.")
+    lines = [plain(line).rstrip(",;") for line in answer.splitlines() if line.strip()]
     key, answer = plain(key), plain(answer)
     if not (key and answer):
         return unsure("There is no answer to mark." if key else "There is no key to mark it by.")
     if is_too_deep(key) or is_too_deep(answer):
         return unsure("Its brackets are nested too deeply.")
+    if not options and key != answer and (by_parts := _mark_parts(key, answer, lines, question)):
+        return by_parts
     if key != answer and answer not in options and not _LEAD_IN.match(key):
         answer = without_chatter(answer) if without_chatter(key) == key else answer
-        if confirmed := _CONFIRMED.fullmatch(answer):
+        if (confirmed := _CONFIRMED.fullmatch(answer)) and key.lower() in YES_AND_NO:
             answer = confirmed[1] or confirmed[2]
         answer = _LEAD_IN.sub("", answer if _REASON.search(key) else _REASON.sub("", answer))
         answer = answer if _SUBJECT.match(key) else _SUBJECT.sub("", answer)
+        answer = answer if has_words(key) else in_signs(answer)
     if options:
         return mark_among_options(key, answer, [plain(option) for option in options], _mark_any_reading)
-    return mark_lettered(key, answer, _mark_any_reading) or _mark_any_reading(key, answer)
+    question = plain(question[:MAX_QUESTION])
+    key, answer = as_asked(key, answer, question)
+    result = mark_lettered(key, answer, _mark_any_reading) or _mark_any_reading(key, answer)
+    if key == answer:
+        return result
+    if result.is_correct:
+        return left_unsolved(key, answer, question) or fault_of_form(key, answer, question) or result
+    if (remarked := _REMARKED.fullmatch(answer)) and (
+        bare := mark(key, remarked[1], question=question)
+    ).is_correct:
+        restated = not has_words(remarked[2]) and _mark_any_reading(key, remarked[2]).is_correct
+        return bare if restated else unsure("It may be right. Give it without the remark in brackets.")
+    return result if result.is_incorrect else left_unsolved(key, answer, question) or result
+
+
+def _mark_parts(key: str, answer: str, lines: list[str], question: str) -> Mark | None:
+    """Where either side has its parts labelled, or the answer has one on each line."""
+    wanted, given = labelled_parts(key), labelled_parts(answer)
+    if not wanted:
+        items = given or lines
+        is_list = len(items) > 1 and read_collection(key) and not re.search(r"\\|[\[(]$", " ".join(lines))
+        as_list = mark(key, ", ".join(items), question=question) if is_list else None
+        return as_list if as_list and (given or as_list.is_correct) else None
+    given = given or (lines if len(lines) > 1 else split_outside_brackets(answer, r"[,;]? and |;|, ")[::2])
+    if len(given) != len(wanted):
+        return unsure(f"The key has {len(wanted)} parts. Label yours (a), (b) and so on.")
+    return worst(mark(*pair) for pair in zip(wanted, given, strict=True))
 
 
 def _mark_any_reading(key: str, answer: str) -> Mark:
@@ -82,7 +131,7 @@ def _compare(key: str, answer: str) -> Mark:
     if key.replace(", ", ",") == answer.replace(", ", ",") and ("(" in key or key == answer):
         return correct()
     try:
-        return _compare_structures(key, answer) or _compare_single(key, answer)
+        return mark_logic(key, answer) or _compare_structures(key, answer) or _compare_single(key, answer)
     except UnreadableError as error:
         return unsure(str(error))
 
@@ -138,6 +187,8 @@ def _compare_single(key: str, answer: str) -> Mark:
         return mark_collection(_shares(key), _shares(answer), _compare)
     if re.search(r"[\dπ]|pi\b", key) and (wanted := read_quantity(key)) and (given := read_quantity(answer)):
         return mark_quantity(wanted, given) if wanted.unit or given.unit else mark_expression(key, answer)
+    if re.fullmatch(r"[\d.]+ ?k", answer) and read_quantity(key):
+        return unsure("The k may mean a thousand. Write the number in full, with its unit.")
     if _is_maths(key, answer):
         as_maths = mark_expression(key, answer)
         # The letters of "1 h 30 min" are units that could not be read, and no variables.

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from mpmath import MPContext
 
-from agents_lib.practice.marking.tree import Expression, Number, Symbol
+from agents_lib.practice.marking.tree import Expression, Number, Symbol, applications, variables
 
 Value = Any  # A real or complex number of `mp`. mpmath has no type annotations.
 
@@ -84,6 +84,9 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "sinh": lambda x: mp.sinh(_small(x)),
     "cosh": lambda x: mp.cosh(_small(x)),
     "tanh": lambda x: mp.tanh(_small(x)),
+    "asinh": mp.asinh,
+    "acosh": mp.acosh,
+    "atanh": mp.atanh,
     "abs": abs,
     "sign": mp.sign,
     "floor": lambda x: mp.floor(x + NOISE),
@@ -116,6 +119,15 @@ def evaluate(expression: Expression, point: Point) -> Value:
     if not mp.isfinite(value) or (value and abs(mp.mag(value)) > 2 * MAX_EXPONENT):
         raise UndefinedError
     return _tidy(value, abs(value))
+
+
+def leaves_the_reals(expression: Expression, point: Point) -> bool:
+    """Whether it takes the likes of the logarithm or root of a negative variable, where it is not defined."""
+    return any(
+        evaluate(node, point).imag and not any(evaluate(each, point).imag for each in node.arguments)
+        for node in applications(expression)
+        if node.name in ("ln", "sqrt", "^", "asin", "acos", "acosh", "atanh") and variables(node)
+    )
 
 
 def _arbitrary_function(name: str) -> Callable[[Value], Value]:

@@ -6,6 +6,7 @@ bounded, and otherwise rests on 45 digits at each of some two dozen points.
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import product
 
 from agents_lib.practice.marking.algebra import identical
 from agents_lib.practice.marking.evaluate import (
@@ -14,7 +15,10 @@ from agents_lib.practice.marking.evaluate import (
     Point,
     UndefinedError,
     evaluate,
+    leaves_the_reals,
+    mp,
 )
+from agents_lib.practice.marking.logic import MAX_LETTERS
 from agents_lib.practice.marking.parser import Reading, parse
 from agents_lib.practice.marking.rounding import compare_values, measure
 from agents_lib.practice.marking.sampling import around_zeros, scattered, slope
@@ -30,7 +34,8 @@ _OTHER_READINGS = {
     Reading(
         swap_calls=True
     ): "It depends on whether a letter before a bracket is a function. Write * to multiply.",
-    Reading(common_log=True): "It depends on the base of the logarithm. Write ln or log10.",
+    Reading(log_base="10"): "It depends on the base of the logarithm. Write ln or log10.",
+    Reading(log_base="2"): "It depends on the base of the logarithm. Write ln or log2.",
     Reading(degrees=True): "It depends on whether the angle is in degrees. Write ° if it is.",
     Reading(ignore_case=True): "It differs from the key in its capital letters, which may matter.",
 }
@@ -83,6 +88,8 @@ def proportion(key: Expression, answer: Expression) -> float | None:
 def _compare_functions(key: Expression, answer: Expression) -> Mark:
     points = scattered(key, answer, signed=False)
     positive = list(_marks_at(points, key, answer))
+    if len(positive) < MIN_POINTS and not worst(positive).is_incorrect:  # The domain is narrow.
+        positive = list(_marks_at(scattered(key, answer, signed=False, rounds=5), key, answer))
     if len(positive) < MIN_POINTS and not worst(positive).is_incorrect:
         return NO_VALUE
     jumps = [node for node in applications(key, answer) if node.name in _PIECEWISE]
@@ -91,8 +98,21 @@ def _compare_functions(key: Expression, answer: Expression) -> Mark:
     elsewhere = worst(_marks_at([*scattered(key, answer, signed=True), *edges], key, answer))
     if worst(positive).is_correct and elsewhere.is_incorrect and not jumps:
         return unsure("It matches the key only where the variables are positive.")
+    if worst([*positive, elsewhere]).is_correct and _bars_widen_one(key, answer):
+        return unsure("It matches the key only where both are defined. Check the absolute value.")
     # A match that owes something to rounding is reported as one, and is not SymPy's to confirm.
     return worst(sorted([*positive, elsewhere], key=lambda mark: mark == correct()))
+
+
+def _bars_widen_one(key: Expression, answer: Expression) -> bool:
+    """As they do ln|x| beside ln(x)."""
+    if len({any(node.name == "abs" for node in applications(each)) for each in (key, answer)}) == 1:
+        return False
+    for point in scattered(key, answer, signed=True):
+        with suppress(UndefinedError):
+            if leaves_the_reals(key, point) != leaves_the_reals(answer, point):
+                return True
+    return False
 
 
 def _marks_at(points: Iterable[Point], key: Expression, answer: Expression) -> Iterator[Mark]:
@@ -101,6 +121,8 @@ def _marks_at(points: Iterable[Point], key: Expression, answer: Expression) -> I
         try:
             mark = compare_values(measure(key, point), measure(answer, point))
         except UndefinedError:
+            continue
+        if not mark.is_correct and (leaves_the_reals(key, point) or leaves_the_reals(answer, point)):
             continue
         yield mark
         if mark.is_incorrect:
@@ -116,12 +138,31 @@ def _reason_to_doubt(key: Expression, answer: Expression) -> Mark | None:
         return unsure()
     if "C" in variables(key) & variables(answer) and _differ_by_a_constant(key, answer):
         return unsure("It differs from the key by a constant, which C may absorb.")
+    if _may_be_boolean(key, answer):
+        return unsure("It matches the key in Boolean algebra, but not as numbers.")
     start = scattered(key, signed=False)[0]
     for impulse in (node.arguments[0] for node in applications(key, answer) if node.name == "impulse"):
         slopes = [slope(impulse, name, start) for name in variables(impulse) - WHOLE_NUMBER_VARIABLES]
         if slopes and not any(each and abs(abs(each) - 1) < NOISE for each in slopes):
             return unsure("I cannot compare impulses whose argument is scaled.")
     return None
+
+
+def _may_be_boolean(key: Expression, answer: Expression) -> bool:
+    """Whether they are sums of products of capitals, and agree where + is "or"."""
+    names = sorted(variables(key, answer))
+    is_plain = all(
+        node.name in ("+", "*")
+        if isinstance(node, Apply)
+        else isinstance(node, Symbol) and node.name.isupper()
+        for node in nodes(key, answer)
+    )
+    if not is_plain or len(names) > MAX_LETTERS:
+        return False
+    rows = (
+        Point(dict(zip(names, row, strict=True))) for row in product((mp.zero, mp.one), repeat=len(names))
+    )
+    return all(bool(evaluate(key, row)) == bool(evaluate(answer, row)) for row in rows)
 
 
 def _differ_by_a_constant(key: Expression, answer: Expression) -> bool:

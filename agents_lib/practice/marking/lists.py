@@ -21,7 +21,7 @@ class Collection:
 
 
 def read_collection(text: str) -> Collection | None:
-    if named := re.fullmatch(r"[\w(), ]{1,12}= ?([(\[{].*)", text):
+    if named := re.fullmatch(r"[\w(), \[\]]{1,12}= ?([(\[{].*)", text):
         text = named[1] if unwrap(named[1])[0] else text
     brackets, inside = unwrap(text)
     rows = split_outside_brackets(inside, ";")[::2]
@@ -36,13 +36,17 @@ def read_collection(text: str) -> Collection | None:
     in_words = any(separator not in ",;" for separator in parts[1::2]) or "±" in text
     choices = all(re.fullmatch("[A-H]", item) for item in items)
     labels = _labels(items)
-    unordered = len(set(labels)) < len(labels) if labels else in_words or choices
+    unordered = len(set(labels)) < len(labels) if labels else in_words or choices or _conjugate(items)
     return Collection(items, brackets, brackets == "{}" or (not brackets and unordered))
 
 
 def mark_collection(key: Collection, answer: Collection, compare: Compare) -> Mark:
     if max(len(key.items), len(answer.items)) > MAX_ITEMS:
         return unsure("It has more items than I can compare.")
+    if key.brackets == "{}" and len(set(key.items)) < len(
+        key.items
+    ):  # No set: a sequence, or repeated roots.
+        key = Collection(key.items)
     if key.brackets == "{}" and answer.brackets not in ("", "{}"):
         return unsure("The key is a set. Write a set in braces.")
     if key.unordered:
@@ -90,6 +94,12 @@ def _in_any_order(key: Sequence[str], answer: Sequence[str], compare: Compare) -
 def _alike(key: Sequence[str], answer: Sequence[str], compare: Compare) -> bool:
     """Whether the answer's items are things of the key's kind, and not remarks or a nested list."""
     return all(compare(key[0], item).verdict != "unsure" for item in answer)
+
+
+def _conjugate(items: Sequence[str]) -> bool:
+    """Whether they are a pair such as 1+2j, 1-2j, which has no order."""
+    unsigned = {re.sub(r"(?<=.)[+-](?=[\d. ]*[ij][\d.]*$)", "±", item.replace(" ", "")) for item in items}
+    return len(items) == 2 and len(unsigned) == 1 and "±" in unsigned.pop()
 
 
 def _labels(items: Sequence[str]) -> list[str]:

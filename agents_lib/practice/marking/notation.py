@@ -23,12 +23,15 @@ _SIGNS = {
     "−": "-", "–": "-", "—": "-", "‐": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "∗": "*", "÷": "/",
     "⁄": "/", "∕": "/", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≈": "=", "∅": "{}", "√": " sqrt ",
     "∛": " cbrt ", "⟨": "(", "⟩": ")", "’": "'", "‘": "'", "“": '"', "”": '"', "**": "^", "+/-": "±",
+    "+-": "±", "plus or minus": "±", "plus/minus": "±", "<=>": "⇔",
     "==": "=", "=<": "<=", "=>": ">=", "<>": "≠", "=/=": "≠", "!=": "≠", "^°": "°", "^{°}": "°", "\u200b": "",
 }  # fmt: skip
 _SIGN = re.compile("|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True))))
 _WRAPPED = re.compile(r"\$\$(.+)\$\$|\\\((.+)\\\)|\\\[(.+)\\\]|\*\*([^*]+)\*\*|`+([^`]+)`+|\"([^\"]+)\"")
 _INLINE_MATHS = re.compile(r"(?<!\\)\$(?=\S)([^$]+)(?<=[^\s\\])\$(?!\d)|^\$([^$]+)\$$")
 _STYLED = re.compile(r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|operatorname|mbox)\s*\{([^{}]*)\}")
+_FUNCTION_NAMES = {"re": "Re", "real": "Re", "im": "Im", "imag": "Im"}
+_LOOSE_FUNCTION = re.compile(r"\b(?:re|RE|real|im|IM|imag|SIN|COS|TAN|EXP|LN|LOG|SQRT|ABS)(?=[({])")
 _MATRIX = re.compile(r"\\begin\{[pb]?matrix\}(.*?)\\end\{[pb]?matrix\}")
 
 
@@ -38,6 +41,7 @@ def plain(text: str) -> str:
         text = wrapped[wrapped.lastindex or 0]
     text = _INLINE_MATHS.sub(lambda maths: maths[1] or maths[2], text)
     text = _SIGN.sub(lambda sign: _SIGNS[sign[0]], _from_unicode(_from_latex(text)))
+    text = _LOOSE_FUNCTION.sub(lambda name: _FUNCTION_NAMES.get(name[0].lower(), name[0].lower()), text)
     return re.sub(r"(?<!\.)\.$", "", " ".join(text.split())).strip()
 
 

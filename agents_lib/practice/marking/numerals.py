@@ -12,6 +12,15 @@ _PARTS = {"half": 2, "halves": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth"
 _SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _POWERS = {"squared": "^2", "cubed": "^3"}
 
+_RELATIONS = {
+    "(?:greater|more|bigger|larger) than or equal to|at least|no less than": ">=",
+    "(?:less|smaller) than or equal to|at most|no more than": "<=",
+    "(?:greater|more|bigger|larger) than": ">",
+    "(?:less|smaller) than": "<",
+    "not equal to": "≠",
+    "equals|equal to": "=",
+}
+
 _ANY_SCALE = "|".join(_SCALES)
 _TO_99 = rf"(?:(?:{'|'.join(_TENS)})[ -](?:{'|'.join(_SMALL[1:10])})|{'|'.join(_CARDINALS)})\b"
 _CARDINAL = re.compile(rf"\b{_TO_99}(?: (?:{_ANY_SCALE})\b(?:(?: and)? {_TO_99})?)*(?!-)", re.I)
@@ -24,7 +33,7 @@ _POINT_GROUPS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 
 def in_digits(text: str) -> str:
     """`minus two` as `-2`, `3 million` as `3e6`, `1 000` as `1000`, `1 1/2` as `(3/2)`."""
-    text = re.sub(rf"^(minus|negative) (?=[\d.]|{_TO_99}|(a )?half|pi\b|inf)", "-", text, flags=re.I)
+    text = re.sub(rf"^(minus|negative|neg) (?=[\d.]|{_TO_99}|(a )?half|pi\b|inf)", "-", text, flags=re.I)
     text = _FRACTION.sub(
         lambda m: f"{m[1]}{_CARDINALS.get((m[2] or '').lower(), 1)}/{_PARTS[m[3].lower()]}", text
     )
@@ -36,6 +45,15 @@ def in_digits(text: str) -> str:
     text = re.sub(r"(?<=\d) ?[xX] ?(?=10\^)", "*", text)
     text = re.sub(r"(?<![\w.^/])(\d+) (\d{1,2})/(\d+)(?![\d.^])", _improper, text)
     return re.sub(r"(?<![\w.^/])[1-9]\d{0,2}([ ']\d{3})+(?!\d)", lambda m: re.sub("[ ']", "", m[0]), text)
+
+
+def in_signs(text: str) -> str:
+    """`k is at least 2` as `k >= 2`."""
+    for said, sign in _RELATIONS.items():
+        text = re.sub(
+            rf"(?<=[\w)|]) (?<!not )(?:is |must be )?(?:{said}) (?=[-\d(.]|[a-z]\b)", f" {sign} ", text
+        )
+    return re.sub(r"^([^\W\d]\d?) is (?=[-\d(.])", r"\1 = ", text)
 
 
 def _cardinal(words: re.Match[str]) -> str:
@@ -65,7 +83,8 @@ def comma_readings(text: str) -> list[str]:
     bracketed = re.search(r"(?<![\w^*/])[(\[{][^()\[\]{};]*\d,\d", text) and not re.search(
         r"\d, \S*\d|;", text
     )
-    return list(dict.fromkeys([text, english, continental] if bracketed else [english, continental, text]))
+    is_list = bracketed or (re.search(r"\d,-\d", text) and ";" not in text)
+    return list(dict.fromkeys([text, english, continental] if is_list else [english, continental, text]))
 
 
 def _ungrouped(number: str, *, continental: bool) -> str:

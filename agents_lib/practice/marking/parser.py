@@ -31,6 +31,7 @@ _FUNCTIONS = {
                  "cbrt", "abs", "sign", "floor", "ceil", "Re", "Im", "sinc", "rect", "Var")
 }  # fmt: skip
 _FUNCTIONS |= {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "cosec": "csc", "sgn": "sign"}
+_FUNCTIONS |= {f"{arc}{name}": f"a{name}" for arc in ("a", "ar", "arc") for name in ("sinh", "cosh", "tanh")}
 _NAMES = GREEK | {"Pi": "π", "PI": "π", "infinity": "∞", "Infinity": "∞", "inf": "∞", "oo": "∞"}
 _FUNCTION = "|".join(sorted({*_FUNCTIONS, *map(str.capitalize, _FUNCTIONS)}, key=lambda name: -len(name)))
 _NAME = "|".join(sorted(_NAMES, key=lambda name: -len(name)))
@@ -63,7 +64,7 @@ class Reading:
 
     tight: bool = False  # 1/2x is 1/(2x), 2^3x is 2^(3x), and x^1/2 is a root.
     swap_calls: bool = False  # a(b + c) is a function's value, and f(x) is a product.
-    common_log: bool = False
+    log_base: str = ""  # Of a plain log, if it is not e.
     degrees: bool = False
     ignore_case: bool = False
 
@@ -259,7 +260,7 @@ class _Builder(Transformer_NonRecursive):
 
     def _call(self, name: str, argument: Expression) -> Expression:
         if name.startswith("log"):
-            base = name.removeprefix("log") or ("10" if self.reading.common_log else "")
+            base = name.removeprefix("log") or self.reading.log_base
             natural = apply("ln", argument)
             return apply("/", natural, apply("ln", _integer(int(base)))) if base else natural
         return apply(name, self._angle(argument) if name in _TRIGONOMETRY else argument)

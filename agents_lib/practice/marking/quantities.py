@@ -27,7 +27,7 @@ _CURRENCIES = {
 _SPELLINGS = _CURRENCIES | {
     "%": "percent", "°": "degree", "°c": "degC", "°f": "degF", "°k": "kelvin", "hrs": "hour", "v": "volt",
     "mins": "minute", "secs": "second", "db": "decibel", "hz": "Hz", "khz": "kHz", "mhz": "MHz", "ghz": "GHz",
-    "kg": "kg", "kgs": "kg", "km": "km", "kj": "kJ", "kw": "kW", "kv": "kV", "kpa": "kPa",
+    "kg": "kg", "kgs": "kg", "km": "km", "kj": "kJ", "kw": "kW", "kv": "kV", "kpa": "kPa", "pct": "percent",
 }  # fmt: skip
 # Units that a student may have had in mind when they wrote a bare number.
 _EVERYDAY = (
@@ -65,6 +65,11 @@ def read_quantity(text: str) -> Quantity | None:
     return None
 
 
+def unit_named(text: str) -> Any:
+    """The unit that the text names, if it names one."""
+    return _resolve(text) if _UNIT.fullmatch(text) else None
+
+
 def _is_amount(expression: Expression) -> bool:
     """The `3 - 2` of `3 - 2s` is not, since the s belongs to the 2 alone."""
     is_sum = isinstance(expression, Apply) and expression.name in ("+", "-")
@@ -72,6 +77,8 @@ def _is_amount(expression: Expression) -> bool:
 
 
 def mark_quantity(key: Quantity, answer: Quantity) -> Mark:
+    if key.unit == "%" and answer.unit == "pc":  # No parsec.
+        answer = replace(answer, unit="%")
     if key.unit == answer.unit:
         in_percent = key.unit == "%"
         return compare_values(

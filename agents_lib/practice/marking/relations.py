@@ -6,16 +6,20 @@ from dataclasses import dataclass
 
 from agents_lib.practice.marking.brackets import split_outside_brackets, unwrap
 from agents_lib.practice.marking.choices import Compare
-from agents_lib.practice.marking.evaluate import Point, UndefinedError, evaluate
+from agents_lib.practice.marking.evaluate import Point, UndefinedError, Value, evaluate
 from agents_lib.practice.marking.expressions import compare_expressions, proportion
 from agents_lib.practice.marking.parser import parse
+from agents_lib.practice.marking.roots import roots
 from agents_lib.practice.marking.sampling import around_zeros, scattered
 from agents_lib.practice.marking.tree import Expression, Symbol, apply, variables
 from agents_lib.practice.marking.verdict import Mark, UnreadableError, agreed, correct, incorrect, unsure
 
 MAX_RELATIONS = 6
+MAX_UNKNOWNS = 4
 INEQUALITY = re.compile(r"<=|>=|[<>≠]")
 _LABEL = re.compile(r"[^\W\d][\w' {}]*(?:[(\[][^=]{1,12}[)\]])?|\|[^|]+\||d\w/d\w")
+_NAMED_RANGE = re.compile(r"^(?:[A-Za-z]{3,}(?::| is) ?|(?:for|if|when|all) )+", re.I)
+_UNSOLVED = unsure("It is an equation that is still to be solved. Give the value alone.")
 _INFINITE = re.compile(r"[+-]? ?(∞|inf|infinity|oo)")
 
 
@@ -48,18 +52,27 @@ def mark_equation(key: str, answer: str, compare: Compare) -> Mark:
         values = sides[1:] if _LABEL.fullmatch(sides[0]) else sides
         if len(sides) == 2 and _LABEL.fullmatch(sides[1]) and not _LABEL.fullmatch(sides[0]):
             values = sides if compare(key, sides[1]).is_correct else sides[:1]
+        if values is sides and _has_unknown(sides[0], key):
+            return _UNSOLVED
         return _mark_steps(key, values, compare)
     if _LABEL.fullmatch(key_sides[0]):
         if len(sides) == 1:
             return compare(key_sides[-1], answer)
-        if _same_label(key_sides[0], sides[0]):
+        is_value = not _has_unknown(key_sides[-1], "0")
+        if _same_label(key_sides[0], sides[0]) or (is_value and _same_letter(key_sides[0], sides[0])):
             return _mark_steps(key_sides[-1], sides[1:], compare)
+        if is_value and not any(map(_LABEL.fullmatch, sides)):
+            return _UNSOLVED
     if len(key_sides) != 2 or len(sides) != 2:
         return unsure()
     return _compare_equations([parse(side) for side in key_sides], [parse(side) for side in sides])
 
 
 def mark_inequality(key: str, answer: str) -> Mark:
+    key, answer = (_NAMED_RANGE.sub("", text) for text in (key, answer))
+    letters = [set(re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])", text)) for text in (key, answer)]
+    if len(letters[0]) == len(letters[1]) == 1 and _same_letter(*letters[0], *letters[1]):
+        answer = re.sub(rf"(?<![A-Za-z]){min(letters[1])}(?![A-Za-z])", min(letters[0]), answer)
     subject = _subject(key if INEQUALITY.search(key) else answer)
     wanted, given = _read_condition(key, subject), _read_condition(answer, subject)
     if _covers(wanted, given) and _covers(given, wanted):
@@ -86,6 +99,19 @@ def _mark_steps(key: str, steps: list[str], compare: Compare) -> Mark:
     return agreed(marks, "Its sides are not all equal. Give the final value alone.")
 
 
+def _has_unknown(side: str, key: str) -> bool:
+    """Whether it has a variable that the key lacks, as the `2x` of `2x = 5` has."""
+    try:
+        return bool(variables(parse(side)) - variables(parse(key))) and not re.search(r"\d [A-Za-z]", side)
+    except UnreadableError:
+        return False
+
+
+def _same_letter(one: str, other: str) -> bool:
+    """Few people reach for the shift key. Greek capitals are chosen, so they count."""
+    return one.isascii() and one.lower() == other.lower()
+
+
 def _same_label(one: str, other: str) -> bool:
     one, other = (re.sub(r"[ _{}]", "", label) for label in (one, other))
     return one == other or one.partition("(")[0] == other or other.partition("(")[0] == one
@@ -98,23 +124,27 @@ def _compare_equations(key: list[Expression], answer: list[Expression]) -> Mark:
     if variables(key_margin) != variables(answer_margin):
         same_value = isinstance(key[0], Symbol) and isinstance(answer[0], Symbol)
         return incorrect() if same_value and compare_expressions(key[1], answer[1]).is_incorrect else unsure()
-    implied = [_solutions_satisfy(key_margin, answer_margin), _solutions_satisfy(answer_margin, key_margin)]
-    if False in implied:
+    residues = [_residues(key_margin, answer_margin), _residues(answer_margin, key_margin)]
+    # A small residue may come of a rounded coefficient, and a negative value may be out of the question.
+    if any(is_positive and residue > 0.05 for each in residues for is_positive, residue in each):
         return incorrect("It has other solutions than the key's equation.")
-    return correct("It is the key's equation, rearranged.") if all(implied) else unsure()
+    if not all(residues):
+        return unsure()
+    if any(residue > 1e-15 for each in residues for _, residue in each):
+        return unsure("It does not have quite the same solutions as the key's equation.")
+    return correct("It is the key's equation, rearranged.")
 
 
-def _solutions_satisfy(margin: Expression, other: Expression) -> bool | None:
-    """Whether `other` is zero wherever we can find that `margin` is. None if we can find nowhere."""
+def _residues(margin: Expression, other: Expression) -> list[tuple[bool, Value]]:
+    """At each place where `margin` is found to be zero: whether all is positive there, and the size of `other`."""
     residues = []
-    for start in scattered(margin, signed=False)[1:5]:
-        for point in around_zeros([margin], start, on_the_edge=True):
-            with suppress(UndefinedError):
-                if evaluate(margin, point) == 0:
-                    residues.append(abs(evaluate(other, point)))
-    if residues and max(residues) == 0:
-        return True
-    return False if residues and max(residues) > 0.05 else None  # Less may be a rounded coefficient.
+    for start in (*scattered(margin, signed=False)[2:4], *scattered(margin, signed=True)[3:5]):
+        for name in sorted(variables(margin))[:MAX_UNKNOWNS]:
+            for point in (start.moved(name, root) for root in roots(margin, name, start) if not root.imag):
+                is_positive = len(point.values) == 1 or all(x.real > 0 for x in point.values.values())
+                with suppress(UndefinedError):
+                    residues.append((is_positive, abs(evaluate(other, point))))
+    return residues
 
 
 def _subject(inequality: str) -> str:

@@ -17,7 +17,7 @@ MAX_EDGES = 8
 _SCALES = (1, 1, 1, 3, 3, 3, 10, 10, 0.1, 0.01, 30, 1000)
 
 
-def scattered(*expressions: Expression, signed: bool) -> list[Point]:
+def scattered(*expressions: Expression, signed: bool, rounds: int = 1) -> list[Point]:
     """The same points every time, so that a verdict never changes."""
     random, ordered = Random(0), sorted(variables(*expressions))
     takes_parts = any(node.name in ("Re", "Im", "abs") for node in applications(*expressions))
@@ -30,7 +30,9 @@ def scattered(*expressions: Expression, signed: bool) -> list[Point]:
             return mp.mpc(random.uniform(-scale, scale), random.uniform(-scale, scale))
         return mp.mpf(sign * scale * random.uniform(0.1, 1))
 
-    return [Point({name: draw(name, scale, n) for name in ordered}) for n, scale in enumerate(_SCALES)]
+    return [
+        Point({name: draw(name, scale, n) for name in ordered}) for n, scale in enumerate(_SCALES * rounds)
+    ]
 
 
 def around_zeros(edges: list[Expression], start: Point, *, on_the_edge: bool) -> Iterator[Point]:

@@ -9,7 +9,7 @@ from agents_lib.practice.marking.verdict import Mark, correct, incorrect, unsure
 
 # Each line holds meanings that exclude one another; the words of one meaning are joined by slashes.
 _CONTRASTS = """
-    yes/true/y/t/yeah/yep no/false/n/f/nope
+    yes/true/y/t/yeah/yep/yup no/false/n/f/nope/nah
     increase/increasing/increased/rise/rising decrease/decreasing/decreased/fall/falling unchanged/constant
     converge/convergent diverge/divergent
     positive negative
