@@ -120,8 +120,10 @@ class Tutor:
     def threads(self, caller: Caller = GUEST, course: str | None = None) -> list[ThreadSummary]:
         return self.store.recent(caller, course)
 
-    def thread(self, thread_id: str, caller: Caller = GUEST) -> Thread:
-        thread = self.store.read(thread_id, caller)
+    def thread(
+        self, thread_id: str, caller: Caller = GUEST, limit: int = 200, before: int | None = None
+    ) -> Thread:
+        thread = self.store.read(thread_id, caller, limit, before)
         return under_todays_locks(thread, self.withheld_in(thread.course))
 
     def record(self, thread_id: str) -> Record:

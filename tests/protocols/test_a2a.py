@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 from a2a.client import A2AClientError
-from a2a.helpers import get_text_parts
+from a2a.helpers import get_text_parts, new_data_part
 from a2a.types import CancelTaskRequest, GetTaskRequest, ListTasksRequest, SubscribeToTaskRequest, TaskState
 from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError
 
@@ -166,3 +166,20 @@ async def test_cancelling_a_waiting_task_declines_it(served, student):
         with pytest.raises(TaskNotCancelableError):
             await client.cancel_task(CancelTaskRequest(id=task.id))
     assert booked(served.home, student) == []
+
+
+async def test_a_control_comes_back_as_data_and_acts_once(served, student):
+    async with a2a_client(served, served.token(student)) as client:
+        problem = await send(client, "Problem 1 of assignment 2")
+        context, shown = problem.context_id, facts(problem)["shown"]
+        (hint,) = [each for each in facts(problem)["controls"] if each["label"] == "Hint"]
+        first, again = [await send(client, {"control": hint}, context=context) for _ in "12"]
+        assert "Hint 1" in words(first) and (facts(first)["stale"], facts(again)["stale"]) == (False, True)
+
+        typed = request("my answer is 4", context=context)
+        typed.message.parts.append(new_data_part({"shown": shown}))
+        (response,) = [each async for each in client.send_message(typed)]
+        assert facts(response.task)["stale"]
+        harder = {"label": "Harder", "intent": {"kind": "practise", "level": 1, "count": 1}}
+        assert facts(await send(client, {"control": harder}, context=context))["routes"] == ["exercise"]
+        assert (await send(client, {"control": "Hint"})).status.state == FAILED

@@ -3,46 +3,15 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from tests.serving import chat
+from tests.web.pages import open_page, press, text_of
 from tests.web.test_versions import book, file_note, held, offer, postpone
-from tutor_app.web.client import Api
 from tutor_app.web.staff import inbox, questions
 from tutor_app.web.student import sessions
-from tutor_app.web.visit import Visit
 
 
-def script(body, visit):
-    from tutor_app.web.visit import run_pressed, show_news
-
-    show_news()
-    body(visit)
-    run_pressed()
-
-
-@pytest.fixture
-def open_page(served):
-    def opened(page, client):
-        api = Api(client, client.headers["Authorization"])
-        visit = Visit(api, api.get("me"), api.get("outline"))
-        app = AppTest.from_function(script, args=(page.show, visit), default_timeout=120).run()
-        assert not app.exception
-        return app
-
-    return opened
-
-
-def press(app, label, position=0):
-    [button for button in app.button if button.label.startswith(label)][position].click().run()
-    assert not app.exception
-
-
-def text_of(app):
-    return " ".join(element.value for element in app.markdown)
-
-
-def test_pin_takes_the_question_of_its_own_row(served, staff, open_page):
+def test_pin_takes_the_question_of_its_own_row(served, staff):
     student = served.client("s1")
     chat(student, "What is a black hole?")
     app = open_page(questions, staff)
@@ -51,9 +20,7 @@ def test_pin_takes_the_question_of_its_own_row(served, staff, open_page):
     assert app.text_input[0].value == "What is a black hole?"
 
 
-def test_an_addition_to_a_note_is_shown_before_it_is_answered_and_the_answer_is_kept(
-    served, staff, open_page
-):
+def test_an_addition_to_a_note_is_shown_before_it_is_answered_and_the_answer_is_kept(served, staff):
     file_note(served, "s2", "Please regrade homework 1")
     app = open_page(inbox, staff)
     file_note(served, "s2", "Regrade homework 1, and see the last page")
@@ -65,7 +32,7 @@ def test_an_addition_to_a_note_is_shown_before_it_is_answered_and_the_answer_is_
     assert staff.get("/api/escalations").json() == []
 
 
-def test_the_inbox_has_a_cancellation_until_it_is_seen(served, staff, open_page):
+def test_the_inbox_has_a_cancellation_until_it_is_seen(served, staff):
     student, slot = served.client("s3"), offer(staff)
     book(student, slot).raise_for_status()
     student.delete(f"/api/slots/{slot['id']}/booking", params={"note": "I am **ill**"})
@@ -76,7 +43,7 @@ def test_the_inbox_has_a_cancellation_until_it_is_seen(served, staff, open_page)
 
 
 @pytest.mark.parametrize("meanwhile", ["taken", "moved"])
-def test_book_on_a_time_that_has_just_gone_says_so(served, staff, open_page, meanwhile):
+def test_book_on_a_time_that_has_just_gone_says_so(served, staff, meanwhile):
     student = served.client("s4")
     slot = offer(staff)
     app = open_page(sessions, student)
@@ -86,7 +53,7 @@ def test_book_on_a_time_that_has_just_gone_says_so(served, staff, open_page, mea
     assert "warning" in app.toast[0].icon and not app.text_input and held(student) == []
 
 
-def test_every_free_time_can_be_reached(served, staff, open_page):
+def test_every_free_time_can_be_reached(served, staff):
     start = datetime.now(UTC).date() + timedelta(days=400)
     staff.post("/api/slots", json={"start": f"{start}T21:00", "weeks": 10}).raise_for_status()
     student, reached = served.client("s6"), set()

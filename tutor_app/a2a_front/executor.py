@@ -1,14 +1,17 @@
 """A message is a turn, a context is a thread, and an approval is a task that waits for input."""
 
 import asyncio
+from typing import TypeVar
 
 from a2a.helpers import get_data_parts, new_data_part, new_task, new_text_part
 from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
 from a2a.types import Message, Task, TaskState
+from pydantic import BaseModel, ValidationError
 
 from agents_lib.stores.threads.replies import Finished, Piece, Reply
+from agents_lib.understanding.intents import Control, Shown
 from core_lib.errors import UserError
 from tutor_app.a2a_front.identity import caller_in
 from tutor_app.access.gate import Gate
@@ -16,6 +19,8 @@ from tutor_app.api.problems import describe
 from tutor_app.remote.agent_cards import JSON, MARKDOWN
 
 ANSWER = "answer"  # The artifact's id and name.
+
+T = TypeVar("T", bound=BaseModel)
 
 
 class TutorExecutor(AgentExecutor):
@@ -57,7 +62,8 @@ class TutorExecutor(AgentExecutor):
 
     async def _ask(self, context: RequestContext, message: Message, task: "_Progress") -> Reply:
         caller, course = caller_in(context.call_context), _course(context, message)
-        async for event in await self.gate.stream(caller, _words(message), course, message.context_id):
+        said, shown = _data(message, "control", Control) or _words(message), _data(message, "shown", Shown)
+        async for event in await self.gate.stream(caller, said, course, message.context_id, shown=shown):
             if isinstance(event, Piece) and event.kind == "text":
                 await task.write(event.text)
             elif isinstance(event, Finished):
@@ -96,6 +102,15 @@ def _verdict(message: Message) -> bool | None:
     if len(given) > 1 or not all(isinstance(verdict, bool) for verdict in given):
         raise UserError('Answer with one data part, {"approve": true} or {"approve": false}.')
     return given[0] if given else None
+
+
+def _data(message: Message, name: str, kind: type[T]) -> T | None:
+    parts = (data for data in get_data_parts(message.parts) if isinstance(data, dict))
+    given = next((data[name] for data in parts if data.get(name) is not None), None)
+    try:
+        return None if given is None else kind.model_validate(given)
+    except ValidationError as error:
+        raise UserError(f"That `{name}` is not valid. Send it back as the reply gave it.") from error
 
 
 def _words(message: Message) -> str:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from agents_lib.state import NO_COURSE
 from agents_lib.stores.threads.replies import Event, Finished, Reply
+from agents_lib.understanding.intents import Control, Shown
 from core_lib.errors import ForbiddenError
 from core_lib.identity import Caller
 from rag_lib.course import Course
@@ -59,7 +60,7 @@ class Gate:
     async def ask(
         self,
         caller: Caller,
-        message: str,
+        message: str | Control,
         course: str | None = None,
         thread_id: str | None = None,
         quoted: bool = False,
@@ -71,17 +72,18 @@ class Gate:
     async def stream(
         self,
         caller: Caller,
-        message: str,
+        message: str | Control,
         course: str | None = None,
         thread_id: str | None = None,
         quoted: bool = False,
+        shown: Shown | None = None,
     ) -> AsyncIterator[Event]:
         """Awaiting this raises any refusal. The turn is then completed and kept, read or not."""
         await asyncio.to_thread(self.rates.count, caller, self.rate)
         relay = _Relay()
 
         def take(quoted: bool, crowded: bool = False) -> None:
-            for event in self.home.tutor.stream(message, caller, course, thread_id, quoted):
+            for event in self.home.tutor.stream(message, caller, course, thread_id, quoted, shown):
                 if crowded and isinstance(event, Finished):
                     event.reply.answer = f"{MODEL_BUSY}\n\n{event.reply.answer}"
                 relay.put(event)

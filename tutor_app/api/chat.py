@@ -1,13 +1,15 @@
 import json
 from collections.abc import AsyncIterator
+from typing import Annotated, Self
 
-from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field, model_validator
 from sse_starlette import EventSourceResponse
 
 from agents_lib.stores.threads.replies import Event, Finished, Reply, Thread, ThreadSummary
 from agents_lib.stores.tracing.store import Trace
 from agents_lib.tutor import MAX_MESSAGE_CHARACTERS
+from agents_lib.understanding.intents import Control, Shown
 from tutor_app.api.parameters import COUNTED, CourseName, Member, Name, TheGate, TheHome
 from tutor_app.api.problems import describe
 from tutor_app.personal_data.erasure import delete_conversation
@@ -20,13 +22,25 @@ EVENTS = {
     "content": {"text/event-stream": {"schema": {"type": "object"}}},
 }
 
+Count = Annotated[int, Field(ge=1, lt=2**31)]
+
 
 class Message(BaseModel):
-    message: str = Field(description=f"At most {MAX_MESSAGE_CHARACTERS:,} characters.")
+    message: str = Field("", description=f"At most {MAX_MESSAGE_CHARACTERS:,} characters.")
+    control: Control | None = Field(
+        None, description="One of a reply's `controls` or `choices`, in place of words."
+    )
+    shown: Shown | None = Field(None, description="That of the reply which `message` answers.")
     thread_id: Name | None = Field(None, description="Left out, or not yet used, it starts a conversation.")
     course: Name | None = Field(None, description="May be left out when the caller or the thread has one.")
     quoted: bool = Field(False, description="Call no model, even if the server has one.")
     thinking: bool = Field(True, description="Send a reasoning model's thinking, as events of its own.")
+
+    @model_validator(mode="after")
+    def _says_one_thing(self) -> Self:
+        if (self.message and self.control) or not (self.control or "message" in self.model_fields_set):
+            raise ValueError("give either a message or a control")
+        return self
 
 
 class Verdict(BaseModel):
@@ -37,7 +51,9 @@ class Verdict(BaseModel):
 @router.post("/chat", response_class=Response, responses={200: EVENTS})
 async def chat(body: Message, caller: Member, gate: TheGate) -> EventSourceResponse:
     """Take one turn. It is completed and kept even if the client goes away."""
-    events = await gate.stream(caller, body.message, body.course, body.thread_id, body.quoted)
+    events = await gate.stream(
+        caller, body.control or body.message, body.course, body.thread_id, body.quoted, body.shown
+    )
     return EventSourceResponse(
         _on_the_wire(events, body.thinking), sep="\n", shutdown_grace_period=SHUTDOWN_GRACE_SECONDS
     )
@@ -50,14 +66,23 @@ async def decide(thread_id: Name, verdict: Verdict, caller: Member, gate: TheGat
 
 
 @router.get("/threads")
-def list_threads(caller: Member, home: TheHome, course: CourseName = None) -> list[ThreadSummary]:
+def list_threads(
+    caller: Member, home: TheHome, course: CourseName = None, limit: Count = 50
+) -> list[ThreadSummary]:
     """The caller's latest conversations, newest first."""
-    return home.tutor.threads(caller, course)
+    return home.tutor.store.recent(caller, course, limit)
 
 
 @router.get("/threads/{thread_id:path}")
-def read_thread(thread_id: Name, caller: Member, home: TheHome) -> Thread:
-    return home.tutor.thread(thread_id, caller)
+def read_thread(
+    thread_id: Name,
+    caller: Member,
+    home: TheHome,
+    limit: Annotated[Count, Query(le=200)] = 200,
+    before: Count | None = None,
+) -> Thread:
+    """The last `limit` exchanges. For those before them, give the answer's `earlier` as `before`."""
+    return home.tutor.thread(thread_id, caller, limit, before)
 
 
 @router.delete("/threads/{thread_id:path}", status_code=204, dependencies=COUNTED)

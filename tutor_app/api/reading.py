@@ -40,7 +40,9 @@ class Outline(BaseModel):
     name: str
     title: str
     lectures: dict[int, str]
-    topics: list[str] = Field(description="What it teaches, in order: the lectures' topics, if it has any.")
+    topics: list[str] = Field(
+        description="What it teaches, in order: the topics of its lectures that have a file, if any."
+    )
 
 
 class Found(BaseModel):
@@ -167,7 +169,10 @@ def _title(course: Course) -> str:
 
 
 def _topics(course: Course) -> list[str]:
-    named = [topic for number, topic in course.lectures.items() if topic != f"Lecture {number}"]
+    held = {number for document in course.documents("lecture") for number in document.lectures}
+    named = [
+        topic for number, topic in course.lectures.items() if number in held and topic != f"Lecture {number}"
+    ]
     listed = [entry.topic for entry in course.outline]
     return list(dict.fromkeys(named or listed or (each.title for each in course.documents("other"))))
 

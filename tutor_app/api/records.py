@@ -1,15 +1,17 @@
 """Records and progress. A student reaches their own, and staff those of their students."""
 
-from datetime import date, time
+from datetime import date, datetime, time
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, WithJsonSchema
 
-from agents_lib.practice.progress.mastery import TopicMastery
+from agents_lib.practice.problems.catalogue import catalogue_of
+from agents_lib.practice.problems.next_topics import NextTopic, next_topics
+from agents_lib.practice.progress import TopicMastery
 from campus_lib.records.models import Discipline, Grade, Lesson, Student, Teacher
 from core_lib.identity import Caller
-from tutor_app.api.parameters import CourseName, Member, Name, OwnCourse, TheHome
+from tutor_app.api.parameters import CourseName, Member, Name, OwnCourse, TheGate, TheHome
 
 router = APIRouter(tags=["records"])
 
@@ -26,6 +28,15 @@ class WeeklyLesson(Lesson):
 class Standing(BaseModel):
     topics: list[TopicMastery]
     exam_date: date | None
+
+
+class KeptSummary(BaseModel):
+    """Without what the tutor keeps beside it, which may hold an answer key."""
+
+    id: str
+    at: datetime
+    title: str
+    markdown: str
 
 
 @router.get("/students")
@@ -62,3 +73,24 @@ def progress(course: OwnCourse, caller: Member, home: TheHome, student: StudentI
         caller = Caller(role="student", id=home.campus.records.student(caller, student).id)
     own = home.progress.of(caller, course)
     return Standing(topics=own.topics(), exam_date=own.exam_date())
+
+
+@router.get("/progress/next")
+async def practise_next(course: OwnCourse, caller: Member, gate: TheGate) -> list[NextTopic]:
+    """Topics that are due or not yet tried, each with the control that sets a problem on it."""
+    home = gate.home
+    return await gate.run(
+        caller, lambda: next_topics(catalogue_of(home.library, course), home.progress.of(caller, course))
+    )
+
+
+@router.get("/plans")
+def plans(course: OwnCourse, caller: Member, home: TheHome) -> list[KeptSummary]:
+    """The study plans that the caller has kept, newest first."""
+    return [KeptSummary(**dict(each)) for each in home.progress.of(caller, course).plans()]
+
+
+@router.get("/exams")
+def exams(course: OwnCourse, caller: Member, home: TheHome) -> list[KeptSummary]:
+    """The results of the caller's mock exams, newest first."""
+    return [KeptSummary(**dict(each)) for each in home.progress.of(caller, course).exams()]

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from html import escape as html_escape
 from pathlib import Path
+from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core_lib.markup import escape, escape_lines
 from tutor_app.web.client import Json
+
+T = TypeVar("T")
 
 
 def lines(text: str) -> str:
@@ -35,7 +38,7 @@ def row(heading: str, detail: str = "") -> DeltaGenerator:
         return st.container(horizontal=True, width="content", gap="xsmall")
 
 
-def paged(items: Sequence[Json], key: str, each: int = 15) -> Sequence[Json]:
+def paged(items: Sequence[T], key: str, each: int = 15) -> Sequence[T]:
     """The items on the chosen page. Call it where the pager should stand."""
     pages = -(-len(items) // each)
     page = st.pagination(pages, key=f"{key}-{pages}", max_visible_pages=5) if pages > 1 else 1

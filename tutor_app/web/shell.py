@@ -20,7 +20,7 @@ from tutor_app.web.visit import Visit, acting, announce, run_pressed, show_news
 
 STYLE = Path(__file__).with_name("style.css")
 MENU_SCRIPT = Path(__file__).with_name("menu.js")
-THREADS_SHOWN = 8
+THREADS_SHOWN, THREADS_FETCHED, LISTED = 8, 50, "threads listed"
 
 # Each page's title, icon and body. The first is the home page.
 Entry = tuple[str, str, Callable[[Visit], None]]
@@ -95,7 +95,8 @@ def _menu(visit: Visit, pages: dict[str, StreamlitPage]) -> None:
 
 
 def _conversations(visit: Visit, page: StreamlitPage) -> None:
-    threads = visit.api.get("threads")
+    most = st.session_state.get(LISTED, THREADS_FETCHED)
+    threads = visit.api.get("threads", limit=most)
     if not threads:
         return
     st.caption("Conversations")
@@ -110,6 +111,9 @@ def _conversations(visit: Visit, page: StreamlitPage) -> None:
             is_open = thread["id"] == st.query_params.get(chat.THREAD)
             label = f"**{title}**" if is_open else title
             place.page_link(page, label=label, query_params={chat.THREAD: thread["id"]}, width="stretch")
+        if len(threads) == most:
+            more = {LISTED: most + THREADS_FETCHED}
+            older.button("More", type="tertiary", on_click=st.session_state.update, args=[more])
     thread_id = st.query_params.get(chat.THREAD)
     if thread_id and st.button("Delete this conversation", icon=":material/delete:", type="tertiary"):
         _delete_conversation(visit, thread_id)

@@ -69,4 +69,5 @@ class ThreadSummary(BaseModel):
 
 class Thread(ThreadSummary):
     exchanges: list[Exchange]
+    earlier: int = Field(default=0, description="How many exchanges come before these.")
     pending_approval: Approval | None = None

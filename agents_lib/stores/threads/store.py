@@ -43,15 +43,19 @@ class ThreadStore:
             rows = connection.execute(query.order_by(threads.c.updated_at.desc()).limit(limit))
             return [ThreadSummary(**row._mapping) for row in rows]
 
-    def read(self, thread_id: str, caller: Caller, limit: int = 200) -> Thread:
-        """The thread with its last `limit` exchanges."""
+    def read(self, thread_id: str, caller: Caller, limit: int = 200, before: int | None = None) -> Thread:
+        """The thread with the last `limit` of its exchanges, or of its first `before` exchanges."""
         if not (summary := self.find(thread_id, caller)):
             raise _not_yours(thread_id)
-        query = turns.select().where(turns.c.thread_id == thread_id).order_by(turns.c.id.desc()).limit(limit)
+        own = turns.c.thread_id == thread_id
         with self.engine.connect() as connection:
-            exchanges = [Exchange(**row._mapping) for row in connection.execute(query)][::-1]
-        pending = exchanges[-1].reply.pending_approval if exchanges else None
-        return Thread(**dict(summary), exchanges=exchanges, pending_approval=pending)
+            total = connection.execute(sa.select(sa.func.count()).where(own)).scalar_one()
+            end = total if before is None else min(before, total)
+            start = max(end - limit, 0)
+            query = turns.select().where(own).order_by(turns.c.id).slice(start, end)
+            exchanges = [Exchange(**row._mapping) for row in connection.execute(query)]
+        pending = exchanges[-1].reply.pending_approval if exchanges and end == total else None
+        return Thread(**dict(summary), exchanges=exchanges, earlier=start, pending_approval=pending)
 
     def log(self, caller: Caller, course: str, message: str, reply: Reply) -> None:
         now = self.clock()

@@ -7,70 +7,106 @@ from uuid import uuid4
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from agents_lib.understanding import intents as i
 from core_lib.markup import escape
-from tutor_app.web.client import ApiError, Json
+from tutor_app.web.client import UNREACHABLE, ApiError, Json
 from tutor_app.web.display import count, lines, run_script
 from tutor_app.web.staff.traces import trace_button
-from tutor_app.web.student.controls import NEXT, Said, offer, say, show_controls
+from tutor_app.web.student.controls import NEXT, Said, control_for, offer, press, say, show_controls
 from tutor_app.web.student.replies import show_reply
 from tutor_app.web.visit import Visit, show_failure
 
 PAGE, THREAD, QUOTED, THINKING, THOUGHT = "chat page", "thread", "only quote", "show thinking", "thought"
 SCROLL = Path(__file__).with_name("scroll.js")  # So that a long answer is read from its start.
+ON_SCREEN = "reply on screen"
+NOTHING = i.Shown(id="", version="")
 EXCHANGES_SHOWN = 20
 LONGEST_TOPIC = 45
 AFTER_STEP = {"understand": "Looking through the course", "relevancer": "Putting the answer together"}
 
 
-def ask_elsewhere(message: str) -> None:
-    """From another page, start a conversation with this message."""
-    say(message)
+def ask_elsewhere(control: i.Control) -> None:
+    """From another page, start a conversation with this."""
+    press(control)
     st.switch_page(st.session_state[PAGE])
 
 
 def show(visit: Visit) -> None:
     typed = st.chat_input("Ask about the course", submit_mode="disable")
-    said = Said(typed) if typed else st.session_state.pop(NEXT, None)
-    exchanges = _exchanges(visit)
+    thread = _thread(visit)
+    exchanges = thread["exchanges"] if thread else []
+    latest = exchanges[-1]["reply"] if exchanges else None
+    said = Said(typed, shown=_answered_by_typing(latest)) if typed else st.session_state.pop(NEXT, None)
     opening = st.empty()
     if not (exchanges or said):
         with opening.container():
             _welcome(visit)
-    elif (hidden := len(exchanges) - EXCHANGES_SHOWN) > 0 and not opening.toggle(
-        f"Show {count(hidden, 'earlier message')}", key="earlier"
-    ):
-        exchanges = exchanges[hidden:]
+    elif thread and thread["earlier"]:
+        with opening.container():
+            _earlier(visit, thread["earlier"])
     for exchange in exchanges:
-        _student(exchange["message"])
-        with _tutor():
-            _show_thought(exchange["reply"]["trace_id"])
-            show_reply(visit.api, exchange["reply"])
-            if visit.me["role"] == "staff":
-                trace_button(visit, exchange["reply"]["trace_id"])
-            controls = st.empty()
+        controls = _exchange(visit, exchange)
     if said:
         _take_turn(visit, said)
-    elif exchanges:
-        run_script(SCROLL, exchanges[-1]["reply"]["trace_id"])
-    if exchanges:
-        with controls.container(gap="xsmall"):
-            show_controls(visit, [exchange["reply"] for exchange in exchanges])
+    elif latest:
+        run_script(SCROLL, latest["trace_id"])
+    st.session_state[ON_SCREEN] = latest
+    if latest:
+        with controls.container(gap="xsmall", key="controls"):
+            show_controls([exchange["reply"] for exchange in exchanges])
 
 
-def _exchanges(visit: Visit) -> list[Json]:
+def _answered_by_typing(latest: Json | None) -> i.Shown | None:
+    """What this tab showed, which is not the latest reply if the conversation has gone on in another."""
+    on_screen = st.session_state.get(ON_SCREEN)
+    if not (latest and on_screen) or on_screen["trace_id"] == latest["trace_id"]:
+        return i.Shown(**latest["shown"]) if latest and latest["shown"] else None
+    return i.Shown(**on_screen["shown"]) if on_screen["shown"] else NOTHING
+
+
+def _thread(visit: Visit) -> Json | None:
     """A thread of someone else's, or of another course, gives way to a new one."""
     if THREAD not in st.query_params:
-        return []
+        return None
     try:
-        thread = visit.api.get(f"threads/{quote(st.query_params[THREAD], safe='')}")
+        thread = _read(visit)
     except ApiError as error:
         if error.status not in (404, 422):
             raise
         thread = None
     if thread and thread["course"] in (visit.api.course, ""):
-        return thread["exchanges"]
+        return thread
     del st.query_params[THREAD]
-    return []
+    return None
+
+
+def _read(visit: Visit, before: int | None = None) -> Json:
+    route = f"threads/{quote(st.query_params[THREAD], safe='')}"
+    return visit.api.get(route, limit=EXCHANGES_SHOWN, before=before)
+
+
+def _earlier(visit: Visit, earlier: int) -> None:
+    if not st.toggle(f"Show {count(earlier, 'earlier message')}", key="earlier"):
+        return
+    pages = -(-earlier // EXCHANGES_SHOWN)
+    page = (
+        st.pagination(pages, default=pages, key=f"earlier-{pages}", max_visible_pages=5) if pages > 1 else 1
+    )
+    for exchange in _read(visit, before=earlier - (pages - page) * EXCHANGES_SHOWN)["exchanges"]:
+        _exchange(visit, exchange)
+    if page < pages:
+        st.divider()
+
+
+def _exchange(visit: Visit, exchange: Json) -> DeltaGenerator:
+    """Returns the place for the reply's controls."""
+    _student(exchange["message"])
+    with _tutor():
+        _show_thought(exchange["reply"]["trace_id"])
+        show_reply(visit.api, exchange["reply"])
+        if visit.me["role"] == "staff":
+            trace_button(visit, exchange["reply"]["trace_id"])
+        return st.empty()
 
 
 def _welcome(visit: Visit) -> None:
@@ -87,16 +123,27 @@ def _welcome(visit: Visit) -> None:
     topics = [topic for topic in visit.outline["topics"] if len(topic) <= LONGEST_TOPIC]
     topics = topics[1:] or topics  # A first lecture is seldom more than an introduction.
     spread = list(dict.fromkeys(topics[len(topics) * step // 4] for step in range(4))) if topics else []
-    groups = {
-        "Understand": [f"Explain {topic}" for topic in spread[:3]],
-        "Practise": [*(f"Quiz me on {topic}" for topic in spread[-1:]), "Give me a 20-minute mock exam"],
-        "Plan": ["What should I revise?", "When is the exam?", "Book a session with a tutor"],
+    about = {topic: i.Subject(topic=topic) for topic in spread}
+    groups: dict[str, dict[str, i.Intent]] = {
+        "Understand": {
+            f"Explain {topic}": i.Explain(question=f"Explain {topic}", subject=about[topic])
+            for topic in spread[:3]
+        },
+        "Practise": {
+            **{f"Quiz me on {topic}": i.Practise(subject=about[topic], quick=True) for topic in spread[-1:]},
+            "Give me a 20-minute mock exam": i.StartExam(minutes=20),
+        },
+        "Plan": {
+            "What should I revise?": i.ShowProgress(),
+            "When is the exam?": i.AskCourse(question="When is the exam?"),
+            "Book a session with a tutor": i.Book(),
+        },
     }
-    for heading, messages in groups.items():
-        if messages:
+    for heading, intents in groups.items():
+        if intents:
             with st.container(gap="xsmall"):
                 st.caption(heading)
-                offer([(escape(message), message) for message in messages], heading)
+                offer([control_for(label, intent) for label, intent in intents.items()], heading)
 
 
 def _take_turn(visit: Visit, said: Said) -> None:
@@ -112,25 +159,35 @@ def _take_turn(visit: Visit, said: Said) -> None:
                     verdict = {"approval_id": said.approval, "approve": said.text == "Yes"}
                     visit.api.send("POST", "approvals", verdict, thread_id=thread)
             else:
-                _stream(visit, said.text, thread)
+                _press_next(said, _stream(visit, said, thread))
         except ApiError as error:
             show_failure(error)
             if error.status in (409, 429) or error.status >= 500:
-                st.button("Send it again", on_click=say, args=[said.text, said.approval])
+                st.button("Send it again", on_click=say, args=[said])
             return
     st.rerun()
 
 
-def _stream(visit: Visit, message: str, thread: str) -> None:
+def _press_next(said: Said, reply: Json) -> None:
+    offered = [] if reply["stale"] else [i.Control(**each) for each in reply["controls"]]
+    if control := next((each for each in offered if each.intent == said.then), None):
+        press(control)
+
+
+def _stream(visit: Visit, said: Said, thread: str) -> Json:
     thinking, answer = st.empty(), st.empty()
     answer.markdown(":shimmer[Reading your message]")
     options = {
         "quoted": st.session_state.get(QUOTED, False),
         "thinking": st.session_state.get(THINKING, True),
     }
+    if said.control:
+        options["control"] = said.control.model_dump(mode="json")
+    else:
+        options |= {"message": said.text, "shown": said.shown and said.shown.model_dump()}
     text = thought = ""
     try:
-        for name, event in visit.api.chat(message=message, thread_id=thread, **options):
+        for name, event in visit.api.chat(thread_id=thread, **options):
             if name == "text":
                 text += event["text"]
                 answer.markdown(text)
@@ -141,9 +198,11 @@ def _stream(visit: Visit, message: str, thread: str) -> None:
                 answer.markdown(f":shimmer[{AFTER_STEP[event['node']]}]")
             elif name == "reply":
                 st.session_state[THOUGHT] = {event["trace_id"]: thought}
+                return event
     except ApiError:
         answer.empty()
         raise
+    raise ApiError(503, UNREACHABLE)
 
 
 def _show_thought(trace_id: str) -> None:

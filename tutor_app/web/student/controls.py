@@ -1,106 +1,146 @@
-"""The buttons and fields under the latest reply. Each only says what the student could have typed."""
+"""The buttons and fields under the latest reply. Each sends an intent, with the version of what it showed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from string import ascii_uppercase
 
 import streamlit as st
 
+from agents_lib.understanding.intents import (
+    Answer,
+    Control,
+    Explain,
+    Given,
+    Intent,
+    Practise,
+    Shown,
+    Step,
+    Subject,
+)
+from core_lib.markup import escape
 from tutor_app.web.client import Json
-from tutor_app.web.visit import Visit
 
-NEXT = "next message"
+NEXT, DRAFTS = "next message", "drafts"
+LABEL_CHARACTERS = 200
+PRACTICE = {"exercise", "mark", "mock_exam"}
+HAND_IN = Step(to="finish")
 APPROVE = {"plan": "Keep this plan", "booking": "Confirm", "escalate": "Send to staff"}
 DECLINE = {"plan": "Discard", "booking": "No, leave it"}
-PRACTICE = ("exercise", "mark", "mock_exam")
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 @dataclass(frozen=True)
 class Said:
-    """A message or, with `approval`, the answer to that one proposal."""
+    """Typed words, a control, or with `approval` a yes or no. `then` is pressed next, if the reply offers it."""
 
     text: str
+    control: Control | None = None
+    shown: Shown | None = None
     approval: str | None = None
+    then: Intent | None = None
 
 
-def say(text: str, approval: str | None = None) -> None:
-    st.session_state[NEXT] = Said(text, approval)
+def say(said: Said) -> None:
+    st.session_state[NEXT] = said
 
 
-def offer(choices: Sequence[tuple[str, str]], key: str) -> None:
-    """A row of buttons, each a Markdown label and the message that it sends."""
+def press(control: Control, then: Intent | None = None) -> None:
+    say(Said(control.label, control, then=then))
+
+
+def control_for(label: str, intent: Intent, shown: Shown | None = None) -> Control:
+    return Control(label=label[:LABEL_CHARACTERS], intent=intent, shown=shown)
+
+
+def offer(controls: Sequence[Control], key: str) -> None:
     with st.container(horizontal=True, gap="xsmall"):
-        for number, (label, message) in enumerate(choices):
-            st.button(label, key=f"offer-{key}-{number}", on_click=say, args=[message], wrap=True)
+        for number, control in enumerate(controls):
+            is_option = control.intent.kind == "answer" and len(control.label) == 1
+            label = f"Answer **{control.label}**" if is_option else escape(control.label)
+            st.button(label, key=f"offer-{key}-{number}", on_click=press, args=[control], wrap=True)
 
 
-def show_controls(visit: Visit, replies: list[Json]) -> None:
+def show_controls(replies: list[Json]) -> None:
     reply, key = replies[-1], replies[-1]["trace_id"]
+    if reply["choices"]:
+        offer([Control(**each) for each in reply["choices"]], f"choice-{key}")
     if reply["pending_approval"]:
-        return _approval(reply["pending_approval"])
-    last = reply["findings"][-1] if reply["findings"] else {"route": None, "detail": {}}
-    if slots := last["detail"].get("offered"):
-        return offer(
-            [(visit.span(s), f"The {nth} one") for s, nth in zip(slots, ORDINALS, strict=False)], key
-        )
-    if last["route"] in PRACTICE:
-        return _practice(last, _open_cards(replies), key)
-    if last["route"] == "explain" and last["citations"]:
-        return offer(_as_typed("Give me an example", "Tell me more", "Quiz me on this"), key)
+        return _approval(reply["pending_approval"], key)
+    if not reply["choices"] and (onwards := _after_explanation(reply)):
+        offer(onwards, f"onwards-{key}")
+    controls = [Control(**each) for each in reply["controls"]]
+    steps = [each for each in controls if each.intent.kind == "step"]
+    answers = [each for each in controls if each.intent.kind in ("answer", "own_verdict")]
+    if others := [each for each in controls if each not in steps + answers]:
+        offer(others, key)
+    card = _open_card(replies, in_exam=any(each.intent == HAND_IN for each in steps))
+    if steps and card and PRACTICE.isdisjoint(reply["routes"]):
+        st.caption(f"Still open: {escape(card['problem']['title'])}")
+    if answers:
+        offer(answers, f"answer-{key}")
+        offer(steps, f"step-{key}")
+    elif steps:
+        _answer_form(steps, card, key)
     return None
 
 
-def _approval(approval: Json) -> None:
-    route, asked = approval["route"], approval["id"]
+def _approval(approval: Json, key: str) -> None:
+    route = approval["route"]
     with st.container(horizontal=True, gap="xsmall"):
-        st.button(
-            APPROVE.get(route, "Yes"), type="primary", key=f"yes-{asked}", on_click=say, args=["Yes", asked]
-        )
-        st.button(DECLINE.get(route, "No"), key=f"no-{asked}", on_click=say, args=["No", asked])
+        for word, labels, kind in (("Yes", APPROVE, "primary"), ("No", DECLINE, "secondary")):
+            said = Said(word, approval=approval["id"])
+            st.button(labels.get(route, word), type=kind, key=f"{word}-{key}", on_click=say, args=[said])  # type: ignore[arg-type]
 
 
-def _practice(finding: Json, cards: list[Json], key: str) -> None:
-    if finding["detail"].get("asks_own_verdict"):
-        offer([("Mine was right", "Right"), ("Partly", "Partly"), ("Wrong", "Wrong")], key)
-    elif not finding["awaits"]:
-        if finding["route"] != "mock_exam" and cards:
-            offer(_as_typed("Another", "Harder", "Easier"), key)
-    elif finding["route"] == "mock_exam":
-        _answer_field(cards, key)
-        offer([*_as_typed("Back", "Skip"), ("Hand in", "Finish")], key)
-    else:
-        _answer_field(cards, key)
-        tried = finding["route"] == "mark" and not finding["detail"].get("cards")
-        offer(_as_typed("Hint", *["Solution"] * tried, "Skip"), key)
+def _after_explanation(reply: Json) -> list[Control]:
+    last = reply["findings"][-1] if reply["findings"] else None
+    if not (last and last["route"] == "explain" and last["citations"]):
+        return []
+    example, more = "Give me an example", "Tell me more"
+    return [
+        control_for(example, Explain(question=example, purpose="example", follow_up=True)),
+        control_for(more, Explain(question=more, purpose="more", follow_up=True)),
+        control_for("Quiz me on this", Practise(subject=Subject(topic=last["topic"]), quick=True)),
+    ]
 
 
-def _open_cards(replies: list[Json]) -> list[Json]:
+def _open_card(replies: list[Json], in_exam: bool) -> Json | None:
     """A hint or a wrong answer shows no problem, so the one in hand is the last that was shown."""
     findings = (finding for reply in reversed(replies) for finding in reversed(reply["findings"]))
-    return next((cards for finding in findings if (cards := finding["detail"].get("cards"))), [])
+    own = (each for each in findings if (each["route"] == "mock_exam") == in_exam)
+    cards: list[Json] = next(filter(None, (each["detail"].get("cards") for each in own)), [])
+    return cards[0] if len(cards) == 1 else None
 
 
-def _answer_field(cards: list[Json], key: str) -> None:
-    card = cards[0] if len(cards) == 1 else None
-    if card and (options := card["problem"]["options"]):
-        letters = ascii_uppercase[: len(options)]
-        return offer([(f"Answer **{letter}**", letter) for letter in letters], f"option-{key}")
-    field = f"answer-{key}"
+def _answer_form(steps: list[Control], card: Json | None, key: str) -> None:
+    """Every button submits it, so that none loses what was typed: it is handed in, or kept as a draft."""
+    parts = card["answers"] if card and len(card["answers"]) > 1 else [""]
+    fields = {part: f"answer-{key}-{part}" for part in parts}
+    drafts, problem = st.session_state.setdefault(DRAFTS, {}), card["problem"]["id"] if card else None
 
-    def submit() -> None:
-        if answer := st.session_state[field].strip():
-            say(answer)
+    def submit(step: Control | None) -> None:
+        typed = {part: text for part, field in fields.items() if (text := st.session_state[field].strip())}
+        drafts.pop(problem, None)
+        if typed and (step is None or step.intent == HAND_IN):
+            label = " ".join(f"({part}) {text}" if part else text for part, text in typed.items())
+            answer = Answer(answers=[Given(text=text, part=part) for part, text in typed.items()])
+            press(control_for(label, answer, steps[0].shown), then=step.intent if step else None)
+        elif step:
+            drafts.update({problem: typed} if problem else {})
+            press(step)
 
-    parts = [label for label in card["answers"] if label] if card else []
-    example = f"Your answer, or several: ({parts[0]}) … ({parts[1]}) …" if len(parts) > 1 else "Your answer"
-    with st.form(f"form-{key}", border=False), st.container(horizontal=True, wrap=False, gap="xsmall"):
-        st.text_input(
-            "Your answer", key=field, placeholder=example, label_visibility="collapsed", autocomplete="off"
-        )
-        st.form_submit_button("Answer", type="primary", on_click=submit)
-    return None
-
-
-def _as_typed(*messages: str) -> list[tuple[str, str]]:
-    return [(message, message) for message in messages]
+    with st.form(f"form-{key}", border=False):
+        with st.container(horizontal=True, gap="xsmall"):
+            for part, field in fields.items():
+                name = f"Your answer to ({part})" if part else "Your answer"
+                st.text_input(
+                    name,
+                    drafts.get(problem, {}).get(part, ""),
+                    max_chars=4000,
+                    key=field,
+                    placeholder=name,
+                    label_visibility="collapsed",
+                    autocomplete="off",
+                )
+        with st.container(horizontal=True, gap="xsmall"):
+            st.form_submit_button("Answer", type="primary", on_click=submit, args=[None])
+            for step in steps:
+                st.form_submit_button(escape(step.label), on_click=submit, args=[step])

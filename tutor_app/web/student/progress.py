@@ -2,13 +2,15 @@ from datetime import date
 
 import streamlit as st
 
+from agents_lib.understanding.intents import Control, Intent, ReviewExam, ShowPlan
 from core_lib.markup import escape
 from tutor_app.web.client import Json
-from tutor_app.web.display import bars, row
+from tutor_app.web.display import bars, paged, row
 from tutor_app.web.student.chat import ask_elsewhere
-from tutor_app.web.visit import Visit
+from tutor_app.web.student.controls import control_for
+from tutor_app.web.visit import Visit, with_shown
 
-ADVISED = 3
+ADVISED, KEPT_SHOWN = 3, 5
 
 
 def show(visit: Visit) -> None:
@@ -24,16 +26,34 @@ def show(visit: Visit) -> None:
         mastery_chart(topics)
     else:
         st.markdown("Answer a few problems, and this page will show what is secure and what to revise.")
-    tried = {topic["topic"] for topic in topics}
-    advice = [(topic["topic"], "Due for revision") for topic in topics if topic["needs_revision"]]
-    advice += [
-        (topic, "Not tried yet") for topic in (visit.outline or {}).get("topics", []) if topic not in tried
-    ]
+    advice = st.container()
+    plans, exams = visit.api.get("plans"), visit.api.get("exams")
+    _kept(visit, "Study plans", "Open the plan", [(each, ShowPlan(plan_id=each["id"])) for each in plans])
+    _kept(visit, "Mock exams", "Go over the exam", [(each, ReviewExam(exam_id=each["id"])) for each in exams])
+    with advice:  # Last, since a large course's problems take a while to gather the first time.
+        _practise_next(visit.api.get("progress/next")[:ADVISED])
+
+
+def _practise_next(advice: list[Json]) -> None:
     if advice:
         st.header("Practise next")
-    for topic, why in advice[:ADVISED]:
-        if row(f"**{escape(topic)}**", why).button("Practise", key=f"practise-{topic}"):
-            ask_elsewhere(f"Quiz me on {topic}")
+    for each in advice:
+        buttons = row(f"**{escape(each['topic'])}**", "Due for revision" if each["due"] else "Not tried yet")
+        press = with_shown(ask_elsewhere, Control(**each["control"]))
+        buttons.button("Practise", key=f"practise-{each['topic']}", on_click=press)
+
+
+def _kept(visit: Visit, heading: str, label: str, entries: list[tuple[Json, Intent]]) -> None:
+    if not entries:
+        return
+    st.header(heading)
+    listing = st.container(gap="xsmall")
+    for kept, intent in paged(entries, heading, KEPT_SHOWN):
+        title = f"**{escape(kept['title'])}** :gray[{visit.when(kept['at'])}]"
+        with listing.expander(title, expanded=kept is entries[0][0]):
+            st.markdown(kept["markdown"])
+            press = with_shown(ask_elsewhere, control_for(f"{label}: {kept['title']}", intent))
+            st.button(label, key=f"kept-{kept['id']}", on_click=press)
 
 
 def mastery_chart(topics: list[Json]) -> None:
