@@ -8,6 +8,7 @@ from datetime import timedelta
 import pytest
 import sqlalchemy as sa
 
+from agents_lib.stores.escalation.notes import Note
 from campus_lib.backends.ports import DeliveryError
 from campus_lib.records.ledger import editing
 from campus_lib.tables import disciplines, grades
@@ -61,7 +62,11 @@ def original(tmp_path_factory):
             ledger.put(grades, student_id=ZED.id, discipline_id=COURSE, assessment="Essay", grade="B")
         for message in ("Give me an exercise on tides", "14", "Make me a study plan for tides"):
             home.tutor.ask(message, ZED, COURSE, "practising")
-        home.tutor.ask("Please regrade my essay on the narwhal", ZED, COURSE, "asking")
+        asked = home.tutor.ask("What is a glacier?", ZED, COURSE, "asking")
+        note = Note(
+            kind="regrade", happened="My narwhal essay", checked=[], needed="A mark", trace_id=asked.trace_id
+        )
+        home.tutor.desk.file(note, ZED, COURSE, "asking")
         home.tutor.ask("What is a tide, says the axolotl?", ZED, COURSE, "curious")
         home.campus.bookings.book(ZED, free_slots(home, 3)[2], topic="Ask the ocelot", mail=True)
         count_mail(home, "zedekiah@example.edu")

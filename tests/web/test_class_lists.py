@@ -97,3 +97,11 @@ def test_the_first_link_is_void_once_there_is_a_teacher(home):
         code = first_link(home, served.url).partition("code=")[2]
         home.campus.registry.add_teacher(OPERATOR, "lee", name="Dana Lee")
         assert served.client().post("/api/sign-in", json={"code": code}).status_code == 401
+
+
+def test_a_student_who_names_an_unknown_course_learns_of_no_other(new_home):
+    home = new_home()
+    home.library.add("notes.md", b"# Tides\n\nThe sea rises and falls twice a day.", "secret-seminar")
+    with serving(home) as served:
+        refusal = served.client("s1").get("/api/outline", params={"course": "zzz"})
+    assert refusal.is_client_error and "secret-seminar" not in refusal.text
