@@ -3,12 +3,14 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from a2a.types import GetTaskRequest, ListTasksRequest
 from playwright.sync_api import expect
 
 from core_lib.identity import OPERATOR, Caller
+from tests.protocols.clients import a2a_client, send
 from tests.rag.exports import zipped
 from tests.rag.files import EARTH, GLACIERS, MARKER, TIDES, pdf
-from tests.serving import running_program, serving, wait_until
+from tests.serving import chat, running_program, serving, wait_until
 from tests.web.browser import NARROW, Person, chromium
 from tutor_app.access.links import new_link
 
@@ -110,6 +112,50 @@ def test_a_new_course_gives_nobody_another_teachers_students(empty):
         ).raise_for_status()
         assert finished(staff, "/api/courses/import")["state"] == "failed"
         assert (empty.library.course_names(), staff.get("/api/me").json()["courses"]) == ([], [])
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("anyio_backend", ["asyncio"])
+async def test_what_is_locked_again_is_withheld_in_past_conversations(empty, write_folder, anyio_backend):
+    library, folder = empty.library, write_folder(FILES)
+    library.ingest(folder)
+    library.release(SOLUTIONS)
+    empty.campus.registry.add_student(OPERATOR, "s", name="Sam", course="course")
+    with serving(empty) as served:
+        student = served.client("s")
+        async with a2a_client(served, served.token("s")) as client:
+            for message in (
+                "What is a glacier?",
+                "Problem 1 of homework 1",
+                "Because of the wind",
+                "solution",
+            ):
+                await send(client, message, context="talk")
+
+            async def read_back():
+                tasks = (await client.list_tasks(ListTasksRequest(include_artifacts=True))).tasks
+                singly = [await client.get_task(GetTaskRequest(id=task.id)) for task in tasks]
+                return [str(tasks), str(singly), student.get("/api/threads/talk").text]
+
+            assert all(MARKER in text for text in await read_back())
+            (folder / SOLUTIONS).rename(folder / "Solutions/first.md")
+            library.ingest(folder)
+            library.lock("first.md")
+            assert [(MARKER in text, "dense ice" in text) for text in await read_back()] == [
+                (False, True)
+            ] * 3
+            library.release("first.md")
+            assert all(MARKER in text for text in await read_back())
+
+
+def test_a_locked_banks_problems_are_withheld_in_past_conversations(earth):
+    staff, student = earth
+    bank = f'[[problem]]\nid = "ice"\ntopic = "Glaciers"\nquestion = "How many {MARKER} glaciers?"\nkey = "2"'
+    upload(staff, {"bank.toml": bank.encode()})
+    chat(student, "Give me a problem from the bank on glaciers", thread_id="talk")
+    assert MARKER in student.get("/api/threads/talk").text
+    staff.post("/api/files/lock", json={"patterns": ["bank.toml"]}).raise_for_status()
+    assert MARKER not in student.get("/api/threads/talk").text
 
 
 def choose(person, within, files):
