@@ -62,10 +62,10 @@ def mark_expression(key: str, answer: str) -> Mark:
 
 
 def compare_expressions(key: Expression, answer: Expression) -> Mark:
-    if _infinity(key) or _infinity(answer):
+    if infinity(key) or infinity(answer):
         if variables(key, answer):
             return unsure()
-        return correct() if _infinity(key) == _infinity(answer) else incorrect()
+        return correct() if infinity(key) == infinity(answer) else incorrect()
     if not variables(key, answer):
         return next(_marks_at([Point()], key, answer), NO_VALUE)
     mark = _compare_functions(key, answer)
@@ -169,10 +169,10 @@ def _differ_by_a_constant(key: Expression, answer: Expression) -> bool:
     return proportion(Symbol("π"), apply("-", key, answer)) is not None
 
 
-def _infinity(expression: Expression) -> int:
+def infinity(expression: Expression) -> int:
     match expression:
         case Symbol("∞"):
             return 1
         case Apply("negate", (operand,)):
-            return -_infinity(operand)
+            return -infinity(operand)
     return 0

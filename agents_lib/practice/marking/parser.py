@@ -121,6 +121,11 @@ def has_words(text: str) -> bool:
     return False
 
 
+def is_name(word: str) -> bool:
+    """Whether it names a function or a constant, as `sin`, `sinx` and `theta` do."""
+    return bool(re.fullmatch(f"(?:{_FUNCTION})[xθ]?|{_NAME}", word))
+
+
 @cache
 def _parser() -> Lark:
     return Lark(_GRAMMAR, start="sum", parser="lalr")

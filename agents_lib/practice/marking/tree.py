@@ -1,6 +1,6 @@
 """An expression, as the parser leaves it: plain data that nothing can run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -33,6 +33,12 @@ CONSTANTS = frozenset({"π", "e", "i", "j", "∞"})
 
 def apply(name: str, *arguments: Expression) -> Apply:
     return Apply(name, arguments)
+
+
+def substituted(expression: Expression, values: Mapping[str, Expression]) -> Expression:
+    if isinstance(expression, Apply):
+        return Apply(expression.name, tuple(substituted(each, values) for each in expression.arguments))
+    return values.get(expression.name, expression) if isinstance(expression, Symbol) else expression
 
 
 def nodes(*expressions: Expression) -> Iterator[Expression]:
