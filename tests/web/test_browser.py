@@ -2,13 +2,14 @@
 
 import re
 import shutil
+from datetime import timedelta
 from email import message_from_bytes
 from email.policy import default
 
 import pytest
 from playwright.sync_api import expect
 
-from core_lib.identity import Caller
+from core_lib.identity import OPERATOR, Caller
 from tests.serving import chat, running_program
 from tests.web.browser import NARROW, Person, chromium, expect_loaded
 from tutor_app.access.links import new_link
@@ -67,7 +68,7 @@ def expect_maths_and_money(element):
 
 
 def test_a_student_on_a_phone(served, arrive):
-    student = arrive(printed_link(served, "a student"), viewport=NARROW)
+    student = arrive(printed_link(served, "a student"), viewport=NARROW, timezone_id="Asia/Tokyo")
     page = student.page
     expect(student.choose(re.compile("^Explain"))).to_contain_text("Lecture")
     student.press(re.compile(r", p\. \d"))
@@ -91,6 +92,20 @@ def test_a_student_on_a_phone(served, arrive):
         student.go(title)
         expect(student.main).to_contain_text(shown)
         assert student.fits_its_screen()
+    student.go("Sessions")
+    expect(student.main).to_contain_text("Times are in Asia/Tokyo")
+    student.press("Move")
+    student.press(re.compile("^Move to"))
+    student.press("Move it", within=student.dialog)
+    expect(page.get_by_test_id("stToast")).to_contain_text("Moved")
+    student.press("Cancel")
+    expect(student.dialog).to_contain_text("Cancel this session?")
+    slots = served.home.campus.slots
+    (held,) = [slot for slot in slots.offered(OPERATOR) if slot.booked_by == "s1"]
+    slots.move(OPERATOR, held.id, held.start + timedelta(days=90))
+    student.press("Cancel the session", within=student.dialog)
+    expect(student.main).to_contain_text("Your tutor moved your session")
+    expect(student.main.get_by_role("heading", name="Booked")).to_be_visible()
     student.open_menu().get_by_role("link", name="Explain").click()
     expect(student.messages.last).to_contain_text("Booked")
 
@@ -104,7 +119,9 @@ def test_a_student_on_a_phone(served, arrive):
 def test_an_instructor(served, arrive):
     student = served.client("s2")
     chat(student, "What is a black hole?")
-    chat(student, f"I want a regrade of homework 1. I wrote {MIXED} {MARKUP}")
+    note = chat(student, f"I want a regrade of homework 1. I wrote {MIXED} {MARKUP}")
+    assert note["pending_approval"]["route"] == "escalate"
+    chat(student, "yes", thread_id=note["thread_id"])
     staff = arrive(printed_link(served, "an instructor"))
 
     staff.press("Upload files")
