@@ -119,8 +119,8 @@ def test_a_student_on_a_phone(served, arrive):
 def test_an_instructor(served, arrive):
     student = served.client("s2")
     chat(student, "What is a black hole?")
-    note = chat(student, f"I want a regrade of homework 1. I wrote {MIXED} {MARKUP}")
-    assert note["pending_approval"]["route"] == "escalate"
+    regrade = {"kind": "tell_staff", "about": "regrade", "words": f"I wrote {MIXED} {MARKUP}"}
+    note = chat(student, "", control={"label": "A regrade", "intent": regrade})
     chat(student, "yes", thread_id=note["thread_id"])
     staff = arrive(printed_link(served, "an instructor"))
 

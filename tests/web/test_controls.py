@@ -3,7 +3,7 @@
 import pytest
 
 from agents_lib.stores.threads.replies import Reply
-from core_lib.identity import Caller
+from core_lib.identity import OPERATOR, Caller
 from tests.serving import chat
 from tests.web.pages import open_page, press, text_of
 from tutor_app.web.student import chat as chat_page
@@ -148,11 +148,28 @@ def test_progress_has_the_students_own_plans_and_exam_results(served):
 
 def test_progress_offers_only_what_can_be_practised(served, staff):
     student = served.client("s10")
-    before = [each["topic"] for each in student.get("/api/progress/next").json()]
+    before = [each["topic"] for each in student.get("/api/progress/next?limit=50").json()]
     lecture = "Chapters/Chapter 4/Lecture 08 - Sampling.pdf"
     staff.delete("/api/files", params={"path": lecture}).raise_for_status()
-    offered = student.get("/api/progress/next").json()
+    offered = student.get("/api/progress/next?limit=50").json()
     assert "Sampling" in before and "Sampling" not in [each["topic"] for each in offered]
     assert "Sampling" not in student.get("/api/outline").json()["topics"]
     for each in offered:
         assert send(student, each["control"])["findings"][0]["detail"]["cards"], each["topic"]
+
+
+def test_progress_offers_what_can_be_practised_in_a_course_with_no_lectures(served, tmp_path):
+    (tmp_path / "tides.md").write_text(
+        "# Tides\n\nTides are the daily rise and fall of the sea, caused by the Moon."
+    )
+    (tmp_path / "homework1.md").write_text(
+        "# Homework 1\n\n1. Explain a neap tide.\n\n2. Sketch a tidal bore."
+    )
+    entry = '[[problem]]\nid = "{}"\n{}\nquestion = "How many high tides has a day?"\nkey = "2"\n'
+    (tmp_path / "bank.toml").write_text(entry.format("a", 'topic = "Tides"') + entry.format("b", ""))
+    served.home.library.ingest(tmp_path, "sea")
+    served.home.campus.registry.add_student(OPERATOR, "sailor", name="Sam", course="sea")
+    student = served.client("sailor")
+    offered = student.get("/api/progress/next").json()
+    assert [each["topic"] for each in offered] == ["Assignment 1", "Tides"]
+    assert all(send(student, each["control"])["findings"][0]["detail"]["cards"] for each in offered)

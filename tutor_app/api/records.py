@@ -76,12 +76,17 @@ def progress(course: OwnCourse, caller: Member, home: TheHome, student: StudentI
 
 
 @router.get("/progress/next")
-async def practise_next(course: OwnCourse, caller: Member, gate: TheGate) -> list[NextTopic]:
+async def practise_next(
+    course: OwnCourse, caller: Member, gate: TheGate, limit: Annotated[int, Query(ge=1, le=50)] = 3
+) -> list[NextTopic]:
     """Topics that are due or not yet tried, each with the control that sets a problem on it."""
-    home = gate.home
-    return await gate.run(
-        caller, lambda: next_topics(catalogue_of(home.library, course), home.progress.of(caller, course))
-    )
+
+    def find() -> list[NextTopic]:
+        return next_topics(
+            catalogue_of(gate.home.library, course), gate.home.progress.of(caller, course), limit
+        )
+
+    return await gate.run(caller, find)
 
 
 @router.get("/plans")

@@ -10,7 +10,7 @@ from tutor_app.web.student.chat import ask_elsewhere
 from tutor_app.web.student.controls import control_for
 from tutor_app.web.visit import Visit, with_shown
 
-ADVISED, KEPT_SHOWN = 3, 5
+KEPT_SHOWN = 5
 
 
 def show(visit: Visit) -> None:
@@ -31,7 +31,7 @@ def show(visit: Visit) -> None:
     _kept(visit, "Study plans", "Open the plan", [(each, ShowPlan(plan_id=each["id"])) for each in plans])
     _kept(visit, "Mock exams", "Go over the exam", [(each, ReviewExam(exam_id=each["id"])) for each in exams])
     with advice:  # Last, since a large course's problems take a while to gather the first time.
-        _practise_next(visit.api.get("progress/next")[:ADVISED])
+        _practise_next(visit.api.get("progress/next"))
 
 
 def _practise_next(advice: list[Json]) -> None:
