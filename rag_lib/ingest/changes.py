@@ -12,7 +12,7 @@ from rag_lib.ingest.identity import as_stay
 from rag_lib.ingest.indexer import Change, Sources, commonest
 from rag_lib.ingest.intake import Intake, kept_for, refusal
 from rag_lib.ingest.uploads import path_in_place_of, predecessor
-from rag_lib.manifest import Entry, Source
+from rag_lib.manifest import LEFT_OUT, Entry, Source
 
 MAX_PATH_CHARACTERS = 500
 
@@ -98,7 +98,7 @@ class Upload:
             for path, source in sources.items()
             if not (source.added and source.package in packages) and not (path in replaced and source.trouble)
         }
-        return version, kept | {
+        return _taken_back(version, taken), kept | {
             path: replace(source, outdates=_in_folder(intake, version.folder, path, sources.get(path)))
             for path, source in taken.items()
         }
@@ -134,6 +134,17 @@ class Upload:
         source = read_at(path)[path]
         is_news = self.replaces or path not in sources or sources[path].key != source.key
         return {path: replace(source, replaces=replaced) if is_news else source}
+
+
+def _taken_back(version: Version, taken: Sources) -> Version:
+    """A replacement is used, though it lands on the path of a copy that was left out."""
+    left_out = {entry.path for entry in version.manifest.entries if entry.reason == LEFT_OUT}
+    stated = [
+        {"match": f"/{path}", "skip": False}
+        for path, source in taken.items()
+        if path in left_out and source.replaces and source.replaces not in left_out
+    ]
+    return replace(version, corrections=[*version.corrections, *stated])
 
 
 def _checked(path: str) -> str:

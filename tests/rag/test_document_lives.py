@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import sqlalchemy as sa
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -267,5 +267,11 @@ class Lives(RuleBasedStateMachine):
 def test_any_sequence_of_changes(monkeypatch):
     # In this process: the thousands of tiny files would spend their time on the way to a worker.
     monkeypatch.setattr(intake, "read_all", lambda files: starmap(read_source, files))
-    limits = settings(max_examples=25, stateful_step_count=25, suppress_health_check=list(HealthCheck))
+    # Shrinking a failure would take minutes.
+    limits = settings(
+        phases=[Phase.generate],
+        max_examples=25,
+        stateful_step_count=25,
+        suppress_health_check=list(HealthCheck),
+    )
     run_state_machine_as_test(Lives, settings=limits)

@@ -233,6 +233,12 @@ def test_a_copy_is_deleted_or_left_out_alone(library):
     assert library.remove(CHAPTER) == [CHAPTER_SOURCE, CHAPTER]
 
 
+def test_a_replacement_in_the_format_of_a_copy_that_was_left_out_is_used(library):
+    library.correct(Correction(match=CHAPTER_SOURCE, skip=True))
+    library.add("new.md", b"An esker is a ridge of gravel.", replaces=CHAPTER)
+    assert "esker" in text_of(library, CHAPTER)
+
+
 def test_an_ingest_that_indexes_nothing_fails_and_makes_no_course(open_home, write_folder, tmp_path):
     library = open_home(tmp_path / "home").library
     with pytest.raises(UserError, match=r"a.doc and 1 more: .* save it as .docx"):

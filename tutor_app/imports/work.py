@@ -1,10 +1,11 @@
 """What an import does."""
 
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from rag_lib.file_states import news
 from rag_lib.library import Library
+from rag_lib.manifest import LEFT_OUT
 from rag_lib.progress import Progress
 from tutor_app.imports.runner import Outcome
 
@@ -14,7 +15,12 @@ def add_files(
 ) -> Outcome:
     before = library.files(course)
     refused = library.upload(files, course, progress, replaces=replaces)
-    said = news(before, library.files(course))
+    after, names = library.files(course), {PurePosixPath(name).name for name in files.keys() - refused}
+    said = news(before, after) + [
+        f"{state.entry.path} is not shown to students: it is {LEFT_OUT}."
+        for state in after
+        if state.entry.reason == LEFT_OUT and PurePosixPath(state.entry.path).name in names
+    ]
     return Outcome(
         list(refused.values()), said, refused, taken=[name for name in files if name not in refused]
     )
