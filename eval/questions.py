@@ -34,6 +34,7 @@ class Question(BaseModel):
     answer: str = ""
     filters: dict[Literal["lectures", "chapters"], list[int]] = {}
     kind: str = ""
+    keys: tuple[tuple[str, ...], ...] = ()  # The facts that answer it, each in any of several wordings.
 
     @model_validator(mode="before")
     @classmethod
