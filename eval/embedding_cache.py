@@ -8,7 +8,7 @@ from hashlib import sha256
 import numpy as np
 from platformdirs import user_cache_path
 
-from rag_lib.embeddings import Embedder, Vectors
+from rag_lib.embeddings import Codes, Embedder, Spans, Vectors
 
 CACHE = user_cache_path("course-tutor") / "experiments"
 
@@ -19,18 +19,33 @@ class CachedEmbedder(Embedder):
         CACHE.mkdir(parents=True, exist_ok=True)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
+        return self.encode_with_codes(texts, [()] * len(texts))[0]
+
+    def encode_with_codes(self, texts: Sequence[str], spans: Sequence[Spans]) -> tuple[Vectors, list[Codes]]:
         if len(texts) == 1:  # A question, whose embedding is part of the time that a search takes.
-            return self._embedder.encode(texts)
-        keys = {text: sha256(f"{self.name}\n{text}".encode()).digest() for text in texts}
-        with closing(sqlite3.connect(CACHE / "vectors.db", timeout=60)) as database, database:
-            database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+            return self._embedder.encode_with_codes(texts, spans)
+        keys = [
+            sha256(repr((self.name, text, list(own))).encode()).digest()
+            for text, own in zip(texts, spans, strict=True)
+        ]
+        with closing(sqlite3.connect(CACHE / "embeddings.db", timeout=60)) as database, database:
+            database.execute("CREATE TABLE IF NOT EXISTS texts (key BLOB PRIMARY KEY, vector, codes, width)")
             known = {
-                text: row[0]
-                for text, key in keys.items()
-                for row in database.execute("SELECT vector FROM vectors WHERE key = ?", [key])
+                key: row
+                for key in keys
+                for row in database.execute("SELECT * FROM texts WHERE key = ?", [key])
             }
-            if new := [text for text in keys if text not in known]:
-                known |= zip(new, (vector.tobytes() for vector in self._embedder.encode(new)), strict=True)
-                rows = [(keys[text], known[text]) for text in new]
-                database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
-        return np.array([np.frombuffer(known[text], dtype=np.float32) for text in texts])
+            if new := list({key: n for n, key in enumerate(keys) if key not in known}.values()):
+                vectors, codes = self._embedder.encode_with_codes(
+                    [texts[n] for n in new], [spans[n] for n in new]
+                )
+                rows = [
+                    (keys[n], vector.tobytes(), own.tobytes(), own.shape[1])
+                    for n, vector, own in zip(new, vectors, codes, strict=True)
+                ]
+                database.executemany("INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?)", rows)
+                known |= {row[0]: row for row in rows}
+        return np.array([np.frombuffer(known[key][1], np.float32) for key in keys]), [
+            np.frombuffer(known[key][2], np.uint8).reshape(len(own), known[key][3])
+            for key, own in zip(keys, spans, strict=True)
+        ]

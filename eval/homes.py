@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from core_lib.clock import Clock, system_clock
 from eval.embedding_cache import CACHE, CachedEmbedder
-from rag_lib import chunking
+from rag_lib import chunking, lines, traits
 from tutor_app.home import Home
 from tutor_app.sample import SAMPLE_COURSE, SAMPLE_NAME
 from tutor_app.settings import Settings
@@ -35,7 +35,7 @@ def open_home(
     settings = Settings(embedding_model=embedding_model) if embedding_model else Settings()
 
     # An edit to the chunker counts even if nobody raised its version.
-    recipe = (folder, name, settings.embedding_model, inspect.getsource(chunking))
+    recipe = (folder, name, settings.embedding_model, *map(inspect.getsource, (chunking, lines, traits)))
     cached = CACHE / "homes" / sha256(repr(recipe).encode()).hexdigest()[:16]
     private = Path(tempfile.mkdtemp(prefix="tutor-"))
     atexit.register(shutil.rmtree, private, ignore_errors=True)

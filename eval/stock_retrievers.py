@@ -35,7 +35,7 @@ class StockRetrievers:
             about = document.metadata
             fields = {"path": document.path, "category": about.category, "chapter": about.chapter}
             fields["lecture"] = next(iter(document.lectures), None)
-            for chunk, _ in Chunker().cut(course.blocks(document.path), about.title):
+            for chunk, *_ in Chunker().cut(course.blocks(document.path), about.title):
                 known = {name: value for name, value in {**fields, "page": chunk.page}.items() if value}
                 self.chunks.append(Document(chunk.text, metadata=known))
 

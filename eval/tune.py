@@ -30,13 +30,13 @@ COSTS = {"own": 3.0, "everyday": 0.7, "other subject": 1.0}
 
 def candidates(course: Course, questions: Sequence[Question]) -> tuple[Floats, Floats]:
     """The signals of each question's likeliest chunks, and which of those are gold."""
-    passages, allowed = course._index.passages, course._allowed(None)
-    visible = np.flatnonzero(allowed[passages.owner])
+    corpus, allowed = course._index.corpus, course._allowed(None)
+    visible = np.flatnonzero(allowed[corpus.owner])
     signals, gold = [], []
     for question in questions:
-        every = Ranker().signals(passages, course.embedder, question.question, allowed).T
+        every = Ranker().signals(corpus, course.embedder, question.question, allowed).T
         best = visible[np.argsort(-every[visible] @ Ranker().weights)[:POOLED]]
-        places = ((passages.documents[passages.owner[i]].path, passages.chunks[i].page) for i in best)
+        places = ((corpus.units[corpus.owner[i]].path, corpus.chunks[i].page) for i in best)
         if any(right := [question.is_answered_at(*place) for place in places]):
             signals.append(every[best])
             gold.append(right)

@@ -2,26 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from textwrap import wrap
 from typing import NamedTuple
 
-from rag_lib.documents import Block, Chunk
-from rag_lib.sentences import sentence_spans
-from rag_lib.text import word_count
+from rag_lib.documents import Block, Chunk, Line
+from rag_lib.keywords import word_spans
+from rag_lib.lines import lines_of
+from rag_lib.traits import Trait
+
+_NOT_PROSE = Trait.HEADING | Trait.FORMULA | Trait.UNSHOWN
 
 
 class Cut(NamedTuple):
-    """A chunk, and the text to embed for it: its prose under its headings."""
+    """A chunk, and the text to embed for it: its prose under its headings.
+
+    `spans` are where each of its lines stands in that text, each followed by its words.
+    """
 
     chunk: Chunk
     gist: str
-
-
-class _Piece(NamedTuple):
-    index_: int
-    block: Block
-    text: str
-    stressed: list[str]
+    spans: list[tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -29,52 +28,62 @@ class Chunker:
     """Its `repr` is part of the index's fingerprint."""
 
     characters: int = 800
-    version: int = 1
+    version: int = 2
 
     def cut(self, blocks: list[Block], title: str) -> list[Cut]:
         cuts: dict[str, Cut] = {}  # By text: slides that build up step by step repeat themselves.
-        for heading, pieces in self._runs(blocks):
-            text = ""
-            for previous, piece in zip([None, *pieces], pieces, strict=False):
-                text += (
-                    piece.text
-                    if not previous
-                    else (" " if previous.block is piece.block else "\n") + piece.text
-                )
-            prose = " ".join(piece.text for piece in pieces if piece.block.kind not in ("formula", "heading"))
-            if word_count(prose or text):
-                first, last = pieces[0], pieces[-1]
-                stressed = "; ".join(dict.fromkeys(words for piece in pieces for words in piece.stressed))
-                chunk = Chunk(text, heading, first.block.page, first.index_, last.index_, stressed)
-                context = ". ".join(dict.fromkeys(filter(None, [title, heading])))
-                cuts.setdefault(text, Cut(chunk, f"{context}\n{prose or text}"))
+        for headings, lines in self._runs(blocks):
+            if any(line.words or line.traits & Trait.EQUATION for line in lines):
+                cut = _cut(blocks, lines, title, headings)
+                cuts.setdefault(cut.chunk.text, cut)
         return list(cuts.values())
 
-    def _runs(self, blocks: list[Block]) -> Iterator[tuple[str, list[_Piece]]]:
-        heading, size = "", 0
-        run: list[_Piece] = []
-        for piece in self._pieces(blocks):
-            starts_section = piece.block.kind == "heading" and size > self.characters // 8
+    def _runs(self, blocks: list[Block]) -> Iterator[tuple[list[str], list[Line]]]:
+        headings: list[Block] = []
+        run: list[Line] = []
+        size = 0
+        for line in lines_of(blocks):
+            block, length = blocks[line.block], line.end - line.start
+            starts_section = block.kind == "heading" and size > 0
             if run and (
-                starts_section
-                or piece.block.page != run[0].block.page
-                or size + len(piece.text) > self.characters
+                starts_section or block.page != blocks[run[0].block].page or size + length > self.characters
             ):
-                yield heading, run
+                yield [heading.text for heading in headings], run
                 run, size = [], 0
-            if piece.block.kind == "heading":
-                heading = piece.text
+            if block.kind == "heading":
+                headings = [*(above for above in headings if above.level < block.level), block]
             else:
-                size += len(piece.text) + 1
-            run.append(piece)
+                size += length + 1
+            run.append(line)
         if run:
-            yield heading, run
+            yield [heading.text for heading in headings], run
 
-    def _pieces(self, blocks: list[Block]) -> Iterator[_Piece]:
-        for index, block in enumerate(blocks):
-            for start, end in sentence_spans(block.text) if block.kind == "text" else [(0, len(block.text))]:
-                text = block.text[start:end]
-                marks = (mark for mark in block.marks if mark.style == "bold" and start <= mark.start < end)
-                bold = [block.text[mark.start : mark.end] for mark in marks]
-                for part in wrap(text, self.characters) if len(text) > self.characters else [text]:
-                    yield _Piece(index, block, part, [words for words in bold if words in part])
+
+def _cut(blocks: list[Block], lines: list[Line], title: str, headings: list[str]) -> Cut:
+    *_, above, heading = "", "", *headings
+    above = "" if above in title else above
+    texts = [blocks[line.block].text[line.start : line.end] for line in lines]
+    has_prose = any(not line.traits & _NOT_PROSE for line in lines)
+    gist = ". ".join(dict.fromkeys(filter(None, [title, above, heading]))) + "\n"
+    spans, coded = [], []
+    for line, text in zip(lines, texts, strict=True):
+        own = []
+        if not (has_prose and line.traits & _NOT_PROSE):
+            own = [(len(gist) + start, len(gist) + end) for start, end in [(0, len(text)), *word_spans(text)]]
+            gist += f"{text} "
+        spans += own
+        coded.append(line._replace(codes=len(own)))
+    bold = (
+        block.text[mark.start : mark.end]
+        for line in lines
+        if line.traits & Trait.BOLD
+        for block in [blocks[line.block]]
+        for mark in block.marks
+        if mark.style == "bold" and line.start <= mark.start < line.end
+    )
+    text = "".join((" " if line.start else "\n") + text for line, text in zip(lines, texts, strict=True))[1:]
+    first, last = lines[0].block, lines[-1].block
+    stressed = "; ".join(dict.fromkeys(bold))
+    return Cut(
+        Chunk(text, heading, blocks[first].page, first, last, stressed, above, tuple(coded)), gist, spans
+    )

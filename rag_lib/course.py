@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
 from itertools import compress
 from urllib.parse import unquote
@@ -11,12 +11,12 @@ import numpy as np
 from langchain_core.structured_query import FilterDirective
 
 from core_lib.errors import NotFoundError, UserError
-from rag_lib.defining import defining_chunks
-from rag_lib.documents import Block, Box, Category, Chunk, Document, Hit, OutlineEntry
+from rag_lib.answers.signals import Candidates
+from rag_lib.documents import Block, Box, Category, Document, Hit, OutlineEntry
 from rag_lib.embeddings import Embedder
-from rag_lib.index import Index, Mask
+from rag_lib.index import Index
 from rag_lib.ingest.intake import PICTURES, is_bank
-from rag_lib.keywords import KeywordIndex, Words
+from rag_lib.keywords import KeywordIndex, Mask, Words
 from rag_lib.ranking import Ranker
 from rag_lib.readers import suffix
 
@@ -30,21 +30,22 @@ class Course:
         self.title = index.version.manifest.title or self.name
         self.embedder, self.ranker = embedder, ranker
         self._index, self._withheld = index, withheld
-        self._open = np.array([document.id not in withheld for document in index.documents], dtype=bool)
+        self._open = np.array([unit.id not in withheld for unit in index.units], dtype=bool)
 
     def documents(
         self, category: Category | None = None, where: FilterDirective | None = None
     ) -> list[Document]:
-        chosen = list(compress(self._index.documents, self._allowed(where).tolist()))
-        return (
-            [document for document in chosen if document.metadata.category == category]
-            if category
-            else chosen
-        )
+        """A file that holds several lectures passes if any of them does."""
+        return self._files(self.units(category, where))
+
+    def units(self, category: Category | None = None, where: FilterDirective | None = None) -> list[Document]:
+        """The same, but with each such lecture as a document of its own."""
+        chosen = compress(self._index.units, self._allowed(where).tolist())
+        return [unit for unit in chosen if category in (None, unit.metadata.category)]
 
     def withheld(self, where: FilterDirective | None = None) -> list[Document]:
         """What is locked. That such a file exists may be said; nothing in it can be reached."""
-        return [self._index.documents[i] for i in np.flatnonzero(~self._open & self._index.passing(where))]
+        return self._files(compress(self._index.units, ~self._open & self._index.passing(where)))
 
     def document(self, path: str) -> Document:
         if path not in self._by_path:
@@ -98,18 +99,24 @@ class Course:
             return []
         return self._index.ranked(self.ranker, self.embedder, query, self._allowed(where), k)
 
-    def defining(
-        self, topic: str, k: int, where: FilterDirective | None = None
-    ) -> list[tuple[Document, Chunk]]:
-        """The passages whose wording suggests that they define the topic."""
-        passages = self._index.passages
-        numbers = defining_chunks(Words(passages.keywords, self._allowed(where)), topic, k)
-        return [(passages.documents[passages.owner[n]], passages.chunks[n]) for n in numbers]
+    def words(self, where: FilterDirective | None = None) -> Words:
+        return Words(self.keywords, self._allowed(where))
+
+    def candidates(self, hits: Sequence[Hit], also: Sequence[int] = ()) -> Candidates:
+        """The lines in and beside these hits, and in the chunks numbered `also`."""
+        corpus = self._index.corpus
+        if not self._open[corpus.owner[[*(hit.number for hit in hits), *also]]].all():
+            raise NotFoundError("That passage is not open to you.")
+        return Candidates(corpus, hits, also)
+
+    def chunks_of(self, unit: Document) -> list[int]:
+        """Their numbers."""
+        return np.flatnonzero(self._index.corpus.owner == self._index.units.index(unit)).tolist()
 
     @property
     def keywords(self) -> KeywordIndex:
         """For how rare a word is. It gives numbers only, and never text."""
-        return self._index.passages.keywords
+        return self._index.corpus.keywords
 
     @cached_property
     def outline(self) -> list[OutlineEntry]:
@@ -128,6 +135,9 @@ class Course:
 
     def _allowed(self, where: FilterDirective | None) -> Mask:
         return self._open & self._index.passing(where)
+
+    def _files(self, units: Iterable[Document]) -> list[Document]:
+        return [self._index.documents[path] for path in dict.fromkeys(unit.path for unit in units)]
 
     @cached_property
     def _by_path(self) -> dict[str, Document]:

@@ -1,6 +1,6 @@
 """The type of each stage: a file's content, what it is, its chunks, and a search hit."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
@@ -111,6 +111,29 @@ class Document:
     def lectures(self) -> tuple[int, ...]:
         return self.metadata.numbers if self.metadata.category == "lecture" else ()
 
+    @property
+    def block_range(self) -> slice:
+        """Which of its file's blocks it is. See `units`."""
+        parts = self.metadata.parts
+        return slice(parts[0].first, parts[0].last + 1) if len(parts) == 1 else slice(0, None)
+
+    def units(self) -> list["Document"]:
+        """Each lecture or syllabus inside it as a document of its own or, with no such parts, itself."""
+        about = self.metadata
+        return [
+            replace(
+                self,
+                metadata=replace(
+                    about,
+                    category=part.category,
+                    numbers=() if part.number is None else (part.number,),
+                    title=part.title or about.title,
+                    parts=(part,),
+                ),
+            )
+            for part in about.parts
+        ] or [self]
+
     def fields(self) -> dict[str, object]:
         """The metadata that each of its chunks inherits, and that a filter may test."""
         about = self.metadata
@@ -132,10 +155,23 @@ class Document:
         }
 
 
+class Line(NamedTuple):
+    """Characters `start` to `end` of a block: a sentence, a list item, a formula, a row or a heading."""
+
+    block: int
+    start: int
+    end: int
+    size: int  # In characters, as it is shown.
+    bond: int  # A `rag_lib.lines.Bond`, with the line before.
+    words: int
+    traits: int  # Of `rag_lib.traits.Trait`.
+    codes: int = 0  # How many of its document's codes are its own: one for itself, and one for each word.
+
+
 class Chunk(NamedTuple):
     """Text from one page and one section, drawn from blocks `first` to `last` of its document.
 
-    `stressed` has the words that it sets in bold.
+    `stressed` has the words that it sets in bold, and `above` is the heading over its own.
     """
 
     text: str
@@ -144,13 +180,22 @@ class Chunk(NamedTuple):
     first: int
     last: int
     stressed: str = ""
+    above: str = ""
+    lines: tuple[Line, ...] = ()
+
+    def line_texts(self) -> list[str]:
+        texts, position = [], 0
+        for line in self.lines:
+            texts.append(self.text[position : position + line.end - line.start])
+            position += line.end - line.start + 1
+        return texts
 
 
 @dataclass(frozen=True)
 class Hit:
     """`score` ranks hits of one search. `similarity` is the cosine between the query and the chunk.
 
-    `signals` are what the ranker weighed, by name.
+    `signals` are what the ranker weighed, by name. `number` is the chunk's among all of the course's.
     """
 
     document: Document
@@ -158,6 +203,7 @@ class Hit:
     score: float
     similarity: float
     signals: dict[str, float] = field(default_factory=dict, compare=False)
+    number: int = 0
 
 
 @dataclass(frozen=True)

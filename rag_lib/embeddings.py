@@ -19,6 +19,8 @@ from core_lib.errors import MissingExtraError, UserError
 from core_lib.priority import give_way
 
 Vectors = NDArray[np.float32]
+Codes = NDArray[np.uint8]
+Spans = Sequence[tuple[int, int]]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -42,6 +44,13 @@ class Embedder(Embeddings):
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text."""
 
+    def encode_with_codes(self, texts: Sequence[str], spans: Sequence[Spans]) -> tuple[Vectors, list[Codes]]:
+        """Also, for each text, a row for each span: the signs of what it means there, eight to a byte.
+
+        A model that gives only whole texts' vectors gives rows of no length.
+        """
+        return self.encode(texts), [np.zeros((len(each), 0), np.uint8) for each in spans]
+
     @cached_property
     def background(self) -> float:
         """The cosine between texts that share nothing: near 0 for some models, above 0.7 for others."""
@@ -61,22 +70,30 @@ class OnnxEmbedder(Embedder):
     def __init__(self, model: str = DEFAULT_MODEL, weights: str = ONNX_WEIGHTS) -> None:
         self.model, self.weights = model, weights
         self.name = f"{model}/{weights}"
-        self._recent = lru_cache(maxsize=4096)(self._encode_one)
+        self._recent_states = lru_cache(maxsize=64)(self._states)
+        self._recent = lru_cache(maxsize=4096)(lambda text: _pooled(*self._recent_states(text), ())[0])
 
     def encode(self, texts: Sequence[str]) -> Vectors:
+        if len(texts) <= FEW_TEXTS:
+            return np.array(list(map(self._recent, texts)), dtype=np.float32)
+        return self.encode_with_codes(texts, [()] * len(texts))[0]
+
+    def encode_with_codes(self, texts: Sequence[str], spans: Sequence[Spans]) -> tuple[Vectors, list[Codes]]:
         # A quantised model scales by what shares its batch, so each text runs alone and has one vector.
         # That wastes nothing on padding, and a text for each core is faster than all cores on each.
         if len(texts) <= FEW_TEXTS:
-            return np.array(list(map(self._recent, texts)), dtype=np.float32)
-        _ = self._session, self.tokenizer  # Loaded before the threads race to do so.
-        with ThreadPoolExecutor(cpu_count(), initializer=give_way) as cores:
-            return np.array(list(cores.map(self._encode_one, texts)), dtype=np.float32)
-
-    def _encode_one(self, text: str) -> Vectors:
-        return unit(self.token_vectors(text)[0].mean(axis=0))
+            rows = [_pooled(*self._recent_states(text), own) for text, own in zip(texts, spans, strict=True)]
+        else:
+            _ = self._session, self.tokenizer  # Loaded before the threads race to do so.
+            with ThreadPoolExecutor(cpu_count(), initializer=give_way) as cores:
+                rows = list(cores.map(lambda text, own: _pooled(*self._states(text), own), texts, spans))
+        return np.array([vector for vector, _ in rows], dtype=np.float32), [codes for _, codes in rows]
 
     def token_vectors(self, text: str) -> tuple[Vectors, list[tuple[int, int]]]:
         """One for each piece of a word, with where in the text that piece starts and ends."""
+        return self._recent_states(text)
+
+    def _states(self, text: str) -> tuple[Vectors, list[tuple[int, int]]]:
         encoding = self.tokenizer.encode(text)
         ids = np.array([encoding.ids])
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
@@ -182,6 +199,15 @@ class EndpointEmbedder(Embedder):
                 f"The embedding endpoint {self._base_url} failed ({type(error).__name__}). "
                 "Start it, or correct TUTOR_EMBEDDING_URL."
             ) from error
+
+
+def _pooled(states: Vectors, offsets: Spans, spans: Spans) -> tuple[Vectors, Codes]:
+    """The first token and the last only mark the ends of the text."""
+    first, last = np.searchsorted(
+        [start for start, _ in offsets[1:-1]], np.array(spans, dtype=np.intp).reshape(-1, 2)
+    ).T
+    totals = np.cumsum(states, axis=0) if spans else states
+    return unit(states.mean(axis=0)), np.packbits(totals[last] > totals[first], axis=1)
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from rag_lib.documents import Chunk, Document
 from rag_lib.stopwords import STOPWORDS
+from rag_lib.symbols import spelt_out
 from rag_lib.text import tokens
 
 __all__ = ["STOPWORDS", "KeywordIndex", "Mask", "Scores", "Words", "language_of", "phrases", "stem", "terms"]
@@ -21,17 +22,17 @@ Scores = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
 
-# A word, or the end of a sentence. Rougher than `rag_lib.sentences`, and quick enough to run at every load.
-_PIECE = re.compile(r"[^\W_]+|[.?!](?= )|[\n\0]")
-# Plurals that scholars use and the stemmer does not know.
+_WORD = re.compile(r"[^\W_]+")
+_PIECE = re.compile(rf"{_WORD.pattern}|[\1\0]")
+# Plurals that scholars use and the stemmer does not know, and a person whom it takes for a lecture.
 _SINGULARS = dict(
     pair.split(":")
     for pair in """equilibria:equilibrium spectra:spectrum maxima:maximum minima:minimum optima:optimum
     criteria:criterion phenomena:phenomenon automata:automaton matrices:matrix vertices:vertex indices:index
-    hypotheses:hypothesis nuclei:nucleus stimuli:stimulus radii:radius bacteria:bacterium""".split()  # noqa: SIM905
+    hypotheses:hypothesis nuclei:nucleus stimuli:stimulus radii:radius bacteria:bacterium
+    lecturer:teacher lecturers:teacher""".split()  # noqa: SIM905
 )
-_END_OF_CHUNK = "\0"
-_BREAKS = (_END_OF_CHUNK, "\n", ".", "?", "!")
+_BREAKS = _END_OF_CHUNK, _END_OF_LINE = "\0", "\1"
 _NOWHERE: Positions = np.array([], dtype=np.intp)
 
 
@@ -47,12 +48,23 @@ def stem(word: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    return [stem(word) for word in tokens(text) if word not in STOPWORDS]
+    return [stem(word) for word in tokens(spelt_out(text)) if word not in STOPWORDS]
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where the words stand that are no stop words."""
+    return [word.span() for word in _WORD.finditer(text) if word[0].casefold() not in STOPWORDS]
 
 
 def phrases(text: str) -> list[tuple[str, str]]:
     """Each distinct pair of neighbouring words, unless both are stop words."""
-    return [pair for pair in dict.fromkeys(pairwise(tokens(text))) if not STOPWORDS.issuperset(pair)]
+    return [
+        pair for pair in dict.fromkeys(pairwise(tokens(spelt_out(text)))) if not STOPWORDS.issuperset(pair)
+    ]
+
+
+def _without_breaks(text: str) -> str:
+    return text.replace(_END_OF_CHUNK, " ").replace(_END_OF_LINE, " ")
 
 
 def _key(word: str) -> str:
@@ -61,27 +73,36 @@ def _key(word: str) -> str:
 
 
 class KeywordIndex:
-    """The course as one row of words. A position is a place in that row."""
+    """The course as one row of words. A position is a place in that row.
+
+    Its sentences are each chunk's headings, and then each of its lines.
+    """
 
     def __init__(self, documents: Sequence[Document], chunks: Sequence[Chunk], owner: Positions) -> None:
-        self.owner, self._paths = owner, [document.path for document in documents]
-        texts = (f"{chunk.heading}\n{chunk.text}".replace(_END_OF_CHUNK, " ") for chunk in chunks)
-        pieces = _PIECE.findall("".join(text + _END_OF_CHUNK for text in texts).casefold())
+        self.owner = owner
+        sentences = ([f"{chunk.above} {chunk.heading}", *chunk.line_texts()] for chunk in chunks)
+        texts = (_END_OF_LINE.join(map(_without_breaks, each)) for each in sentences)
+        pieces = _PIECE.findall("".join(spelt_out(text) + _END_OF_CHUNK for text in texts).casefold())
 
         spellings: dict[str, int] = defaultdict(count(len(_BREAKS)).__next__, zip(_BREAKS, count()))
         spelt = np.fromiter(map(spellings.__getitem__, pieces), dtype=np.int32, count=len(pieces))
         self.spellings = list(spellings)
         self._ids: dict[str, int] = {}
         ids = np.array([self._ids.setdefault(_key(word), len(self._ids)) for word in spellings], np.int32)
-        self._term_at = ids[spelt]
-        self._by_term = np.argsort(self._term_at, kind="stable")
-        self._starts = np.cumsum([0, *np.bincount(self._term_at, minlength=len(self._ids))])
+        self.term_at = ids[spelt]
+        self._by_term = np.argsort(self.term_at, kind="stable")
+        self._starts = np.cumsum([0, *np.bincount(self.term_at, minlength=len(self._ids))])
 
         ends_chunk, ends_sentence = spelt == 0, spelt < len(_BREAKS)
         self.chunk_at = np.cumsum(ends_chunk, dtype=np.int32) - ends_chunk
         self.sentence_at = np.cumsum(ends_sentence, dtype=np.int32) - ends_sentence
         self.chunk_of_sentence = self.chunk_at[ends_sentence]
-        is_term = np.array([word not in STOPWORDS for word in spellings])[spelt] & ~ends_sentence
+        self.sentence_starts = np.concatenate(([0], np.flatnonzero(ends_sentence) + 1))
+        self.is_term = is_term = (
+            np.array([word not in STOPWORDS for word in spellings])[spelt] & ~ends_sentence
+        )
+        self.initials = np.array([ord(word[0]) for word in spellings], np.int32)[spelt]
+        self.spelling_at = spelt
         self.sentence_lengths = np.bincount(self.sentence_at, is_term)
         self.document_lengths = np.bincount(owner[self.chunk_at[is_term]], minlength=len(documents))
 
@@ -96,9 +117,9 @@ class KeywordIndex:
         holding = np.count_nonzero(np.diff(self.chunk_at[self.positions(term)], prepend=-1))
         return log(1 + len(self.owner) / (holding + 0.5))
 
-    def among(self, documents: Iterable[Document]) -> "Words":
-        paths = {document.path for document in documents}
-        return Words(self, np.array([path in paths for path in self._paths], dtype=bool))
+    def number(self, term: str) -> int:
+        """As in `term_at`."""
+        return self._ids.get(term, -1)
 
     def positions(self, term: str) -> Positions:
         if (number := self._ids.get(term)) is None:
@@ -111,18 +132,18 @@ class KeywordIndex:
         if not len(left) or not len(right):
             return _NOWHERE
         if len(left) <= len(right):  # The rarer word is looked up, and the other one checked beside it.
-            return left[self._term_at[left + 1] == self._ids[keys[1]]]
-        return right[self._term_at[right - 1] == self._ids[keys[0]]] - 1
+            return left[self.term_at[left + 1] == self._ids[keys[1]]]
+        return right[self.term_at[right - 1] == self._ids[keys[0]]] - 1
 
     def are_among(self, positions: Positions, words: Iterable[str]) -> Mask:
         """Whether the word at each position is a form of one of these."""
         wanted = [self._ids.get(_key(word), -1) for word in words]
-        return np.isin(self._term_at.take(positions, mode="clip"), wanted)
+        return (self.term_at.take(positions, mode="clip")[..., None] == wanted).any(axis=-1)
 
     def holders(self, wanted: tuple[str, ...]) -> Mask:
         """Whether each of these terms is in each document. The answer is kept, so ask for few lists."""
         if wanted not in self._holders:
-            held = np.zeros((len(wanted), len(self._paths)), dtype=bool)
+            held = np.zeros((len(wanted), len(self.document_lengths)), dtype=bool)
             for row, term in zip(held, wanted, strict=True):
                 row[self.owner[self.chunk_at[self.positions(term)]]] = True
             self._holders[wanted] = held
@@ -151,12 +172,12 @@ class Words:
 
     def find(self, term: str) -> Positions:
         if term not in self._found:
-            self._found[term] = self._visible(self.index.positions(term))
+            self._found[term] = self.visible(self.index.positions(term))
         return self._found[term]
 
     def find_phrase(self, first: str, second: str) -> Positions:
         """`first` and `second` are words, not stems."""
-        return self._visible(self.index.phrase_positions(first, second))
+        return self.visible(self.index.phrase_positions(first, second))
 
     def share_of(self, wanted: tuple[str, ...]) -> float:
         return float(self.index.holders(wanted)[:, self.allowed].any(axis=1).mean())
@@ -164,5 +185,5 @@ class Words:
     def stresses(self, term: str) -> bool:
         return bool(self._chunks[self.index.chunks_stressing(term)].any())
 
-    def _visible(self, positions: Positions) -> Positions:
+    def visible(self, positions: Positions) -> Positions:
         return positions.compress(self._chunks.take(self.index.chunk_at.take(positions)))

@@ -1,13 +1,15 @@
 """Chroma's nearest chunks joined with the scores of their words."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rag_lib.abbreviations import abbreviations
+from rag_lib.corpus import Corpus
 from rag_lib.documents import Hit
 from rag_lib.embeddings import Embedder
-from rag_lib.index import Passages
 from rag_lib.keywords import Mask, Words
 from rag_lib.spelling import corrected
 from rag_lib.word_scores import Floats, WordScores, word_scores
@@ -37,36 +39,36 @@ class Ranker:
     def weights(self) -> Floats:
         return np.array([getattr(self, name) for name in SIGNALS])
 
-    def rank(self, passages: Passages, embedder: Embedder, query: str, allowed: Mask, k: int) -> list[Hit]:
+    def rank(self, corpus: Corpus, embedder: Embedder, query: str, allowed: Mask, k: int) -> list[Hit]:
         """Scores run from 1, for the best chunk, down to 0 for the worst that is allowed."""
-        candidates = np.flatnonzero(allowed[passages.owner])
+        candidates = np.flatnonzero(allowed[corpus.owner])
         if not len(candidates):
             return []
-        signals = self.signals(passages, embedder, query, allowed, k)[:, candidates]
+        signals = self.signals(corpus, embedder, query, allowed, k)[:, candidates]
         odds = self.weights @ signals
         if self.pooled:
-            odds = _pooled(odds, passages.place[candidates])
+            odds = _pooled(odds, corpus.place[candidates])
         best = np.argpartition(-odds, min(k, len(odds)) - 1)[:k]
         scores = 1 - (odds.max() - odds) / max(float(np.ptp(odds)), 1e-9)
         return [
             Hit(
-                passages.documents[passages.owner[candidates[i]]],
-                passages.chunks[candidates[i]],
+                corpus.units[corpus.owner[candidates[i]]],
+                corpus.chunks[candidates[i]],
                 float(scores[i]),
                 float(signals[0, i]),
                 dict(zip(SIGNALS, signals[:, i].tolist(), strict=True)),
+                int(candidates[i]),
             )
             for i in sorted(best, key=lambda i: (-odds[i], i))
         ]
 
-    def signals(
-        self, passages: Passages, embedder: Embedder, query: str, allowed: Mask, k: int = 0
-    ) -> Floats:
+    def signals(self, corpus: Corpus, embedder: Embedder, query: str, allowed: Mask, k: int = 0) -> Floats:
         """A row for each of `SIGNALS`, and a column for each chunk."""
-        words = Words(passages.keywords, allowed)
+        words = Words(corpus.keywords, allowed)
         query = corrected(query, words) if self.mends_typos else query
-        cosines = passages.similarities(embedder.encode([query])[0], allowed, max(self.depth, k))
-        return np.array([cosines, *word_scores(words, query)])
+        cosines = corpus.similarities(embedder.encode([query])[0], allowed, max(self.depth, k))
+        both_ways = " ".join([query, *chain(*abbreviations(query, words).items())])
+        return np.array([cosines, *word_scores(words, both_ways)])
 
 
 def _pooled(odds: Floats, places: NDArray[np.intp]) -> Floats:

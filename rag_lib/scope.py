@@ -74,11 +74,12 @@ BIAS = 1.86
 
 @dataclass(frozen=True)
 class Coverage:
-    """`hits` were found for `question`, which has its typos mended. `confidence` runs from 0 to 1."""
+    """`hits` were found within `where` for `question`, with its typos mended. `confidence` runs from 0 to 1."""
 
     confidence: float
     hits: list[Hit]
     question: str
+    where: FilterDirective | None
     evidence: Evidence | None = None
 
     @property
@@ -90,7 +91,7 @@ def coverage(course: Course, question: str, where: FilterDirective | None = None
     """Without a filter the lectures are asked first, and then all that the reader may see."""
     question = as_the_course_spells(course, question)
     found = _assess(course, question, where or TEACHING)
-    if where or course.documents(where=TEACHING) == course.documents():
+    if where or len(course.units(where=TEACHING)) == len(course.units()):
         return found
     if found.covered and not _named_only_elsewhere(course, question):
         return found
@@ -103,13 +104,13 @@ def coverage(course: Course, question: str, where: FilterDirective | None = None
 
 
 def as_the_course_spells(course: Course, text: str) -> str:
-    return corrected(text, course.keywords.among(course.documents()))
+    return corrected(text, course.words())
 
 
 def _named_only_elsewhere(course: Course, topic: str) -> bool:
     """A term that a sheet introduces may share its commoner word with some lecture."""
     named = terms(topic)
-    taught, anywhere = (course.keywords.among(course.documents(where=each)) for each in (TEACHING, None))
+    taught, anywhere = (course.words(each) for each in (TEACHING, None))
     return len(named) <= TERM_WORDS and any(len(anywhere.find(t)) and not len(taught.find(t)) for t in named)
 
 
@@ -117,9 +118,9 @@ def _assess(course: Course, question: str, where: FilterDirective | None) -> Cov
     hits = course.search(question, EVIDENCE, where)
     named = {stem(word): word for word in tokens(question) if word not in STOPWORDS and not word.isdigit()}
     if not hits or not named:
-        return Coverage(0.0, hits, question)
+        return Coverage(0.0, hits, question, where)
     zipf = {term: max(1.0, commonness(word)) for term, word in named.items()}
-    words = course.keywords.among(course.documents(where=where))
+    words = course.words(where)
     evidence = _evidence(question, zipf, hits, words, course.embedder.background)
     odds = BIAS + sum(weight * signal for weight, signal in zip(WEIGHTS, evidence, strict=True))
     confidence = 1 / (1 + exp(min(-odds, 50)))
@@ -127,7 +128,7 @@ def _assess(course: Course, question: str, where: FilterDirective | None) -> Cov
         confidence = 0.5
     elif evidence.closest < SYNONYM and not any(len(words.find(term)) for term in named):
         confidence = min(confidence, 0.25)
-    return Coverage(confidence, hits, question, evidence)
+    return Coverage(confidence, hits, question, where, evidence)
 
 
 def _evidence(

@@ -4,35 +4,36 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel, Field
 
-from agents_lib.course_info.syllabus import ANSWERS_FROM, Passage, in_markdown, look_up, nearest
+from agents_lib.course_info.exams import lectures_covered
+from agents_lib.course_info.syllabus import Passage, in_markdown, look_up
 from agents_lib.course_info.upcoming import next_up
 from agents_lib.model import Model, ModelError
-from agents_lib.state import Approval, Finding, Report, Task
+from agents_lib.state import Approval, Finding, Found, Report, Task
 from agents_lib.understanding.intents import AskCourse
 from core_lib.clock import Clock, system_clock
 from core_lib.markup import escape
 from rag_lib.course import Course
 from rag_lib.library import Library
 
-DOUBT = 0.15  # A model is asked about a score this close below the threshold.
-SHOWN_TO_MODEL = 5
 MEMORY = "course_info"
+SILENT = "The syllabus does not say."
+NEAREST = "The syllabus does not say, as far as I can tell. This is the nearest that it has:"
 
 
 class Answer(BaseModel):
-    question: str
-    passages: list[Passage]
+    found: Found = "nothing"
+    passages: list[Passage] = []
     lead: str = Field(default="", description="Markdown to show before them, such as how far off a date is.")
 
 
 class Choice(BaseModel):
-    """The number of the sentence that answers the question, or 0 if none does."""
+    """The number of the passage that answers the question, or 0 if none does."""
 
     sentence: int
 
 
 class CourseInfoReport(Report):
-    answers: list[Answer] = Field(default=[], description="One for each question asked.")
+    reading: Answer = Answer()
 
 
 class CourseInfoState(Task, CourseInfoReport):
@@ -56,38 +57,29 @@ def build_course_info(
 
     def read_syllabus(state: CourseInfoState) -> dict[str, Any]:
         course = library.course(state.course)
-        return {"answers": [_answer_to(_intent(state), course, clock)]}
+        return {"reading": _answer_to(_intent(state), course, clock)}
 
     def reconsider(state: CourseInfoState) -> dict[str, Any]:
-        """The model only picks a sentence, so the answer is still the syllabus's."""
-        if not model or state.quoted or any(answer.passages for answer in state.answers):
+        """The model only picks a passage, so the answer is still the syllabus's."""
+        if not model or state.quoted or state.reading.found != "nearest":
             return {}
-        question = state.answers[0].question
-        near = nearest(library.course(state.course), question, ANSWERS_FROM - DOUBT)[:SHOWN_TO_MODEL]
-        if not near:
-            return {}
-        listed = "\n".join(f"{number}. {each.shown}" for number, each in enumerate(near, 1))
+        near, question = state.reading.passages, _intent(state).question
+        listed = "\n".join(f"{number}. {each.plain}" for number, each in enumerate(near, 1))
         try:
             number = model.decide("course_info", Choice, sentences=listed, question=question).sentence
         except ModelError:
             return {"model_failed": True}
-        picked = [near[number - 1]] if 1 <= number <= len(near) else []
-        return {"answers": [Answer(question=question, passages=picked), *state.answers[1:]]}
+        return (
+            {"reading": Answer(found="answer", passages=[near[number - 1]])}
+            if 1 <= number <= len(near)
+            else {}
+        )
 
     def answer(state: CourseInfoState) -> dict[str, Any]:
-        passages = list({p.citation.quote: p for each in state.answers for p in each.passages}.values())
-        open_questions = [each.question for each in state.answers if not each.passages]
-        parts = [f"{each.lead}\n\n{in_markdown(each.passages)}" for each in state.answers if each.lead]
-        led = [passage for each in state.answers if each.lead for passage in each.passages]
-        if rest := [passage for passage in passages if passage not in led]:
-            parts.append(in_markdown(rest))
-        if open_questions:
-            about = f" anything about “{escape(' '.join(open_questions))}”" if passages else ""
-            has_one = library.course(state.course).documents("syllabus")
-            parts.append(
-                f"The syllabus does not say{about}." + ("" if has_one else " I have none for this course.")
-            )
-        asked = _intent(state)
+        asked, found, passages = _intent(state), state.reading.found, state.reading.passages
+        has_one = library.course(state.course).documents("syllabus")
+        silent = SILENT + " I have none for this course." * (not has_one)
+        lead = {"answer": state.reading.lead, "nearest": NEAREST, "nothing": silent}[found]
         offer = Approval(
             route="escalate",
             question=f"Shall I ask the course staff for you? I would send “{escape(asked.question)}” (yes / no)",
@@ -95,15 +87,15 @@ def build_course_info(
         )
         finding = Finding(
             route="course_info",
-            text="\n\n".join(parts),
-            citations=[passage.citation for passage in passages],
-            approvals=[offer] if open_questions or asked.offer else [],
-            answered=not open_questions,
+            text=f"{lead}\n\n{in_markdown(passages)}".strip(),
+            citations=[citation for passage in passages for citation in passage.citations],
+            found=found,
+            approvals=[offer] if found != "answer" or asked.offer else [],
+            answered=found == "answer",
             model_failed=state.model_failed,
             topic=passages[0].heading if passages else "",
-            detail={"answers": [each.model_dump(mode="json") for each in state.answers]},
         )
-        return {"finding": finding, "notes": {MEMORY: state.answers[-1].question}}
+        return {"finding": finding, "notes": {MEMORY: asked.question}}
 
     graph = StateGraph(CourseInfoState, input_schema=Task, output_schema=CourseInfoReport)
     graph.add_sequence([read_syllabus, reconsider, answer])
@@ -116,8 +108,10 @@ def build_course_info(
 
 def _answer_to(asked: AskCourse, course: Course, clock: Clock) -> Answer:
     if asked.wants == "next_date" and (found := next_up(course, asked.question, clock().date())):
-        return Answer(question=asked.question, lead=found[0], passages=found[1])
-    return Answer(question=asked.question, passages=look_up(course, asked.question))
+        return Answer(found="answer", lead=found[0], passages=found[1])
+    verdict, passages = look_up(course, asked.question)
+    covered = lectures_covered(course, asked.question) if passages else ""
+    return Answer(found="answer" if covered else verdict, lead=covered, passages=passages)
 
 
 def _intent(task: Task) -> AskCourse:

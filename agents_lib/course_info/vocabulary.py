@@ -4,39 +4,40 @@ import re
 
 from rag_lib.keywords import terms
 
-SAME = {
-    "assignment": r"assignments?|homeworks?|hws?|p-?sets?|problem (?:sets?|sheets?)|coursework",
-    "exam": r"exam(?:ination)?s?|tests?",
-    "midterm": r"mid-?terms?",
-    "grade": r"(?:final |overall )?grades?|grad(?:ed|ing)|mark(?:s|ed|ing)?|points|assess(?:ed|ments?)",
-    "late": r"late|overdue|(?:after|past) the (?:deadline|due date)",
-    "due": r"due(?: dates?)?|deadlines?",
-    "submit": r"submi(?:t|ts|tted|ssions?)|(?:hand|turn)(?:ed|ing)?(?: it)? in|upload",
-    "worth": r"worth|weigh(?:t|ts|ted|ting)|counts?(?= for| towards?|\W*$)|percent(?:age)?|breakdown|%",
-    "letter": r"an? [a-f](?=[^\w ]|$| in | and )|letter grades?|cut-?offs?|boundaries|pass(?:ing)?",
-    "regrade": r"re-?grad\w+|re-?mark(?:ed|ing)?|appeal|(?:wrong|incorrect|unfair)(?:ly)?",
-    "officehours": r"office hours?|drop-in|student hours|(?:go|come)(?: and| to)? see|visit",
-    "instructor": r"instructors?|prof(?:essor)?s?|lecturers?|teachers?|who (?:teaches|runs)|taught by|"
-    r"module leaders?|conven[eo]r",
-    "assistant": r"(?:teaching|course) assistants?|tas?",
-    "openbook": r"(?:open|closed)[ -](?:book|notes?)",
-    "textbook": r"text ?books?|books?|(?:recommended|required|indicative) (?:reading|texts?)|reading list",
-    "prerequisite": r"pre-?req\w*|prior knowledge",
-    "collaborate": r"collaborat\w+|work(?:ing)? (?:together|with|in groups)|group work|discuss|friends?",
-    "integrity": r"integrity|plagi?ari[sz]\w+|cheat(?:ing)?(?! sheet)|cop(?:y|ied|ying)|honou?r code",
-    "notesheet": r"(?:cheat|formula|crib) sheets?|(?:sheets?|pages?) of notes",
-    "ai": r"ai|chat ?gpt|llms?|generative",
-    "attendance": r"attend\w*|absen\w+|(?:skip|miss)\w* (?:an? )?(?:class|lecture)\w*|"
-    r"(?:classes|lectures) can (?:i|we) (?:miss|skip)",
-    "lecture": r"lectures?|class(?:es)? meets?",
-    "makeup": r"make-?up|re-?sits?|retakes?|miss(?:ed)?",
-    "email": r"e-?mail\w*|contact|@",
-    "bonus": r"extra credit|bonus",
-    "credit": r"credits?|units|ects",
-    "sick": r"sick|ill(?:ness)?",
-    "accommodation": r"accomm?odations?|disabilit\w+|dyslexi[ac]|adhd",
-    "overview": r"(?:course|class|module) (?:about|description)|about (?:the|this) course|description|aims",
-}
+_SAME = """
+assignment, assignments, homework, homeworks, hw, hws, pset, psets, problem set, problem sets, problem sheet, coursework
+exam, exams, examination, examinations, test, tests
+midterm, midterms, mid-term
+grade, grades, grading, mark, marks, points, assessment
+late, overdue, past due
+due, deadline, deadlines, due date
+submit, submission, hand in, upload
+worth, weight, weighting, percent, percentage, breakdown, calculated, determined
+regrade, re-grade, remark, appeal
+office hours, student hours
+instructor, prof, professor, teacher, convenor
+assistant, ta, tas
+open book, closed book, open notes
+textbook, book, text, reading list
+prerequisite, prereq, prereqs, pre-requisite, prior knowledge
+collaborate, collaboration, work together, group work, friend
+integrity, honesty, dishonesty, plagiarism, plagiarize, cheating, copying, honor code
+cheat sheet, formula sheet, crib sheet, sheet of notes, page of notes
+ai, chatgpt, llm, generative
+attendance, attend, absence, absent, skip, miss
+makeup, make-up, resit, retake, missed
+email, e-mail, contact, reach
+bonus, extra credit
+credits, units, ects
+sick, ill, illness, medical
+accommodation, disability, dyslexia, adhd
+description, overview, aims
+objectives, goals, outcomes
+room, classroom, location, hall, building
+online, remote, virtual, zoom
+mandatory, required, compulsory, optional
+"""
+SYNONYMS = [line.split(", ") for line in _SAME.strip().split("\n")]
 # These are in nearly every such question, so a syllabus need not have them to answer it.
 GENERAL = frozenset(
     terms(
@@ -46,11 +47,16 @@ GENERAL = frozenset(
         "lose think go"
     )
 )
-# These say what a question is about. Its other words say what it wants to know.
-WORK = frozenset({"assign", "exam", "final", "midterm", "essay", "lectur"})
 EXAMS = frozenset({"midterm", "final", "quiz"})
 
-_SAME = re.compile("|".join(rf"(?P<{name}>(?<![a-z])(?:{words})(?![a-z]))" for name, words in SAME.items()))
+# The kinds of work, and their being due or handed in, are told apart by name.
+_NAME_OF = {
+    phrase: group[0]
+    for group in SYNONYMS
+    if group[0] in ("assignment", "exam", "midterm", "due", "submit")
+    for phrase in group
+}
+_PHRASE = re.compile(rf"(?<![a-z])(?:{'|'.join(sorted(_NAME_OF, key=len, reverse=True))})(?![a-z])")
 _NUMBER_WORDS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "one": 1, "two": 2, "three": 3, "four": 4}
 _ITEM = r"(assignment|midterm|exam|quiz|lab|tutorial|worksheet|lecture|week|project|essay|paper|report)"
 _NUMBERED = re.compile(
@@ -62,14 +68,21 @@ ASKS_WHEN = r"^\W*(?:when|wen)|what (?:date|day|time)|^\W*(?:deadline|due date)|
 # A question that asks in this way is answered only by a sentence with such a fact in it.
 _EXPECTED = {
     ASKS_WHEN: rf"{_MONTH} \d|\d(?:st|nd|rd|th)? (?:of )?{_MONTH}|\d[:/]\d|\d-\d\d-\d|\d ?[ap]\.?m|"
-    r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:\b|\w*day)|\bweek|\bdays?\b|\btb[ad]\b|appointment",
+    r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:\b|\w*day)|\bweek|\bdays\b|\btb[ad]\b|appointment",
     r"^\W*where|(?:what|which) room": r"room|hall|building|theatre|online|library|"
     r"site|http|\b(?:at|in|on|via) "
     r"(?:the )?(?-i:[A-Z])|location|\|",
-    r"worth|weight|percent|how much.*count|breakdown": r"%|percent|points|marks|half|third|quarter|\| \d",
+    r"worth|weight|percent|how much.*count|breakdown|grade.*(?:calculated|determined)": r"%|percent|points|marks|half|third|quarter|\| \d",
     r"e-?mail(?: address)?\W*$": r"@|\bat\b",
+    r"^\W*who\b": r"\b(?:dr|prof\w*|instructor|assistant)\b.*(?-i:[A-Z][a-z]+)",
     r"how long": r"\d|hour|minute|day|week|page|word",
 }
+
+
+def reworded(question: str) -> str:
+    """As a syllabus would put it: it names an instructor, and sets a number apart from its word."""
+    question = re.sub(r"\bwho(?:.s| is)? (?:teach|run)\w*.*", "who is the instructor?", question, flags=re.I)
+    return re.sub(r"(?<=[A-Za-z]{2})(?=\d\d?\b)", " ", question)
 
 
 def concepts(text: str) -> set[str]:
@@ -83,11 +96,10 @@ def numbered_items(text: str) -> set[tuple[str, int]]:
     return {(item, _NUMBER_WORDS.get(number) or int(number)) for item, number in found}
 
 
-def could_answer(question: str, sentence: str) -> bool:
-    facts = (fact for asking, fact in _EXPECTED.items() if re.search(asking, question, re.IGNORECASE))
-    return all(re.search(fact, sentence, re.IGNORECASE) for fact in facts)
+def expected_facts(question: str) -> list[re.Pattern[str]]:
+    asked = (fact for asking, fact in _EXPECTED.items() if re.search(asking, question, re.IGNORECASE))
+    return [re.compile(fact, re.IGNORECASE) for fact in asked]
 
 
 def _plain(text: str) -> str:
-    spaced = text.lower().replace("@", " @ ")
-    return " ".join(_SAME.sub(lambda match: f" {match.lastgroup} ", spaced).split())
+    return " ".join(_PHRASE.sub(lambda phrase: f" {_NAME_OF[phrase[0]]} ", text.lower()).split())

@@ -6,20 +6,21 @@ from typing import Any
 from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
+from pydantic import InstanceOf
 
-from agents_lib.explainer.quoting import Explanation, Quoter
+from agents_lib.explainer.quoting import Explanation, explain
+from agents_lib.explainer.summaries import summarise
 from agents_lib.explainer.writing import evidence_for, write_answer
 from agents_lib.model import Model, ModelError
-from agents_lib.state import Citation, Finding, Relevance, Report, Task
+from agents_lib.state import Finding, Relevance, Report, Task
 from core_lib.markup import escape
 from rag_lib.library import Library
 
 Update = dict[str, Any]
-NOTHING_NEW = "I have quoted all that the course says on that. Ask about one part of it, or try an exercise."
 
 
 class ExplainerReport(Report):
-    explanation: Explanation = Explanation()
+    explanation: InstanceOf[Explanation] | None = None
 
 
 class ExplainerState(Task, ExplainerReport):
@@ -37,27 +38,37 @@ def build_explainer(library: Library, model: Model | None = None) -> CompiledSta
 
 
 def quote(library: Library, state: ExplainerState) -> Update:
-    relevance = _relevance(state)
-    told = (
-        [message.text for message in state.history if message.role == "tutor"] if relevance.follow_up else []
+    relevance, course = _relevance(state), library.course(state.course)
+    told = [message.text for message in state.history if message.role == "tutor" and relevance.follow_up]
+    explanation = (
+        explain(course, relevance, " ".join(told), brief=bool(state.preferences.get("brief")))
+        if relevance.topic
+        else summarise(course, relevance)
     )
-    quoter = Quoter(library.course(state.course), relevance, said=" ".join(told))
-    explanation = quoter.explain(brief=bool(state.preferences.get("brief")))
-    text = explanation.markdown
-    if not explanation.shown and not explanation.opening:
-        text = f"{NOTHING_NEW}\n\n{text}".strip()
-    citations = [excerpt.citation for excerpt in explanation.shown]
-    return {"explanation": explanation, "finding": _finding(relevance, text, citations, "quoted")}
+    finding = Finding(
+        route="explain",
+        text=_with_caveat(explanation.markdown, relevance),
+        citations=explanation.citations,
+        found=explanation.found,
+        answered=explanation.found == "answer",
+        detail={
+            "mode": "quoted",
+            "pages": [len(each.spots) for each in explanation.excerpts],  # Each quotation's citations.
+            "readings": [each.model_dump(mode="json") for each in explanation.readings],
+        },
+    )
+    return {"explanation": explanation, "finding": finding}
 
 
 def mode(model: Model | None, state: ExplainerState) -> str:
     wants_prose = _relevance(state).purpose != "locate" and _relevance(state).topic
-    return "written" if model and not state.quoted and state.explanation.shown and wants_prose else "quoted"
+    has_passages = state.explanation and state.explanation.excerpts
+    return "written" if model and not state.quoted and has_passages and wants_prose else "quoted"
 
 
 def write(model: Model | None, state: ExplainerState) -> Update:
     """Leaves the quoted finding in place if the model fails, or writes nothing that the passages support."""
-    assert model is not None and state.finding is not None
+    assert model is not None and state.finding and state.explanation
     relevance, emit = _relevance(state), get_stream_writer()
     evidence = evidence_for(state.explanation)
     question = relevance.question
@@ -68,7 +79,9 @@ def write(model: Model | None, state: ExplainerState) -> Update:
     if not draft.citations:
         return {}
     draft.finish(state.explanation.read_on)
-    return {"finding": _finding(relevance, draft.text, draft.citations, "written")}
+    detail = {"mode": "written", "readings": state.finding.detail["readings"]}
+    written = {"text": _with_caveat(draft.text, relevance), "citations": draft.citations, "detail": detail}
+    return {"finding": state.finding.model_copy(update=written)}
 
 
 def _relevance(state: Task) -> Relevance:
@@ -77,8 +90,6 @@ def _relevance(state: Task) -> Relevance:
     return state.relevance or Relevance(purpose="explain", topic=text, question=text, in_scope=True)
 
 
-def _finding(relevance: Relevance, text: str, citations: list[Citation], mode: str) -> Finding:
-    text = "\n\n".join(filter(None, [text, escape(relevance.caveat or "")]))
-    return Finding(
-        route="explain", text=text, citations=citations, answered=bool(citations), detail={"mode": mode}
-    )
+def _with_caveat(text: str, relevance: Relevance) -> str:
+    """It comes first, since pointers to further reading come last."""
+    return "\n\n".join(filter(None, [escape(relevance.caveat or ""), text]))

@@ -7,12 +7,12 @@ use everyday synonyms, but show none of the `CHANGES`.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from pydantic import BaseModel
 from rapidfuzz import fuzz
 
 from agents_lib.explainer.changes import CHANGES
 from agents_lib.explainer.claims import units
 from agents_lib.explainer.comparison import Comparison, keys
-from agents_lib.explainer.excerpts import Excerpt
 from agents_lib.state import Citation
 from rag_lib.sentences import sentence_spans
 from rag_lib.text import letters
@@ -21,6 +21,13 @@ RUN_SENTENCES = 3
 FEWEST_SHARED = 2
 RESTATES = 0.5  # The share of a sentence's words that makes it an attempt to say what the source says.
 MOST_UNITS = 80
+
+
+class Evidence(BaseModel):
+    """A passage as a model reads it. Its citation quotes all of it."""
+
+    text: str
+    citation: Citation
 
 
 @dataclass(frozen=True)
@@ -36,13 +43,13 @@ class Verdict:
         return not self.objection
 
 
-def check(sentence: str, evidence: Sequence[Excerpt]) -> Verdict:
+def check(sentence: str, evidence: Sequence[Evidence]) -> Verdict:
     if len(units(sentence)) > MOST_UNITS:
         return Verdict(objection="it is too long to check")
     options = [
-        (Comparison.of(sentence, run, excerpt.plain), run, excerpt)
+        (Comparison.of(sentence, run, excerpt.text), run, excerpt)
         for excerpt in evidence
-        for run in _runs(excerpt.plain)
+        for run in _runs(excerpt.text)
     ]
     # Only the closest wording is judged. A looser one might lack the very word that was changed.
     best = max(options, key=lambda option: (len(option[0].shared), -len(option[0].source)), default=None)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agents_lib.explainer.claims import units
-from agents_lib.explainer.excerpts import Excerpt
 from agents_lib.explainer.prose import tidied, whole_sentences
 from agents_lib.explainer.quoting import Explanation
-from agents_lib.explainer.support import check
+from agents_lib.explainer.support import Evidence, check
 from agents_lib.model import Model, ModelError
-from agents_lib.sources import reference
+from agents_lib.sources import citations_of, reference
 from agents_lib.state import Citation
 from core_lib.markup import escape
+from rag_lib.lines import statements
 from rag_lib.sentences import sentence_spans
 from rag_lib.text import letters, word_count
 
@@ -39,11 +39,11 @@ class Line:
 class Draft:
     """Holds everything back until one sentence is supported, so that a wholly unsupported reply is never seen."""
 
-    def __init__(self, evidence: Sequence[Excerpt], show: Callable[[str], object] = lambda _: None) -> None:
+    def __init__(self, evidence: Sequence[Evidence], show: Callable[[str], object] = lambda _: None) -> None:
         self.lines: list[Line] = []
         self.text = ""
         self._evidence, self._show = evidence, show
-        self._passages = " ".join(excerpt.plain for excerpt in evidence)
+        self._passages = " ".join(excerpt.text for excerpt in evidence)
         self._shown = 0
         self._said: set[str] = set()
         self._restated: set[str] = set()  # The course's sentences that have been given, in any words.
@@ -69,7 +69,8 @@ class Draft:
         elif verdict.citation is None:
             # The first sentence is taken for the answer, so it is never left unconfirmed.
             if not all(unit.is_plain for unit in units(sentence)):
-                self._quote(self._evidence[0].plain, self._evidence[0].citation)
+                lead = self._evidence[0]
+                self._quote(lead.text[: statements(lead.text)[0][1]], lead.citation)
         elif not verdict.is_supported:
             if not _sentences_of(verdict.source) <= self._restated:
                 self._quote(verdict.source, verdict.citation)
@@ -112,7 +113,7 @@ def _sentences_of(text: str) -> set[str]:
 def write_answer(
     model: Model,
     question: str,
-    evidence: Sequence[Excerpt],
+    evidence: Sequence[Evidence],
     *,
     brief: bool = False,
     emit: Callable[[dict[str, str]], object] = lambda _: None,
@@ -122,7 +123,7 @@ def write_answer(
     pieces = model.stream(
         "explain",
         on_thinking=lambda thought: emit({"thinking": thought}),
-        passages="\n\n".join(f"Passage: {excerpt.plain}" for excerpt in evidence),
+        passages="\n\n".join(f"Passage: {excerpt.text}" for excerpt in evidence),
         question=question.encode(errors="replace")[-QUESTION_BYTES:].decode(errors="ignore"),
         length=2 if brief else 4,
     )
@@ -135,10 +136,11 @@ def write_answer(
     return draft
 
 
-def evidence_for(explanation: Explanation) -> list[Excerpt]:
+def evidence_for(explanation: Explanation) -> list[Evidence]:
     evidence, room = [], PASSAGE_BYTES
-    for excerpt in [*explanation.shown, *explanation.background]:
-        if (size := len(excerpt.plain.encode())) <= room:
-            evidence.append(excerpt)
-            room -= size
+    for excerpt in explanation.excerpts:
+        for citation, text in zip(citations_of(excerpt), excerpt.pages, strict=True):
+            if text and (size := len(text.encode())) <= room:
+                evidence.append(Evidence(text=text, citation=citation.model_copy(update={"quote": text})))
+                room -= size
     return evidence

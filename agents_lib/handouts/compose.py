@@ -4,22 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
-from itertools import takewhile
 
 from pydantic import BaseModel
 
-from agents_lib.explainer.excerpts import Excerpt, Statement, grow
-from agents_lib.handouts.key_statements import key_statements
+from agents_lib.sources import citations_of
+from agents_lib.state import Citation
+from campus_lib.delivery.plain_text import plain_text
 from core_lib.errors import UserError
+from rag_lib.answers.digest import digest, main_unit
+from rag_lib.answers.excerpts import Excerpt
 from rag_lib.course import Course
-from rag_lib.documents import GENERATED_MARK, Block, Document
-from rag_lib.keywords import terms
+from rag_lib.documents import GENERATED_MARK, Document
 from rag_lib.outline import topic_of
-from rag_lib.text import letters, word_count
+from rag_lib.text import letters
 
-POINTS_A_SECTION = 6
-POINT_WORDS = 50
-FEWEST_WORDS = 7
+ROOM = 2200  # Characters for a lecture.
 
 
 class Picture(BaseModel):
@@ -31,15 +30,16 @@ class Picture(BaseModel):
 
 
 class Point(BaseModel):
-    """A statement whose formulas do not survive as text has a `picture`, which is shown in its place."""
+    """A passage with printed formulas has a `picture` of them, which is shown in place of its `paragraphs`."""
 
     topic: str
-    excerpt: Excerpt
+    paragraphs: list[str]
+    citation: Citation
     picture: Picture | None = None
 
     @property
     def source(self) -> str:
-        citation = self.excerpt.citation
+        citation = self.citation
         unit = "slide" if citation.path.lower().endswith(".pptx") else "p."
         place = f"{citation.path}, {unit} {citation.page}" if citation.page else citation.path
         return place + ", where the formula is legible" * (citation.see_page and not self.picture)
@@ -75,7 +75,7 @@ def compose(course: Course, today: date, lectures: Sequence[int] = ()) -> Handou
         )
     said: set[str] = set()
     sections = [
-        Section(title=title, points=_points(course, title, files, said), files=[file.path for file in files])
+        Section(title=title, points=_points(course, files, said), files=[file.path for file in files])
         for title, files in _units(course, lectures)
     ]
     if not any(section.points for section in sections):
@@ -87,9 +87,7 @@ def compose(course: Course, today: date, lectures: Sequence[int] = ()) -> Handou
 
 def _units(course: Course, lectures: Sequence[int]) -> list[tuple[str, list[Document]]]:
     taught = [
-        file
-        for file in course.documents("lecture") or course.documents("other")
-        if not file.metadata.is_solution
+        file for file in course.units("lecture") or course.units("other") if not file.metadata.is_solution
     ]
     numbered: dict[int, list[Document]] = defaultdict(list)
     for file in taught:
@@ -109,41 +107,28 @@ def _reading_order(file: Document) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(8), file.path)
 
 
-def _points(course: Course, title: str, files: list[Document], said: set[str]) -> list[Point]:
-    """The lecture's best few statements, in its own order. `said` keeps them from being repeated."""
-    taken: set[tuple[str, int, int]] = set()
-    chosen: dict[tuple[str, int, int], Point] = {}
-    for topic, seed in key_statements(course, topic_of(title) or title, files):
-        covered = topic and any(terms(topic) == terms(point.topic) for point in chosen.values())
-        if covered or seed.place in taken or letters(seed.sentence.shown) in said:
-            continue
-        excerpt = grow(seed, POINT_WORDS, taken)
-        if word_count(excerpt.plain) >= FEWEST_WORDS:
-            said.add(letters(seed.sentence.shown))
-            picture = _picture(course, seed) if excerpt.citation.see_page else None
-            chosen[seed.place] = Point(
-                topic=topic[:1].upper() + topic[1:] or "In summary", excerpt=excerpt, picture=picture
+def _points(course: Course, files: list[Document], said: set[str]) -> list[Point]:
+    """The lecture's main passages, in its own order. `said` keeps them from being repeated."""
+    points = []
+    for excerpt in digest(course, main_unit(course, files), ROOM):
+        if letters(excerpt.plain) not in said:
+            said.add(letters(excerpt.plain))
+            lines = filter(None, (plain_text(line).strip() for line in excerpt.markdown.split("\n")))
+            points.append(
+                Point(
+                    topic=topic_of(excerpt.heading).rstrip(".:") or "In summary",
+                    paragraphs=[line for line in lines if letters(line) != letters(excerpt.heading)],
+                    citation=citations_of(excerpt)[0],
+                    picture=_picture(course, excerpt),
+                )
             )
-        if len(chosen) == POINTS_A_SECTION:
-            break
-    return [chosen[place] for place in sorted(chosen)]
+    return points
 
 
-def _picture(course: Course, seed: Statement) -> Picture | None:
-    """The paragraph and its formulas as they stand on the page."""
-    page, path = seed.block.page, seed.document.path
-    after, introduced = seed.blocks[seed.index + 1 : seed.index + 12], seed.block.text.endswith(":")
-
-    def is_formula(block: Block) -> bool:
-        sparse = block.kind != "heading" and word_count(block.text) < 3
-        return block.page == page and (
-            sparse or block.kind == "formula" or (introduced and block is after[0])
-        )
-
-    formulas = takewhile(is_formula, after)
-    boxes = [block.box for block in (seed.block, *formulas) if block.box]
-    if not (page and boxes and path.lower().endswith(".pdf")):
+def _picture(course: Course, excerpt: Excerpt) -> Picture | None:
+    """The passage and its formulas as they stand on the page."""
+    (page, _, box, _, see_page), *others = excerpt.spots
+    if others or not (page and box and (see_page or "$" in excerpt.markdown)):
         return None
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    box = min(lefts), min(tops), max(rights), max(bottoms)
-    return Picture(png=course.page_image(path, page, box=box), width=box[2] - box[0], height=box[3] - box[1])
+    png = course.page_image(excerpt.document.path, page, box=box)
+    return Picture(png=png, width=box[2] - box[0], height=box[3] - box[1])

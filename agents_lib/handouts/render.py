@@ -63,9 +63,10 @@ def as_docx(handout: Handout) -> bytes:
             if point.picture:
                 document.add_picture(io.BytesIO(point.picture.png), Pt(_shown_width(point.picture)))
             else:
-                paragraph.add_run(plain_maths(point.excerpt.text))
-                for item in point.excerpt.items:
-                    document.add_paragraph(plain_maths(item.text), "List Bullet")
+                for text in point.paragraphs:
+                    document.add_paragraph(
+                        text.removeprefix("- "), "List Bullet" if text[:2] == "- " else None
+                    )
             aside(point.source)
         if not section.points:
             document.add_paragraph(_nothing_quoted(section))
@@ -78,8 +79,11 @@ def _point_html(point: Point) -> str:
     if picture := point.picture:
         image = f"data:image/png;base64,{b64encode(picture.png).decode()}"
         return f'<p>{topic}</p><img style="width: {_shown_width(picture):.0f}pt" src="{image}">{source}'
-    items = "".join(f"<li>{_html(item.text)}</li>" for item in point.excerpt.items)
-    return f"<p>{topic} {_html(point.excerpt.text)}</p>{items and f'<ul>{items}</ul>'}{source}"
+    paragraphs = (
+        f"<ul><li>{escape(text[2:])}</li></ul>" if text[:2] == "- " else f"<p>{escape(text)}</p>"
+        for text in point.paragraphs
+    )
+    return f"<p>{topic}</p>{''.join(paragraphs)}{source}"
 
 
 def _paginate(pieces: list[str]) -> bytes:

@@ -1,8 +1,6 @@
 """What a new plan covers."""
 
-import re
-
-from agents_lib.course_info.syllabus import look_up
+from agents_lib.course_info.exams import covered_by
 from agents_lib.planner.plan import Brief, Unit
 from agents_lib.planner.units import lecture_units, units_for, whole_course
 from agents_lib.practice.progress import TopicMastery
@@ -10,7 +8,6 @@ from agents_lib.state import Relevance
 from agents_lib.understanding.intents import Covers
 from core_lib.errors import UserError
 from rag_lib.course import Course
-from rag_lib.self_query import parse
 
 MOST_WEAK = 3
 
@@ -29,17 +26,8 @@ def new_brief(course: Course, covers: Covers, relevance: Relevance, mastery: lis
 
 def _open_scope(course: Course, covers: Covers, mastery: list[TopicMastery]) -> tuple[str, list[Unit]]:
     """With no subject named: what the syllabus says the exam covers, the weak topics, or everything."""
-    if covers == "midterm":
-        for passage in look_up(course, "Which lectures does the midterm cover?"):
-            covered = re.search(r"(?:cover|includ)\w* (.*)", passage.citation.quote)
-            if (
-                covered
-                and (files := course.documents("lecture", where := parse(covered[1]).filter))
-                and where
-            ):
-                return "the midterm", lecture_units(
-                    course, sorted({n for file in files for n in file.lectures})
-                )
+    if covers == "midterm" and (covered := covered_by(course, "midterm")):
+        return "the midterm", lecture_units(course, covered)
     weak = lecture_units(course, [each.lecture for each in mastery if each.needs_revision and each.lecture])
     if weak and covers != "course":
         return "your weakest topics", weak[:MOST_WEAK]

@@ -13,7 +13,7 @@ from agents_lib.understanding.intents import Explain, MakePlan, Practise, StartE
 from core_lib.markup import escape
 from rag_lib.course import Course
 from rag_lib.filters import from_json, to_json
-from rag_lib.keywords import STOPWORDS, stem, terms
+from rag_lib.keywords import STOPWORDS, stem
 from rag_lib.library import Library
 from rag_lib.ordinary_words import commonness
 from rag_lib.retriever import filter_miss, unsure_miss, unsure_note
@@ -24,10 +24,6 @@ from rag_lib.topics import nearest_topics, teaching_lectures
 
 Update = dict[str, Any]
 ECHOED_WORDS = 6
-FRAME = frozenset(
-    terms("hey hi ok wait pls please explain define mean tell give show example again whats even")
-)
-QUALIFIERS = 3  # More words than these around a topic are a story, which would mislead a search.
 EVERYDAY = 5.0  # On the Zipf scale. A course need not use such a word for a question to be about it.
 SURELY_TAUGHT = 0.9
 
@@ -91,11 +87,6 @@ def read(library: Library, model: Model | None, state: Task) -> Update:
             "" if whole_part or lost or (leans and relevance.purpose != "explain") else question.strip(" ?.!")
         )
         relevance.question = question if relevance.topic else ""
-    elif (
-        relevance.purpose != "explain"
-        and not 0 < len({*terms(question)} - {*terms(topic)} - FRAME) <= QUALIFIERS
-    ):
-        relevance.question = topic
     return {"relevance": relevance}
 
 
@@ -135,7 +126,7 @@ def _following(focus: Relevance, said: Relevance) -> Relevance:
 
 def _is_foreign(course: Course, topic: str) -> bool:
     """Whether it has a word of substance that the course never uses."""
-    used = course.keywords.among(course.documents())
+    used = course.words()
     words = (
         word
         for word in tokens(as_the_course_spells(course, topic))

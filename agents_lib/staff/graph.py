@@ -6,7 +6,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import Field
 
-from agents_lib.course_info.syllabus import Passage, in_markdown, look_up
+from agents_lib.course_info.syllabus import Passage, in_markdown, rule_on
 from agents_lib.courses import course_of
 from agents_lib.model import Model, ModelError
 from agents_lib.staff.comfort import comfort
@@ -65,7 +65,7 @@ def build_escalation(
 
     def write_note(state: EscalationState) -> dict[str, Any]:
         kind, course = kind_of(state), course_of(library, state.course)
-        policy = look_up(course, POLICY[kind]) if course and kind in POLICY else []
+        policy = rule_on(course, POLICY[kind]) if course and kind in POLICY else []
         happened = _asked(state)
         checked = _checked(state, kind, policy)
         note = Note(
@@ -100,7 +100,7 @@ def build_escalation(
     def offer(state: EscalationState) -> dict[str, Any]:
         """The note as staff would get it. Nothing is sent before a yes."""
         kind, course = kind_of(state), course_of(library, state.course)
-        policy = look_up(course, POLICY[kind]) if course and kind in POLICY else []
+        policy = rule_on(course, POLICY[kind]) if course and kind in POLICY else []
         words = quoted(shorten(_asked(state), SHOWN_CHARACTERS, placeholder="…"))
         question = (
             f"This would go to the course staff, with our last few messages:\n\n{words}\n\n"
@@ -109,7 +109,7 @@ def build_escalation(
         finding = Finding(
             route="escalate",
             text=f"This is the course's rule:\n\n{in_markdown(policy)}" if policy else "",
-            citations=[passage.citation for passage in policy],
+            citations=[citation for passage in policy for citation in passage.citations],
             approvals=[
                 Approval(
                     route="escalate", question=question, action={"question": _asked(state), "kind": kind}
@@ -157,7 +157,7 @@ def _checked(task: Task, kind: NoteKind, policy: list[Passage]) -> list[str]:
     recent = task.history[:-2][-6:]  # The last two are the request itself, and the offer.
     checked = [f"The {message.role} said: {shorten(message.text, 400)}" for message in recent]
     checked += [f"The {found.route} specialist found: {shorten(found.text, 400)}" for found in task.checked]
-    checked += [f"{passage.citation.path} says: {passage.shown}" for passage in policy]
+    checked += [f"{passage.citations[0].path} says: {passage.plain}" for passage in policy]
     if kind in POLICY and not policy:
         checked.append(f"No rule on {kind}s was found in the syllabus.")
     return checked or ["Nothing: the student asked for staff straight away."]

@@ -58,7 +58,7 @@ def is_pasted_problem(course: Course, text: str) -> bool:
     if len(words) < PASTED_WORDS:
         return False
     enough = PASTED_SHARE * (len(words) - 1)
-    assigned = course.keywords.among(course.documents("assignment"))
+    assigned = course.words(matching(category="assignment"))
     if sum(len(assigned.find_phrase(*pair)) > 0 for pair in pairwise(words)) < enough * SURELY_FOUND:
         return False
     hits = course.search(text, 3, matching(category="assignment"))

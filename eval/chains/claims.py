@@ -10,8 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from agents_lib.explainer.excerpts import Excerpt
-from agents_lib.explainer.support import check
+from agents_lib.explainer.support import Evidence, check
 from agents_lib.state import Citation
 from rag_lib.keywords import terms
 
@@ -31,8 +30,8 @@ def read_claims(split: str) -> pd.DataFrame:
     )
 
 
-def as_excerpt(passage: str) -> Excerpt:
-    return Excerpt(text=passage, citation=Citation(path="notes.pdf", page=1, quote=passage))
+def as_excerpt(passage: str) -> Evidence:
+    return Evidence(text=passage, citation=Citation(path="notes.pdf", page=1, quote=passage))
 
 
 def objection(sentence: str, passage: str) -> str:

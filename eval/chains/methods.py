@@ -20,7 +20,7 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel
 
 from agents_lib.explainer import build_explainer
-from agents_lib.explainer.excerpts import Excerpt
+from agents_lib.explainer.support import Evidence
 from agents_lib.explainer.writing import evidence_for, write_answer
 from agents_lib.model import Model, ModelError
 from agents_lib.relevancer import build_relevancer
@@ -43,7 +43,7 @@ class Case(BaseModel):
     id: str
     question: str
     reference: str
-    passages: list[Excerpt]
+    passages: list[Evidence]
     quoted: str
     on_gold_page: bool
 
@@ -74,7 +74,7 @@ def _cases(library: Library, questions: Sequence[Question]) -> Iterator[Case]:
                 question=question.question,
                 reference=question.answer,
                 passages=passages,
-                quoted=" ".join(excerpt.plain for excerpt in explanation.shown[:PASSAGES]),
+                quoted=" ".join(excerpt.plain for excerpt in explanation.excerpts[:PASSAGES]),
                 on_gold_page=any(question.is_answered_at(p.citation.path, p.citation.page) for p in passages),
             )
 
@@ -99,7 +99,7 @@ def run_chain(chain_type: str, chat: BaseChatModel, case: Case) -> str:
         warnings.simplefilter("ignore", LangChainDeprecationWarning)
         warnings.filterwarnings("ignore", "The apply_and_parse method is deprecated")
         chain = load_qa_chain(chat, chain_type, **options)
-        documents = [Document(passage.plain) for passage in case.passages]
+        documents = [Document(passage.text) for passage in case.passages]
         reply = chain.invoke({"input_documents": documents, "question": case.question + BE_BRIEF})
     return reply["output_text"].strip()
 
@@ -132,7 +132,7 @@ def answer_all(
                     "system": system,
                     "question": case.question,
                     "reference": case.reference,
-                    "passages": [passage.plain for passage in case.passages],
+                    "passages": [passage.text for passage in case.passages],
                     "answer": answer,
                     "words": len(answer.split()),
                     "calls": len(calls),

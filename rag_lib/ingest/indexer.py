@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import pairwise
 from uuid import uuid4
 
 import numpy as np
@@ -14,7 +15,7 @@ from core_lib.database import exclusive
 from core_lib.errors import NotFoundError, UserError
 from rag_lib import readers
 from rag_lib.catalogue import Catalogue, Version
-from rag_lib.chunking import Chunker
+from rag_lib.chunking import Chunker, Cut
 from rag_lib.embeddings import Embedder, Vectors
 from rag_lib.formulas import model
 from rag_lib.ingest import duplicates
@@ -149,25 +150,30 @@ class Indexer:
         progress("Embedding", done, len(entries))
         with ThreadPoolExecutor(1) as cutter:
             upcoming = cutter.submit(next, rounds, None)
-            while gists := upcoming.result():
+            while cuts := upcoming.result():
                 upcoming = cutter.submit(next, rounds, None)
-                vectors = self.embedder.encode([gist for each in gists.values() for gist in each])
-                ends = np.cumsum([len(each) for each in gists.values()])
-                yield dict(zip(gists, np.split(vectors, ends[:-1]), strict=True))
-                done += len(gists)
+                every = [cut for each in cuts.values() for cut in each]
+                gists, spans = [cut.gist for cut in every], [cut.spans for cut in every]
+                vectors, codes = self.embedder.encode_with_codes(gists, spans)
+                ends = np.cumsum([len(each) for each in cuts.values()])
+                for edition, (start, end) in zip(cuts, pairwise([0, *ends]), strict=True):
+                    chunks = pack_chunks([cut.chunk for cut in cuts[edition]])
+                    self.catalogue.store(
+                        course, edition, {"chunks": chunks, "codes": b"".join(map(bytes, codes[start:end]))}
+                    )
+                yield dict(zip(cuts, np.split(vectors, ends[:-1]), strict=True))
+                done += len(cuts)
                 progress("Embedding", done, len(entries))
 
-    def _cut(self, course: str, entries: list[Entry]) -> Iterator[dict[str, list[str]]]:
-        """Stores each document's chunks, and gives the texts to embed by edition, a round at a time."""
-        gists: dict[str, list[str]] = {}
+    def _cut(self, course: str, entries: list[Entry]) -> Iterator[dict[str, list[Cut]]]:
+        """Each document's chunks by its edition, a round at a time."""
+        cuts: dict[str, list[Cut]] = {}
         for entry in entries:
             blocks = self.catalogue.blocks(course, entry.key, entry.edition)
-            cuts = self.chunker.cut(blocks, entry.metadata.title)
-            self.catalogue.store(course, entry.edition, {"chunks": pack_chunks([cut.chunk for cut in cuts])})
-            gists[entry.edition] = [cut.gist for cut in cuts]
-            if sum(map(len, gists.values())) >= CHUNKS_PER_ROUND or entry is entries[-1]:
-                yield gists
-                gists = {}
+            cuts[entry.edition] = self.chunker.cut(blocks, entry.metadata.title)
+            if sum(map(len, cuts.values())) >= CHUNKS_PER_ROUND or entry is entries[-1]:
+                yield cuts
+                cuts = {}
 
 
 def commonest(reasons: dict[str, str]) -> str:

@@ -7,8 +7,8 @@ from itertools import groupby
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
+from core_lib.raised import Shift, shifted
 from rag_lib.documents import CELL_SEPARATOR, Block, Kind, Mark
-from rag_lib.readers.raised import Shift, shifted
 from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, SOFT_HYPHEN, clean
 
 WRAPPED_LINE_CHARACTERS = 55

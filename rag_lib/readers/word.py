@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from core_lib.raised import Shift
 from rag_lib.documents import Block, Content
 from rag_lib.readers.drawings import drawn_text, in_font
 from rag_lib.readers.equations import from_omml
 from rag_lib.readers.package import Element, Package
-from rag_lib.readers.raised import Shift
 from rag_lib.readers.runs import BREAK, Run, maths, one_block, opening_heading, paragraph, row, table
 from rag_lib.readers.word_lists import Lists
 from rag_lib.text import word_count

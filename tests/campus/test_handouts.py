@@ -32,7 +32,7 @@ def test_every_point_is_on_the_page_that_it_cites_and_reaches_both_files(sample_
     ]
     points = [point for section in handout.sections for point in section.points]
     assert "Aliasing" in [point.topic for point in points]
-    for citation in (point.excerpt.citation for point in points):
+    for citation in (point.citation for point in points):
         with pymupdf.open(stream=course.original(citation.path)) as pdf:
             assert letters(citation.quote) in letters(pdf[citation.page - 1].get_text())
     for text in map(text_of, write_handout(handout, tmp_path, [3, 8])):

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents_lib.explainer.excerpts import Excerpt
-from agents_lib.explainer.support import check
+from agents_lib.explainer.support import Evidence, check
 from agents_lib.state import Citation
 from eval.chains.claims import FAITHFUL, as_excerpt, judge_claims, read_claims
 from rag_lib.sentences import sentence_spans
@@ -21,9 +20,9 @@ def test_most_paraphrases_are_cited_and_planted_errors_are_not(split):
 def test_a_sentence_of_the_course_supports_itself_among_other_passages():
     evidence = [as_excerpt(passage) for passage in PASSAGES[:12]]
     for excerpt in evidence:
-        for start, end in sentence_spans(excerpt.plain):
-            verdict = check(excerpt.plain[start:end], evidence)
-            assert (verdict.objection, verdict.citation.quote) == ("", excerpt.plain[start:end])
+        for start, end in sentence_spans(excerpt.text):
+            verdict = check(excerpt.text[start:end], evidence)
+            assert (verdict.objection, verdict.citation.quote) == ("", excerpt.text[start:end])
 
 
 def test_a_term_from_the_next_sentence_cannot_stand_in_for_one_that_is_said_twice():
@@ -34,7 +33,7 @@ def test_a_term_from_the_next_sentence_cannot_stand_in_for_one_that_is_said_twic
 
 def test_the_quote_is_the_pages_own_text_of_the_supporting_sentence():
     page = "Power is energy per second. A sinusoid has average power A2/2."
-    excerpt = Excerpt(text=page.replace("A2", "A²"), citation=Citation(path="a.pdf", page=2, quote=page))
+    excerpt = Evidence(text=page.replace("A2", "A²"), citation=Citation(path="a.pdf", page=2, quote=page))
     verdict = check("The average power of a sinusoid is $A^2/2$.", [excerpt])
     assert verdict.is_supported
     assert verdict.citation.quote == "A sinusoid has average power A2/2."

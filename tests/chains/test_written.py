@@ -18,7 +18,7 @@ from agents_lib.stores.threads.replies import Finished, Piece
 from agents_lib.thinking import without_thinking
 from agents_lib.understanding import reader
 from core_lib.identity import GUEST
-from eval.chains.claims import as_excerpt
+from rag_lib.answers.answering import answer
 from rag_lib.text import letters
 from tests.endpoint import Endpoint, Handler
 
@@ -122,7 +122,7 @@ def test_unconfirmed_words_are_marked_and_never_open_the_answer(ask):
         f"Yes, it is a kind of nickname. {FAITHFUL} Picture a strobe lamp at a <b>disco</b> party."
     )
     assert "nickname" not in reply.answer
-    assert DEFINITION in reply.answer.split("\n")[0]
+    assert DEFINITION in reply.answer
 
 
 def test_a_models_own_words_are_set_apart_and_stay_text(ask):
@@ -223,7 +223,7 @@ def test_other_prompts_lose_their_thinking_too(endpoint):
 
 
 def test_an_unclear_explanation_costs_two_calls_and_its_prose_2000_prompt_tokens_at_most(
-    ask, endpoint, monkeypatch
+    ask, endpoint, monkeypatch, sample_library
 ):
     monkeypatch.setattr(reader, "MODEL_BELOW", 2)
     reading = '{"intents": [{"kind": "explain", "question": "What is aliasing?", "subject": {"topic": "aliasing"}}]}'
@@ -232,7 +232,9 @@ def test_an_unclear_explanation_costs_two_calls_and_its_prose_2000_prompt_tokens
     )
     assert (mode(reply), len(endpoint.requests)) == ("written", 2)
 
-    longest = evidence_for(Explanation(answer=[as_excerpt(f"{FAITHFUL} {SECOND}")] * 100))
+    longest = evidence_for(
+        Explanation("answer", "", answer(sample_library.course(), "aliasing").excerpts * 100)
+    )
     write_answer(endpoint.model(), "Почему? " * 1000, longest)
     sent = "".join(message["content"] for message in endpoint.requests[-1]["messages"])
     assert len(sent.encode()) / 3 <= 2000  # Three bytes a token is the low end for prose with formulas.

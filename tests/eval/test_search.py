@@ -5,15 +5,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rag_lib.documents import Chunk, Document, Metadata
+from rag_lib.documents import Chunk, Document, Line, Metadata
 from rag_lib.keywords import KeywordIndex, Words, terms
+from rag_lib.sentences import sentence_spans
 from rag_lib.spelling import corrected
 from rag_lib.word_scores import word_scores
 
 
 def words_of(*texts, hidden=()):
     documents = [Document(str(n), "course", f"{n}.md", Metadata(), None) for n in range(len(texts))]
-    index = KeywordIndex(documents, [Chunk(text, "", None, 0, 0) for text in texts], np.arange(len(texts)))
+    lines = [tuple(Line(0, *span, 0, 0, 0, 0) for span in sentence_spans(text)) for text in texts]
+    joined = [
+        " ".join(text[line.start : line.end] for line in own) for text, own in zip(texts, lines, strict=True)
+    ]
+    chunks = [Chunk(text, "", None, 0, 0, lines=own) for text, own in zip(joined, lines, strict=True)]
+    index = KeywordIndex(documents, chunks, np.arange(len(texts)))
     return Words(index, np.array([n not in hidden for n in range(len(texts))], dtype=bool))
 
 

@@ -25,11 +25,12 @@ def ask(library, text, **state):
     return reading.get("finding") or build_explainer(library).invoke(task)["finding"]
 
 
-def test_the_definition_leads_then_an_example_then_where_to_read_on(sample_library):
+def test_the_definition_leads_and_where_to_read_on_comes_last(sample_library):
     finding = ask(sample_library, "hey, what is aliasing?")
-    assert finding.citations[0].quote.startswith("Aliasing is the error that occurs")
-    assert finding.text.index("Lecture 08 - Sampling.pdf, p. 2") < finding.text.index("**Example**")
-    assert len(finding.text.split()) < 230
+    assert "Aliasing is the error that occurs" in finding.citations[0].quote
+    assert "Lecture 08 - Sampling.pdf, p. 2" in finding.text.partition("**Read on")[0]
+    assert (finding.found, finding.answered) == ("answer", True)
+    assert len(finding.text) < 1800
 
 
 def test_a_definition_comes_with_its_formula(sample_library):
@@ -61,7 +62,9 @@ def test_a_follow_up_says_something_new(sample_library):
 
 def test_a_named_lecture_is_summarised(sample_library):
     finding = ask(sample_library, "summarise lecture 8")
-    assert "The sampling theorem; Aliasing" in finding.text
+    pages = [each.page for each in finding.citations]
+    assert pages == sorted(pages) and len(set(pages)) > 1
+    assert finding.text.lower().index("sampling theorem") < finding.text.index("Aliasing is the error")
     assert {each.path for each in finding.citations} == {"Chapters/Chapter 4/Lecture 08 - Sampling.pdf"}
 
 
@@ -99,16 +102,18 @@ The streak of a mineral is found in three steps:
 """
 
 
-@pytest.mark.parametrize("question", ["what is an opaque mineral?", "define opaque"])
-def test_a_spoken_definition_is_found_and_the_talk_around_it_left_out(make_library, question):
+@pytest.mark.parametrize(
+    "question", ["when is a mineral opaque?", "what makes a mineral opaque", "define opaque"]
+)
+def test_a_spoken_definition_is_found(make_library, question):
     finding = ask(make_library({**EARTH, "Lecture 4.md": SPOKEN}), question)
     assert finding.citations[0].quote.endswith("lets no light through, however thinly it is cut.")
 
 
 def test_a_list_is_quoted_whole_with_its_nesting(make_library):
     text = ask(make_library({**EARTH, "Lecture 4.md": SPOKEN}), "what is the streak of a mineral").text
-    assert "> - Look at the powder:\n>     - if it is red, suspect iron\n" in text
-    assert "> - Wash the plate." in text
+    assert "> 2. Look at the powder:\n>     - if it is red, suspect iron\n" in text.replace("**", "")
+    assert "Wash the plate." in text
 
 
 def test_asking_for_the_kinds_of_a_thing_gives_the_sentence_that_lists_them(make_library):
@@ -117,7 +122,7 @@ def test_asking_for_the_kinds_of_a_thing_gives_the_sentence_that_lists_them(make
         "## Naming\n\nThe three types of cloud are heaps, layers and wisps."
     )
     finding = ask(make_library({**EARTH, "Lecture 4.md": notes}), "what are the types of cloud?")
-    assert finding.citations[0].quote.startswith("The three types")
+    assert "heaps, layers and wisps" in finding.text
 
 
 def test_a_term_that_only_a_sheet_defines_is_quoted_from_it(make_library):

@@ -18,10 +18,10 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Inches, Pt
 
+from core_lib.raised import shifted
 from rag_lib.ingest.metadata import describe
 from rag_lib.readers import UnreadableError, read
 from rag_lib.readers.losses import lost_share
-from rag_lib.readers.raised import shifted
 from rag_lib.readers.runs import BREAK, Run, paragraph
 from rag_lib.text import letters
 from tests.rag.files import GLACIERS, MARKER, TIDES, VOLCANOES, docx, entries, found, pdf, pptx, typeset

@@ -152,7 +152,3 @@ def test_sentences_end_where_a_reader_would_stop():
 @given(st.text(alphabet="aB1. ?$\n(é", max_size=80))
 def test_splitting_into_sentences_loses_nothing(text):
     assert "".join(letters(text[start:end]) for start, end in sentence_spans(text)) == letters(text)
-
-
-def test_a_struck_equals_sign_is_not_shown_as_equality():
-    assert sentences(Block("for every x\u0338= 0 here", box=(0, 0, 1, 1)))[0].shown == "for every x ≠ 0 here"

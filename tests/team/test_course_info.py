@@ -10,8 +10,16 @@ from tests.team.syllabi import SAMPLE, TERSE, TERSE_SYLLABUS
 
 
 def mistakes(course, expected):
-    said = {question: " ".join(each.shown for each in look_up(course, question)) for question in expected}
-    return {q: said[q] for q, words in expected.items() if (words not in said[q] if words else said[q])}
+    """A fact must be shown, and a question with no answer must not be told that it has one."""
+    replies = {question: look_up(course, question) for question in expected}
+    said = {
+        question: " ".join(each.plain for each in passages) for question, (_, passages) in replies.items()
+    }
+    return {
+        q: said[q]
+        for q, words in expected.items()
+        if (words not in said[q] if words else replies[q][0] == "answer")
+    }
 
 
 def test_a_syllabus_in_prose(sample_library):
@@ -25,9 +33,9 @@ def test_a_syllabus_of_tables_and_lists(make_library):
 def test_a_deadline_that_is_only_on_the_sheet(make_library):
     sheets = {f"hw{n}.md": f"# Homework {n}\n\nDue: March {n + 10}\n\n1. Name {n} rocks." for n in (1, 2)}
     course = make_library(sheets | {"lab2.md": "# Lab 2\n\nDue: April 5\n\n1. Scratch a rock."}).course()
-    [passage] = look_up(course, "when is homework 2 due?")
-    assert (passage.citation.path, passage.citation.quote) == ("hw2.md", "Due: March 12")
-    assert [each.citation.quote for each in look_up(course, "when is lab 2 due?")] == ["Due: April 5"]
+    found, [passage] = look_up(course, "when is homework 2 due?")
+    assert (found, passage.citations[0].path, passage.plain) == ("answer", "hw2.md", "Due: March 12")
+    assert [each.plain for each in look_up(course, "when is lab 2 due?")[1]] == ["Due: April 5"]
 
 
 def test_each_question_is_answered(tutor):
@@ -44,7 +52,7 @@ def test_a_follow_up_asks_the_same_of_something_else(tutor):
 )
 def test_what_the_syllabus_does_not_say_is_offered_to_staff(tutor, answer, notes):
     reply = talk(tutor, "Is there a lab fee?")
-    assert reply.answer.startswith("The syllabus does not say.") and not reply.citations
+    assert reply.answer.startswith("The syllabus does not say") and reply.found != "answer"
     assert talk(tutor, answer).pending_approval is None
     assert [held.note.happened for held in tutor.desk.inbox(OPERATOR)] == notes
 
@@ -54,7 +62,7 @@ def test_a_model_may_only_pick_a_sentence(sample_library, number, answered):
     with Endpoint(f'{{"sentence": {number}}}') as endpoint:
         graph = build_course_info(sample_library, endpoint.model())
         finding = graph.invoke(task("info", "will a scanned paper copy be fine?"))["finding"]
-    assert (len(endpoint.requests), finding.answered, bool(finding.citations)) == (1, answered, answered)
+    assert (len(endpoint.requests), finding.answered, finding.found == "answer") == (1, answered, answered)
 
 
 @pytest.mark.parametrize(

@@ -36,13 +36,15 @@ def caller_for(student: str | None) -> Caller:
     return GUEST if student is None else Caller(role="student", id=student.strip())
 
 
-def show(markdown: str) -> None:
-    """Typeset on a terminal, and as it is into a pipe."""
-    if not sys.stdout.isatty():
+def show(markdown: str, *, typeset: bool = False) -> None:
+    """Typeset on a terminal, with its maths in plain characters, and as it is into a pipe."""
+    if not (typeset or sys.stdout.isatty()):
         print(markdown, flush=True)
         return
     from rich.console import Console
     from rich.markdown import Markdown
 
+    from campus_lib.delivery.plain_text import without_latex
+
     console = Console()
-    console.print(Markdown(markdown), width=min(console.width, 100))
+    console.print(Markdown(without_latex(markdown)), width=min(console.width, 100))

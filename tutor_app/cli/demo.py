@@ -34,5 +34,5 @@ def demo() -> None:
     print(summary(SAMPLE_NAME, home.library.files(SAMPLE_NAME)))
     for question in QUESTIONS:
         print(f"\n\n>>> {question}\n")
-        show(home.tutor.ask(question, GUEST, SAMPLE_NAME).answer)
+        show(home.tutor.ask(question, GUEST, SAMPLE_NAME).answer, typeset=True)
     print(f"\n\nAsk your own: {prefix}tutor chat")

@@ -4,26 +4,23 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from agents_lib.explainer.choosing import Chooser
-from agents_lib.explainer.excerpts import Statement
 from agents_lib.model import ModelError
 from agents_lib.practice.problems.catalogue import Catalogue
 from agents_lib.practice.problems.placing import prose
 from agents_lib.practice.problems.problem import Problem, Scheme
 from agents_lib.practice.problems.turn import Turn
-from agents_lib.sources import reference
-from agents_lib.state import Citation, Purpose
+from agents_lib.sources import citations_of, quotation, reference
+from agents_lib.state import Citation
 from core_lib.markup import escape
+from rag_lib.answers.answering import settle
+from rag_lib.answers.scoring import gather, score
 from rag_lib.filters import matching
 from rag_lib.keywords import terms
-from rag_lib.problems import asks_something
+from rag_lib.scope import EVIDENCE
 
 NUDGE_WORDS = 45
-SUBJECT_WORDS = 4
-_SPOKEN = re.compile(
-    r"^(And|So|Now|Well|But|OK|Because|Clearly)\b"
-    r"|\b(I|[Yy]ou|[Ll]et's|sort of|kind of|of course|this|these)\b"
-)
+ROOM = 1700  # Characters, for all of a problem's passages.
+MOST_PASSAGES = 3
 _IN_ANY_PROBLEM = frozenset(
     terms(
         "consider suppose assume let find determine compute calculate obtain show sketch plot give given "
@@ -58,22 +55,24 @@ def readings(catalogue: Catalogue, problem: Problem, part: str = "") -> Iterator
         recall = f"Recall this, from {reference(definition.source)}:\n\n> {escape(definition.sentence)}"
         yield Hint(recall, definition.source)
     # A problem that is mostly a figure says little, and then its topic is the best guide.
-    purpose: Purpose = "explain" if len(subject.split()) >= SUBJECT_WORDS else "define"
-    question = subject if purpose == "explain" else problem.topic
-    lectures = [problem.lecture] if problem.lecture else []
-    hits = course.search(f"{problem.topic}: {subject}", 8, matching(category="lecture", lecture=lectures))
-    chooser = Chooser(course, question, purpose, hits, lectures)
-    said = definition.source.quote if definition else ""
-    leads = sorted((each for each in chooser.leads() if each.sentence.text != said), key=_drawbacks)
-    if not leads:
+    question, where = f"{problem.topic}: {subject}", matching(category="lecture", lecture=problem.lecture)
+    if not (hits := course.search(question, EVIDENCE, where)):
         return
-    yield _quoting("This bears on it, in", leads[0])
-    examples = [each for each in chooser.examples(leads[0]) if each.block != leads[0].block][:1]
-    if examples and not _drawbacks(examples[0]):
-        yield _quoting("Follow the example that begins like this, in", examples[0])
-    used = [each.block for each in (leads[0], *examples)]
-    if further := next((each for each in leads if each.block not in used and not _drawbacks(each)), None):
-        yield _quoting("You may also need this, from", further)
+    scored = score(course, *gather(course, question, hits, where))
+    given = scored.already_in(f"{definition.sentence if definition else ''} {problem.wording}")
+    # Lectures set exercises too, and one of those is no help with another.
+    scored = scored.favouring(-2 * scored.signals["sets_a_task"]).avoiding(given)
+    for place, passage in enumerate(
+        settle(course, scored, ROOM).excerpts[: MOST_PASSAGES - bool(definition)]
+    ):
+        lead_in = (
+            "Follow this example"
+            if passage.has_example
+            else "You may also need this"
+            if place
+            else "This bears on it"
+        )
+        yield Hint(f"{lead_in}:\n\n{quotation(passage)}", citations_of(passage)[0])
 
 
 def nudge(turn: Turn, problem: Problem, hint: Hint) -> str:
@@ -100,25 +99,3 @@ def _subject(problem: Problem, part: str) -> str:
     return " ".join(
         word for word in prose(text).split() if len(word) > 2 and set(terms(word)) - _IN_ANY_PROBLEM
     )
-
-
-def _drawbacks(statement: Statement) -> int:
-    """Lectures set exercises too, transcripts chat, and a sentence may be nothing without its formula."""
-    text = statement.sentence.text
-    return (
-        asks_something(text)
-        + bool(_SPOKEN.search(text))
-        + (statement.sentence.garbled or not text.endswith("."))
-    )
-
-
-def _quoting(lead_in: str, statement: Statement) -> Hint:
-    sentence, document = statement.sentence, statement.document
-    reading = Citation(
-        path=document.path,
-        page=statement.block.page,
-        quote=sentence.text,
-        title=document.title,
-        see_page=sentence.garbled,
-    )
-    return Hint(f"{lead_in} {reference(reading)}:\n\n> {escape(sentence.shown)}", reading)

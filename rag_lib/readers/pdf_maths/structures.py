@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from core_lib.raised import Shift, shifted
 from rag_lib.documents import Box
 from rag_lib.formulas.symbols import LARGE_OPERATORS, RELATIONS
 from rag_lib.readers.pdf_maths.atoms import AXIS, SCRIPT_SIZE, Atom, combined, spelt, union
 from rag_lib.readers.pdf_maths.fonts import BRACE_TIP
 from rag_lib.readers.pdf_maths.glyphs import CLOSING, OPENING
 from rag_lib.readers.pdf_maths.lines import as_one, attached, lines, segments
-from rag_lib.readers.raised import Shift, shifted
 
 MAX_RULES = 400  # On a page. More are the hatching of a figure.
 MAX_DEPTH = 12

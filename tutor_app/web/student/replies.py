@@ -3,19 +3,23 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import streamlit as st
-from rapidfuzz import fuzz, process
 
+from agents_lib.practice.problems.printed import ON_THE_PAGE
+from core_lib.markup import MATHS
+from rag_lib.sentences import PLACEHOLDER
 from tutor_app.web.client import Api, Json
 from tutor_app.web.display import picture
-from tutor_app.web.student.sources import needs_close_up, show_close_up, show_sources
+from tutor_app.web.student.sources import show_passage, show_sources
 
 QUOTATION = re.compile(r"(?:^>.*\n?)+", re.MULTILINE)
-HASH_IN_NAME = re.compile(r"(?<=\()[0-9a-f]{32}_(?=\S+\.\w+[,)])")  # As course sites name their downloads.
+SOURCE_LINE = re.compile(r"\n>\n> — .*\n?$")
+HASH_IN_NAME = re.compile(r"(?<=[( *])[0-9a-f]{32}_(?=\S+\.\w+[,)])")  # As course sites name their downloads.
 PICTURE_HINT = " Open it for the figures and formulas."
-MOST_CLOSE_UPS = 3
+MOST_PICTURES = 12
 
 
 class Illustration(NamedTuple):
@@ -28,18 +32,22 @@ class Illustration(NamedTuple):
 
 def show_reply(api: Api, reply: Json) -> None:
     key, answer = reply["trace_id"], reply["answer"]
-    illustrations = [*_as_printed(api, reply), *_close_ups(api, reply)]
+    illustrations = [*_as_printed(api, reply), *islice(_passages(api, reply), MOST_PICTURES)]
     rest = answer
     for number, each in enumerate(sorted(illustrations, key=lambda each: answer.find(each.text))):
         before, found, after = rest.partition(each.text)
         if found:
             _markdown(before)
-            st.container(key=f"statement-{key}-{number}" if each.replaces_text else None).markdown(found)
-            rest = after.replace(PICTURE_HINT, "", 1)
+            gaps = "gaps-" * (PLACEHOLDER in found or ON_THE_PAGE in found)
+            st.container(key=f"statement-{gaps}{key}-{number}" if each.replaces_text else None).markdown(
+                found
+            )
+            rest = after.replace(PICTURE_HINT, "", 1).removeprefix("\n>\n")
         if each.text in answer:
             each.draw()
     _markdown(rest)
-    show_sources(api, reply["citations"], key)
+    readings = [each for finding in reply["findings"] for each in finding["detail"].get("readings", [])]
+    show_sources(api, [*reply["citations"], *readings], key)
 
 
 def _markdown(text: str) -> None:
@@ -65,11 +73,18 @@ def _show_printed(api: Api, printed: Json) -> None:
         picture(api.address("picture", path=path, link=link), f"A figure from {path}", kind="figure")
 
 
-def _close_ups(api: Api, reply: Json) -> Iterator[Illustration]:
-    """Each goes under its quotation or, in a written answer, under the whole explanation."""
-    for finding in reply["findings"]:
-        if finding["route"] == "explain" and finding["text"]:
-            stretches = QUOTATION.findall(finding["text"]) or [finding["text"]]
-            for citation in list(filter(needs_close_up, finding["citations"]))[:MOST_CLOSE_UPS]:
-                text, *_ = process.extract(citation["quote"], stretches, scorer=fuzz.partial_ratio)[0]
-                yield Illustration(text, partial(show_close_up, api, citation))
+def _passages(api: Api, reply: Json) -> Iterator[Illustration]:
+    """A passage with maths or a figure is shown as it was printed. Plain prose reads better as text."""
+    for finding in (each for each in reply["findings"] if each["route"] == "explain"):
+        citations = iter(finding["citations"])
+        for text, pages in zip(
+            QUOTATION.findall(finding["text"]), finding["detail"].get("pages", []), strict=False
+        ):
+            cited = [each for each in islice(citations, pages) if each["box"]]
+            needed = any(each["see_page"] for each in cited)
+            if cited and (needed or MATHS.search(text)):
+                draw = partial(show_passage, api, cited, on_phones=needed)
+                yield Illustration(SOURCE_LINE.sub("", text), draw, replaces_text=True)
+        for citation in citations:  # Those of a written answer.
+            if citation["see_page"] and citation["box"]:
+                yield Illustration(finding["text"], partial(show_passage, api, [citation], on_phones=True))

@@ -9,8 +9,8 @@ from core_lib.markup import escape
 from tutor_app.web.client import Api, Json
 from tutor_app.web.display import picture
 
-BUTTONS_SHOWN = 4
-FORMULA_REACH, DIALOG_REACH = 25, 160  # Points below the quote.
+BUTTONS_SHOWN = 5
+DIALOG_REACH, MARGIN = 160, 2  # Points below the quote, and around a passage.
 MOST_QUOTES, QUOTE_CHARACTERS = 8, 1200  # They travel in a URL.
 
 
@@ -31,13 +31,15 @@ def show_sources(api: Api, citations: list[Json], key: str) -> None:
             st.dialog(escape(_title(cited[0])), width="medium", position="right")(_open)(api, cited)
 
 
-def show_close_up(api: Api, citation: Json) -> None:
-    picture(_address(api, [citation], FORMULA_REACH), f"{_label(citation)}, at the quote", kind="cutting")
-
-
-def needs_close_up(citation: Json) -> bool:
-    """Extraction has scrambled a formula, which is then shown from the page without waiting for a click."""
-    return citation["see_page"] and _is_pdf(citation)
+def show_passage(api: Api, cited: list[Json], *, on_phones: bool) -> None:
+    """A phone has the text instead, unless some of it is legible only on the page."""
+    for citation in cited:
+        left, top, right, bottom = citation["box"]
+        box = [left - 2 * MARGIN, top - MARGIN, right + 2 * MARGIN, bottom + MARGIN]
+        address = api.address(
+            "page", path=citation["path"], page=citation["page"], quote=_quotes([citation]), box=box
+        )
+        picture(address, f"{_label(citation)}, as printed", kind="cutting" if on_phones else "cutting wide")
 
 
 def _open(api: Api, cited: list[Json]) -> None:
@@ -54,9 +56,8 @@ def _show_page(api: Api, cited: list[Json], pages: int) -> None:
     path, own_page = cited[0]["path"], cited[0]["page"]
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         views = [f"Quote on p. {own_page}", "Whole pages"]
-        view = st.segmented_control(
-            "View", views, default=views[0], required=True, label_visibility="collapsed"
-        )
+        first = views[not _quotes(cited)]  # Further reading quotes nothing.
+        view = st.segmented_control("View", views, default=first, required=True, label_visibility="collapsed")
         pdf = f"{api.address('pdf', path=path)}#page={own_page}"
         st.link_button("PDF", pdf, icon=":material/open_in_new:", type="tertiary")
     if view == views[0]:
@@ -91,7 +92,7 @@ def _address(api: Api, cited: list[Json], reach: int | None = None) -> str:
 
 def _quotes(cited: list[Json]) -> list[str]:
     cited = cited[:MOST_QUOTES]
-    return [citation["quote"][: QUOTE_CHARACTERS // len(cited)] for citation in cited]
+    return [citation["quote"][: QUOTE_CHARACTERS // len(cited)] for citation in cited if citation["quote"]]
 
 
 def _is_pdf(citation: Json) -> bool:

@@ -1,63 +1,21 @@
-"""What a sentence's wording shows: that it defines, gives an example, leans on another, or is only talk."""
+"""Where a course defines a topic. In a long course that is seldom where it uses the topic most."""
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import reduce
 
-from rag_lib.keywords import stem, terms
+import numpy as np
+
+from rag_lib.keywords import Words, stem, terms
 from rag_lib.text import tokens
 
-
-def _cue(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
-LABEL = _cue(
-    r"(definition|theorem|lemma|corollary|proposition|property|(worked )?example|определение|теорема|пример)"
-    r"(\s+[\d.]+)?(\s*\(.*\))?[.:]?$"
+REACH = 5  # Words on either side of the topic.
+_CUES = ("defined", "definition", "called", "referred", "said", "means", "known", "says", "states", "denotes")
+_VERBS = ("is", "are", "if")
+_FILLER = re.compile(
+    r"((and|so|but|now|well|then|also|basically|essentially|specifically|namely|in fact),? )+", re.I
 )
-DEFINITION_LABEL = _cue(r"definition|определение")
-RESULT_LABEL = _cue(r"\b(definition|theorem|lemma|proposition|определение|теорема)\b")
-EXAMPLE_LABEL = _cue(r"\b(example|пример)")
-CAPTION = _cue(r"(fig(ure|\.)|table|transparency)\s*\d")
-EXAMPLE = _cue(
-    r".{0,28}\b(for (example|instance)|an example|e\.g\.|например)|(let us |let.s |now )?(consider|suppose|imagine)\b"
-)
-LEANS_BACK = _cue(
-    r"(this|that|these|those|it|its|they|their|he|she|his|her|such|thus|so|hence|therefore|then|and|but|also|here|"
-    r"however|otherwise|similarly|likewise|conversely|instead|in (other words|this|that|contrast|particular)|"
-    r"for (example|instance)|as a result|the (same|latter|former|reason|resulting)|он[аои]?|это\w*|поэтому)\b"
-)
-ANNOUNCES = _cue(
-    r"\b(we(.ll| can now| will| shall| are going to|.re going to| want to)|i(.ll| will|.m going to| want to|.d like)|"
-    r"let(.s| me| us)|before we|in lecture \d|"
-    r"(next|last|previous|this|today.s) (lecture|chapter|time|section|series|theorem)|"
-    r"we (defined|described|proved|saw|discussed|introduced|talked|looked)|you (will|should) be able|"
-    r"(shown|illustrated) in figure|copyright|licen[sc]e|https?)\b"
-)
-# A lecturer pointing at the board, which a reader cannot see.
-POINTS = _cue(
-    r"\b(here|below|above[.,]|all right|ok(ay)?|now|well,|i (show|indicate|have)\w*|i.ve|that.s|over to|this one)(\b|$)"
-)
-SETS_A_TASK = _cue(
-    r"(be able to|explain|describe|identify|define|discuss|understand|evaluate|analy[sz]e|contrast|list)\b"
-)
-
-# Speech opens most sentences with these, and they lean on nothing.
-FILLER = _cue(r"((and|so|but|now|well|then|also|basically|essentially|specifically|namely|in fact),? )+")
-ASIDE = _cue(
-    r"\b(i|you (might|may|can) (just )?(want|think|recall)|as you.ll|by the way|keep in mind)\b(?![.)(\[])"
-)
-
-ASKS_FOR_A_LIST = _cue(
-    r"\b(types|kinds|forms|stages|steps|phases|parts|components|properties|characteristics|features|functions(?= of)|"
-    r"causes|factors|symptoms|assumptions|axioms|advantages|disadvantages|benefits|sources)\b"
-)
-ENUMERATES = _cue(r"(:|\b(are|includes?|including|namely)\b)[^,.]+,([^,.]{1,50},)* [^,.]{0,50}\b(and|or) ")
-COUNTS = _cue(r"\b(two|three|four|five|six|seven|eight|several|following)( \w+){0,2} \w+s\b")
-
-SPEECH = 0.3  # Of `talkiness`.
-
-_SPOKEN = re.compile(r"\b(And|So|Now|Well|OK|I|here|that.s|we.ve)\b")
+_LABEL = re.compile(r"^definition[\d. ]*(\(.*?\))?[.:] ", re.IGNORECASE)
 _NAMES = re.compile(
     r"\b(called|known as|termed|referred to as|refer to as|term|define|call( \w+)?|называ\w+)( an?| the)?$"
 )
@@ -74,20 +32,21 @@ _CONDITION = re.compile(r"(\w+ ){0,2}(if|when|provided)\b")
 _IS = re.compile(r"\b(is|are)( said to be| called)?( (?!not|no|an?\b|the)\w+){0,4}$")
 
 
-@lru_cache(maxsize=4096)
-def talkiness(paragraph: str) -> float:
-    """From 0 for written notes to 1 for a transcript of someone at the board."""
-    return min(1.0, 25 * len(_SPOKEN.findall(paragraph)) / max(25, len(paragraph.split())))
-
-
-def leans_back(sentence: str, paragraph: str) -> bool:
-    if talkiness(paragraph) > SPEECH and (filler := FILLER.match(sentence)):
-        sentence = sentence[filler.end() :]
-    return bool(LEANS_BACK.match(sentence))
-
-
-def is_chatter(sentence: str, paragraph: str) -> bool:
-    return talkiness(paragraph) > SPEECH and bool(ASIDE.search(sentence) or POINTS.search(sentence))
+def defining_chunks(words: Words, topic: Sequence[str], limit: int) -> list[int]:
+    """The chunks in which one sentence has all these terms and a word such as "called", nearest first."""
+    index, found = words.index, [words.find(term) for term in topic]
+    if not found:
+        return []
+    sentences = reduce(np.intersect1d, (index.sentence_at[at] for at in found))
+    at = np.concatenate(found)
+    at = at[np.isin(index.sentence_at[at], sentences)]
+    distances = np.arange(1, REACH + 1)
+    nearness = np.zeros(len(at))
+    for side in (distances, -distances):
+        nearness += index.are_among(at[:, None] + side, _CUES) @ (2 / distances)
+    nearness += index.are_among(at + 1, _VERBS)
+    best = at[np.argsort(-nearness, kind="stable")[: np.count_nonzero(nearness)]]
+    return list(dict.fromkeys(index.chunk_at[best].tolist()))[:limit]
 
 
 def defines(sentence: str, topic: str) -> float:
@@ -112,7 +71,8 @@ def defines(sentence: str, topic: str) -> float:
 
 def _main_clause(sentence: str, topic: str) -> str:
     """Without "Said another way," before it, or ", in both cases," between the topic and its verb."""
-    sentence = sentence[filler.end() :] if (filler := FILLER.match(sentence)) else sentence
+    sentence = _LABEL.sub("", sentence)
+    sentence = sentence[filler.end() :] if (filler := _FILLER.match(sentence)) else sentence
     for aside in (r"^(\w+ ){0,3}\w+, ", r",( [\w-]+){1,7},(?= is| are)"):
         if (found := re.search(aside, sentence)) and not set(terms(topic)) & set(terms(found[0])):
             sentence = sentence.replace(found[0], "", 1)
