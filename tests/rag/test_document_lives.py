@@ -95,6 +95,7 @@ class Lives(RuleBasedStateMachine):
         self.library = Library(self.engine, NoVectors(), NoVectors(), clock=lambda: self.now)
         self.marks = (f"mark{number}" for number in count())
         self.versions = []  # Every text that there has been, since an instructor keeps old copies.
+        self.never_closed = {}  # The marks of each document that was open when last seen, and may come back.
         self.withheld = {}  # Each withheld mark, and when a release opens it.
 
     def teardown(self):
@@ -260,7 +261,13 @@ class Lives(RuleBasedStateMachine):
         everything = self.texts(unlocked=True)
         assert {s.entry.path for s in self.library.files() if s.is_in_use and not s.locked} == set(shown)
         for state in self.library.files():
-            for mark in set(everything.get(state.entry.path, ())) - readable:
+            if state.locked:
+                self.never_closed.pop(state.document_id, None)
+            elif state.is_in_use:
+                self.never_closed[state.document_id] = shown[state.entry.path]
+        public = {mark for marks in self.never_closed.values() for mark in marks}
+        for state in self.library.files():
+            for mark in set(everything.get(state.entry.path, ())) - public:
                 self.withheld.setdefault(mark, state.opens)
 
 
