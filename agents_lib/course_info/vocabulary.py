@@ -72,7 +72,8 @@ _EXPECTED = {
     r"^\W*where|(?:what|which) room": r"room|hall|building|theatre|online|library|"
     r"site|http|\b(?:at|in|on|via) "
     r"(?:the )?(?-i:[A-Z])|location|\|",
-    r"worth|weight|percent|how much.*count|breakdown|grade.*(?:calculated|determined)": r"%|percent|points|marks|half|third|quarter|\| \d",
+    r"worth|weight|percent|how much.*count|breakdown|grade.*(?:calculated|determined)": r"%|"
+    r"percent|points|marks|half|third|quarter|\| \d",
     r"e-?mail(?: address)?\W*$": r"@|\bat\b",
     r"^\W*who\b": r"\b(?:dr|prof\w*|instructor|assistant)\b.*(?-i:[A-Z][a-z]+)",
     r"how long": r"\d|hour|minute|day|week|page|word",
