@@ -86,11 +86,14 @@ class Course:
 
     def banks(self) -> dict[str, bytes]:
         """The instructor's problem banks. They hold keys, so they are for the exerciser and no front."""
-        return {
-            path: self._stored(entry.key)
+        return {path: self._stored(self._index.entries[path].key) for path in self.bank_paths()}
+
+    def bank_paths(self) -> list[str]:
+        return [
+            path
             for path, entry in self._index.entries.items()
-            if is_bank(path) and entry.key and entry.document not in self._withheld
-        }
+            if (is_bank(path) or entry.holds_questions) and entry.key and entry.document not in self._withheld
+        ]
 
     def search(self, query: str, k: int = 5, where: FilterDirective | None = None) -> list[Hit]:
         if len(query) > MAX_QUERY_CHARACTERS:

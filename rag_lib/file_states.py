@@ -27,7 +27,8 @@ class FileState:
     @property
     def is_in_use(self) -> bool:
         """Students get this very file, unless it is locked."""
-        return self.entry.status == "indexed" or (is_bank(self.entry.path) and bool(self.entry.key))
+        is_set = is_bank(self.entry.path) or self.entry.holds_questions
+        return self.entry.status == "indexed" or (is_set and bool(self.entry.key))
 
 
 def file_states(manifest: Manifest, locks: Locks, now: datetime) -> list[FileState]:

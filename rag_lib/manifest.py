@@ -65,6 +65,7 @@ class Source:
     package: str = ""  # The archive or export that it came out of.
     outdates: tuple[str, ...] | None = ()
     replaces: str = ""  # The path of the file that it was uploaded in place of, until it is published.
+    holds_questions: bool = False  # In a platform's format, with their keys.
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ class Entry:
     lockable: bool = False
     twins: tuple[str, ...] = ()
     order: int | None = None
+    holds_questions: bool = False
 
 
 @dataclass(frozen=True)

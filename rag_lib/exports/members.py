@@ -82,9 +82,7 @@ class Export:
             root = fromstring(self.files[path].read())
         except (ParseError, OSError, LookupError, ValueError) as error:
             raise UserError(f"its {path} is damaged: export the course again") from error
-        for element in root.iter():
-            element.tag = element.tag.rpartition("}")[2]
-        return root
+        return without_namespaces(root)
 
     def new_path(self, path: str) -> str:
         """Platforms let two things have one name."""
@@ -94,6 +92,12 @@ class Export:
             path = f"{stem} ({copy}){suffix}"
         self._taken.add(path.casefold())
         return path
+
+
+def without_namespaces(root: Element) -> Element:
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
 
 
 def text(element: Element, path: str) -> str:

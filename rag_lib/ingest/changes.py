@@ -108,6 +108,8 @@ class Upload:
     ) -> Sources:
         def read_at(path: str) -> Sources:
             read = intake.read(intake.take_upload(path, data, self.title, sources))
+            if any(source.holds_questions for source in read.values()):
+                return read
             if (source := read.get(path)) and source.trouble and not (source.key and kept_for(path)):
                 raise _not_added(replace(source, path=name))
             if not any(source.reading or kept_for(source.path) for source in read.values()):

@@ -19,8 +19,9 @@ from rag_lib.exports.submissions import is_submission
 from rag_lib.ingest.corrections import FILE_NAME as CORRECTIONS_FILE
 from rag_lib.ingest.discovery import in_archive, in_folder
 from rag_lib.ingest.reading import read_all
-from rag_lib.manifest import Source
+from rag_lib.manifest import Listing, Source
 from rag_lib.progress import Progress
+from rag_lib.question_formats import SUFFIXES, question_format
 from rag_lib.withholding.names import with_doubts
 
 MAX_FILE_MB = 200
@@ -38,6 +39,8 @@ _CONVERT = {
     ".ppsx": ".pptx",
 }
 _OTHER_ARCHIVES = (".7z", ".rar", ".gz")
+_QUESTIONS = "questions with their keys, set for practice once released, and never searched"
+_KEYED = Listing(hidden="it is a file of questions with their keys")
 _STUDENTS_WORK = "it is named as students' submissions are, and those are never read"
 
 
@@ -123,6 +126,7 @@ class Intake:
             source
             for source in sources.values()
             if source.key and source.reader != reader and readers.suffix(source.path) in readers.READERS
+            if not source.holds_questions
         ]
         done = {}
         for source, blocks in read_all(self._originals(unread)):
@@ -156,6 +160,10 @@ class Intake:
         self, member: Member, known: dict[str, Source], package: str = "", added: bool = False
     ) -> Source:
         path, before = member.path, known.get(member.path)
+        if holds_questions := _holds_questions(member):
+            member = replace(member, kept=_QUESTIONS, listing=within(member.listing, _KEYED))
+        if before and before.holds_questions != holds_questions:
+            before = replace(before, key="")  # As it was read, it was something else.
         # A title that an instructor gave a file outlasts a scan. One from an export is the export's to change.
         title = member.title or (before.title if before and not added and not before.listing.title else "")
         source = Source(
@@ -174,7 +182,17 @@ class Intake:
             return _as_read(source, before)
         self.catalogue.store(self.course, key, {"original": data})
         purpose = member.kept or kept_for(path)
-        return replace(source, key=key, trouble=("skipped", purpose) if purpose else None)
+        trouble = ("skipped", purpose) if purpose else None
+        return replace(source, key=key, trouble=trouble, holds_questions=holds_questions)
+
+
+def _holds_questions(member: Member) -> bool:
+    if member.trouble or member.size > MAX_FILE_MB * 2**20 or is_submission(member.path):
+        return False
+    try:
+        return readers.suffix(member.path) in SUFFIXES and bool(question_format(member.path, member.read()))
+    except OSError:  # It is reported when the file is taken.
+        return False
 
 
 def _trouble(member: Member) -> tuple[Literal["skipped", "failed"], str] | None:

@@ -27,7 +27,7 @@ def plan(
 
     def entry(file: Stay, standing: Standing) -> Entry:
         path, source, about = file.path, sources[file.path], _titled(metadata[file.path], outline)
-        lockable = suffix(path) in READERS or is_bank(path)
+        lockable = suffix(path) in READERS or is_bank(path) or source.holds_questions
         listed = partial(Entry, path, document=file.document, lockable=lockable, order=source.listing.order)
         if path in standing.left_out:
             return listed("skipped", about, LEFT_OUT)
@@ -46,7 +46,7 @@ def plan(
             reason += f"; no file matches {', '.join(map(repr, idle))}"
         if status == "failed" and suffix(path) in READERS and _stem(path) in same_name:
             reason += f"; {same_name[_stem(path)]} is used instead"
-        return listed(status, about, reason, source.key)
+        return listed(status, about, reason, source.key, holds_questions=source.holds_questions)
 
     def place(entry: Entry) -> tuple[bool, str, int, str]:
         """What an export lists comes first, in its order."""

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 from functools import lru_cache
 
 from agents_lib.practice.marking.asking import YES_AND_NO, as_asked
 from agents_lib.practice.marking.brackets import is_too_deep, split_outside_brackets
 from agents_lib.practice.marking.chatter import without_chatter
 from agents_lib.practice.marking.choices import mark_among_options, mark_lettered
+from agents_lib.practice.marking.evaluate import mp
 from agents_lib.practice.marking.expressions import mark_expression
 from agents_lib.practice.marking.forms import fault_of_form, left_unsolved
 from agents_lib.practice.marking.lists import Collection, mark_collection, read_collection
@@ -17,7 +17,7 @@ from agents_lib.practice.marking.notation import GREEK, plain
 from agents_lib.practice.marking.numerals import comma_readings, in_digits, in_signs
 from agents_lib.practice.marking.parser import has_words
 from agents_lib.practice.marking.parts import labelled_parts
-from agents_lib.practice.marking.quantities import mark_quantity, read_quantity
+from agents_lib.practice.marking.quantities import mark_quantity, read_quantity, unit_named
 from agents_lib.practice.marking.relations import INEQUALITY, mark_equation, mark_inequality
 from agents_lib.practice.marking.terms import mark_term
 from agents_lib.practice.marking.verdict import (
@@ -53,7 +53,7 @@ _LABEL_NOT_SUM = re.compile(
 _SEVERAL_UNITS = re.compile(r"\d ?[A-Za-z]+ \d+ ?[A-Za-z]+$")
 _SPACED_NUMBERS = re.compile(r"[(\[{]?-?[\d./]+(?: -?[\d./]+)+[)\]}]?")
 _RATIO = re.compile(r"[\d.]+(?: ?: ?[\d.]+)+")
-_TOLERANCE = re.compile(r"(-?\d*\.?\d+) ?± ?(\d*\.\d+)")
+_TOLERANCE = re.compile(r"(-?\d*\.?\d+) ?± ?(\d*\.\d+)(?: ([^\d ij].*))?")
 
 
 def mark(key: str, answer: str, options: Sequence[str] = (), question: str = "") -> Mark:
@@ -139,10 +139,14 @@ def _compare(key: str, answer: str) -> Mark:
 def _compare_structures(key: str, answer: str) -> Mark | None:
     if INEQUALITY.search(key + answer) or re.search("[∪∈]", key + answer):
         return mark_inequality(key, answer)
-    if (tolerance := _TOLERANCE.fullmatch(key)) and re.fullmatch(r"-?\d*\.?\d+", answer):
-        return _within(tolerance, answer)
+    if (tolerance := _TOLERANCE.fullmatch(key)) and not read_collection(answer):
+        return _within(tolerance, answer.rpartition("=")[2].strip())
     if (estimate := _TOLERANCE.fullmatch(answer)) and not read_collection(key):
-        return _compare(key, estimate[1]) if _compare(key, estimate[1]).is_correct else unsure()
+        return (
+            middle
+            if (middle := _compare(key, f"{estimate[1]} {estimate[3] or ''}".strip())).is_correct
+            else unsure()
+        )
     wanted, given = read_collection(key), read_collection(answer)
     if wanted and not given and _SPACED_NUMBERS.fullmatch(answer):
         spaced = _compare(key, ", ".join(answer.split()))
@@ -172,7 +176,12 @@ def _several_for_one(key: str, answer: str, given: Collection) -> Mark:
 
 
 def _within(tolerance: re.Match[str], answer: str) -> Mark:
-    inside = abs(Decimal(answer) - Decimal(tolerance[1])) <= Decimal(tolerance[2])
+    if not (given := read_quantity(answer)):
+        return unsure("I cannot read it as a number.")
+    unit = tolerance[3] or ""
+    if given.unit != unit and not (given.unit and unit and unit_named(given.unit) == unit_named(unit)):
+        return unsure("Give it in the question's unit." if unit else "Give the number alone.")
+    inside = abs(given.amount.value - mp.mpf(tolerance[1])) <= mp.mpf(tolerance[2]) * (1 + 1e-12)
     return correct("It is within the key's tolerance.") if inside else incorrect()
 
 

@@ -9,6 +9,7 @@ from agents_lib.practice.marking.terms import mark_term, words
 
 YES_AND_NO = ("yes", "no", "true", "false")
 _NUMBER = r"-?[\d.,/]+"
+_LETTERS = re.compile(r"(?:[a-h]|[ ,;&()]| and )+", re.I)
 _COUNTED = re.compile(rf"(?:\w+ ?= ?)?({_NUMBER}) ((?:[a-z]{{3,}} )?([a-z]{{3,}}))", re.I)
 # Words after a number that change its value.
 _NO_NOUN = re.compile(
@@ -29,7 +30,9 @@ def as_asked(key: str, answer: str, question: str) -> tuple[str, str]:
     """The pair, made alike in what the question already says."""
     if key.lower() in YES_AND_NO:
         return key, _yes_or_no(key, answer, question) or answer
-    if re.fullmatch(_NUMBER, key) and (count := _count(in_digits(answer), question)):
+    if re.fullmatch(r"[A-H](?:, [A-H])+", key) and "letters" in question and _LETTERS.fullmatch(answer):
+        return key, ", ".join(re.findall("[A-H]", answer.upper().replace("AND", "")))
+    if re.fullmatch(rf"{_NUMBER}(?: ± {_NUMBER})?", key) and (count := _count(in_digits(answer), question)):
         return key, count
     if re.fullmatch(_NUMBER, answer) and (count := _count(in_digits(key), question)):
         return count, answer

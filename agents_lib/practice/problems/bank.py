@@ -29,6 +29,7 @@ class Written(BaseModel):
 
     question: str = Field(min_length=1)
     key: str = ""
+    also: list[str] = []  # Other keys that are right.
     options: list[str] = Field(default=[], max_length=8)
     hints: list[str] = []
     solution: str = ""
@@ -75,6 +76,7 @@ class Template(Written):
         return Written(
             question=fill(self.question),
             key=key,
+            also=[fill(each, exactly=not options) for each in self.also],
             options=options,
             hints=[fill(hint) for hint in self.hints],
             solution=fill(self.solution or ("" if options else f"The answer is {self.key}.")),
@@ -87,6 +89,7 @@ class Bank:
 
     templates: list[Template] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # Sound questions that the marker cannot judge.
 
 
 def read_bank(data: bytes) -> Bank:

@@ -8,7 +8,8 @@ from urllib.parse import parse_qsl, quote, urlencode
 from weakref import WeakKeyDictionary
 
 from agents_lib.practice.problems import definitions
-from agents_lib.practice.problems.bank import Bank, Template, Values, Written, read_bank
+from agents_lib.practice.problems.bank import Bank, Template, Values, Written
+from agents_lib.practice.problems.imported import read_any_bank
 from agents_lib.practice.problems.placing import lecture_of, topic_of
 from agents_lib.practice.problems.problem import WHOLE, Origin, Problem, Scheme, Solution
 from agents_lib.practice.problems.selection import Scope
@@ -16,6 +17,7 @@ from agents_lib.practice.problems.sheets import Sheet, sheets
 from agents_lib.practice.problems.sitting import Item
 from core_lib.markup import escape
 from rag_lib.course import Course
+from rag_lib.ingest.intake import is_bank
 from rag_lib.keywords import terms
 from rag_lib.library import Library
 
@@ -98,12 +100,13 @@ class Catalogue:
 
     @cached_property
     def _banks(self) -> dict[str, Bank]:
-        return {path: read_bank(data) for path, data in self.course.banks().items()}
+        return {path: read_any_bank(path, data) for path, data in self.course.banks().items()}
 
     @cached_property
     def _templates(self) -> dict[str, Template]:
+        """An imported question's id is its content's, so one that two files hold is set once."""
         return {
-            f"bank:{quote(path)}#{each.id}": each.model_copy(
+            f"bank:{quote(path) * is_bank(path)}#{each.id}": each.model_copy(
                 update={"lecture": each.lecture or lecture_of(self.course, f"{each.topic} {each.question}")}
             )
             for path, bank in self._banks.items()
@@ -180,7 +183,7 @@ class Catalogue:
         )
         solution = written.solution or (written.key and f"The answer is {written.key}.")
         return problem, Scheme(
-            keys={WHOLE: [written.key]} if written.key else {},
+            keys={WHOLE: [written.key, *written.also]} if written.key else {},
             solutions={WHOLE: Solution(text=_paragraphs(solution))} if solution else {},
             hints=[escape(hint) for hint in written.hints],
         )
@@ -192,7 +195,8 @@ _latest: WeakKeyDictionary[Library, dict[str, tuple[object, Catalogue]]] = WeakK
 def catalogue_of(library: Library, name: str | None) -> Catalogue:
     """The same one for as long as the course's files and locks stay the same."""
     course, kept = library.course(name), _latest.setdefault(library, {})
-    state, latest = (course.version, course.documents(), course.withheld()), kept.get(course.name)
+    state = course.version, course.documents(), course.withheld(), course.bank_paths()
+    latest = kept.get(course.name)
     if latest is None or latest[0] != state:
         latest = kept[course.name] = state, Catalogue(course)
     return latest[1]
