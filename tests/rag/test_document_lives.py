@@ -26,6 +26,7 @@ from hypothesis.stateful import (
 
 from core_lib.database import open_database
 from core_lib.errors import UserError
+from rag_lib.embeddings import Embedder
 from rag_lib.file_states import news
 from rag_lib.ingest import intake
 from rag_lib.ingest.corrections import Correction
@@ -56,7 +57,7 @@ PICK = st.integers(0, 60)
 MARK = re.compile(r"mark\d+")
 
 
-class NoVectors:
+class NoVectors(Embedder):
     """Nothing here searches, and Chroma would take most of the time."""
 
     name, lost = "none", frozenset()
