@@ -10,11 +10,13 @@ from agents_lib.planner.agenda import build_agenda, length_of, units_that_fit
 from agents_lib.planner.plan import Brief, Concept, Reading, StudyPlan, Unit
 from agents_lib.planner.units import MOST_FOR_A_TOPIC
 from agents_lib.practice.problems.definitions import Definition
+from agents_lib.sources import citations_of
 from agents_lib.state import Citation
+from rag_lib.answers.digest import digest
 from rag_lib.course import Course
-from rag_lib.documents import Block
+from rag_lib.documents import Block, Document
 from rag_lib.keywords import STOPWORDS, stem, terms
-from rag_lib.sentences import sentences
+from rag_lib.sentences import PLACEHOLDER, sentences
 from rag_lib.text import tokens, word_count
 
 Item = TypeVar("Item")
@@ -25,6 +27,7 @@ ENOUGH_CONCEPTS = 3
 RECURS = 3
 ROUTINE = 4
 MOST_READINGS = 30
+DIGEST_ROOM, LONGEST_MEANING = 3000, 450  # Characters.
 _DEFINITION_OF = re.compile(r"^definition(?: of|:) (?:an? |the )?", re.IGNORECASE)
 _ASIDE = re.compile(
     r"(?:re(?:call|cap|view) of|example of|last (?:lecture|time)|suggested reading)\b", re.IGNORECASE
@@ -65,7 +68,7 @@ def draft_plan(course: Course, brief: Brief, defined: list[Definition]) -> Study
 
 def _objectives(course: Course, unit: Unit, topic: str) -> list[str]:
     """The lecture's own, if it states them. Otherwise one for each of its headings."""
-    blocks = course.blocks(unit.path)
+    blocks = course.blocks(unit.path)[_document(course, unit).block_range]
     for position, block in enumerate(blocks[:12]):
         if _AIMS.search(block.text) and word_count(block.text) < 15:
             stated = [each.text.lstrip("•◦▪ ") for each in _leading_items(blocks[position + 1 :])]
@@ -87,9 +90,10 @@ def _headings(course: Course, unit: Unit) -> list[str]:
     """Without those that many lectures have, such as "Suggested reading"."""
     headings = [entry for entry in course.outline if entry.source == "heading"]
     uses = Counter(entry.topic.lower() for entry in headings)
-    own = [
-        entry.topic for entry in headings if entry.path == unit.path and uses[entry.topic.lower()] < ROUTINE
-    ]
+    here = (
+        entry for entry in headings if entry.path == unit.path and unit.lecture in (*entry.lectures, None)
+    )
+    own = [entry.topic for entry in here if uses[entry.topic.lower()] < ROUTINE]
     names = (_DEFINITION_OF.sub("", heading) for heading in own if not _ASIDE.match(heading))
     distinct = {name.lower(): name for name in names if name.lower() != unit.title.lower()}
     return list(distinct.values()) or _recurring_phrases(course, unit)
@@ -116,23 +120,46 @@ def _concepts(course: Course, unit: Unit, defined: list[Definition], topic: str)
     own = [
         each
         for each in defined
-        if each.source.path == unit.path or (unit.lecture and each.lecture == unit.lecture)
+        if (each.lecture == unit.lecture if unit.lecture and each.lecture else each.source.path == unit.path)
     ]
     found = {each.term: Concept(term=each.term, meaning=each.sentence, citation=each.source) for each in own}
     named = [set(terms(term)) for term in found]
     headings = [
         each for each in _headings(course, unit) if not any(term <= set(terms(each)) for term in named)
     ]
-    others = [Concept(term=each) for each in _topic_first(headings, topic) if not each.endswith("?")]
+    others = [each for each in _topic_first(headings, topic) if not each.endswith("?")]
     concepts = [found[term] for term in _topic_first(list(found), topic)]
-    return concepts + others[: max(0, ENOUGH_CONCEPTS - len(found))] or [Concept(term=unit.title)]
+    concepts += _explained(course, unit, others[: max(0, ENOUGH_CONCEPTS - len(found))])
+    return concepts or [Concept(term=unit.title)]
+
+
+def _explained(course: Course, unit: Unit, headings: list[str]) -> Iterator[Concept]:
+    """Each with the lecture's main passage under it, if that is short and can be read without its page."""
+    passages = digest(course, _document(course, unit), DIGEST_ROOM) if headings else []
+    fit = [each for each in passages if len(each.plain) <= LONGEST_MEANING and PLACEHOLDER not in each.plain]
+    for heading in headings:
+        own = next((each for each in fit if heading.lower() in each.heading.lower()), None)
+        yield (
+            Concept(term=heading, meaning=own.plain, citation=citations_of(own)[0])
+            if own
+            else Concept(term=heading)
+        )
+
+
+def _document(course: Course, unit: Unit) -> Document:
+    """The lecture, which may be one of several in its file."""
+    parts = course.document(unit.path).units()
+    return next((part for part in parts if unit.lecture in part.lectures), parts[0])
 
 
 def _reading(course: Course, unit: Unit) -> Reading:
-    document, blocks = course.document(unit.path), course.blocks(unit.path)
+    document = _document(course, unit)
+    blocks = course.blocks(unit.path)[document.block_range]
     first = next((block for block in blocks if word_count(block.text) > 1), blocks[0])
     citation = Citation(path=unit.path, page=first.page, quote=sentences(first)[0].text, title=document.title)
-    return Reading(citation=citation, last_page=document.pages)
+    return Reading(
+        citation=citation, last_page=blocks[-1].page if document.metadata.parts else document.pages
+    )
 
 
 def _topic_first(texts: list[str], topic: str) -> list[str]:

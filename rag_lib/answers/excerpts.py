@@ -10,7 +10,7 @@ from core_lib.markup import escape
 from rag_lib.documents import CELL_SEPARATOR, Block, Box, Chunk, Document, Line
 from rag_lib.lines import pieces
 from rag_lib.sentences import PLACEHOLDER
-from rag_lib.text import ENUMERATOR, letters, word_count
+from rag_lib.text import BULLET, ENUMERATOR, letters, word_count
 from rag_lib.traits import Trait
 
 FEWEST_QUOTED = 5  # Words.
@@ -174,7 +174,9 @@ def _heading_over(document: Document, blocks: list[Block], chunk: Chunk, opening
 
 def _plain(shown: list[_Shown]) -> str:
     body = (each for each in shown if each.markdown and not each.line.traits & Trait.HEADING)
-    return " ".join(PLACEHOLDER if each.markdown == PLACEHOLDER else each.text for each in body)
+    return " ".join(
+        PLACEHOLDER if each.markdown == PLACEHOLDER else BULLET.sub("", each.text) for each in body
+    )
 
 
 def _spot(shown: list[_Shown]) -> Spot:
@@ -197,7 +199,7 @@ def _quote(shown: list[_Shown]) -> str:
     quotes = [
         max(_PLAIN_RUN.findall(each.text), key=len, default="").strip()
         if each.block.box and ("$" in each.markdown or PLACEHOLDER in each.markdown or not each.markdown)
-        else each.text.lstrip("•◦▪▶ ")
+        else BULLET.sub("", each.text)
         for each in likeliest
     ]
     return next(

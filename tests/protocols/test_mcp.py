@@ -1,3 +1,4 @@
+from base64 import b64decode
 from datetime import datetime, timedelta
 
 import pytest
@@ -15,7 +16,8 @@ pytestmark = pytest.mark.anyio
 
 PROPOSING = {"propose_booking", "propose_move", "propose_cancellation", "propose_email"}
 ACTING = {"confirm_calendar_change", "confirm_email"}
-READING = {"probe_topic", *TOOL_NAMES, "list_free_slots", "list_bookings", "list_notices"}
+READING = {"probe_topic", "show_page", *TOOL_NAMES, "list_free_slots", "list_bookings", "list_notices"}
+LECTURE = "Chapters/Chapter 2/Lecture 03 - Convolution.pdf"
 CONFIRM = "confirm_calendar_change"
 
 
@@ -47,6 +49,7 @@ async def test_every_reading_tool_answers(served):
     needed = {
         "probe_topic": {"topic": "convolution", "intent": "resources", "lectures": [3, 4]},
         "find_student_by_name": {"name": served.home.campus.records.student(OPERATOR, "s1").name},
+        "show_page": {"path": LECTURE, "page": 1},
         "get_teacher_by_name": {"name": "Okafor"},
         "get_teacher_schedule": {"teacher": "Okafor"},
         **{
@@ -100,6 +103,17 @@ async def test_only_its_owner_posts_to_an_sse_stream(served):
         inbox = served.url + await anext(line[6:] async for line in lines if line.startswith("data: "))
         assert (await http.post(inbox, json=ping, headers=bearer(served.token("s2")))).status_code == 404
         assert (await http.post(inbox, json=ping)).status_code == 202
+
+
+async def test_a_formula_is_shown_as_printed_unless_its_file_is_locked(served):
+    async with mcp_client(served, served.token("s1")) as client:
+        shown = await client.call_tool(
+            "show_page", {"path": LECTURE, "page": 1, "quote": "it is the convolution sum"}
+        )
+        assert await refusal(
+            client, "show_page", path="Assignment Solutions/Assignment 1 Solutions.pdf", page=1
+        )
+    assert b64decode(shown.content[0].data).startswith(b"\x89PNG")
 
 
 async def test_staff_see_their_students_and_what_is_locked(served):

@@ -87,3 +87,17 @@ def test_the_next_date_is_the_due_date_and_may_lack_its_year(make_library, clock
     graph = build_course_info(make_library(sheets), None, clock)
     finding = graph.invoke(task("info", "when is the next pset due?"))["finding"]
     assert "3 February" in finding.text and [each.path for each in finding.citations] == ["hw2.md"]
+
+
+def test_what_an_exam_covers_is_listed_by_topic(make_library):
+    syllabus = (
+        "# Syllabus\n\n- Exam 1, on 3 March, covers lecture 1.\n- Exam 2, on 9 April, covers lectures 2-3."
+    )
+    topics = {1: "Rocks", 2: "Rivers", 3: "Glaciers"}
+    lectures = {
+        f"Lecture {n}.md": f"# Lecture {n}: {topic}\n\n{topic} shape the land." for n, topic in topics.items()
+    }
+    graph = build_course_info(make_library({"syllabus.md": syllabus, **lectures}), None)
+    finding = graph.invoke(task("info", "what is on exam 2?"))["finding"]
+    assert [topic for topic in topics.values() if topic in finding.text] == ["Rivers", "Glaciers"]
+    assert finding.found == "answer" and "9 April" in finding.text

@@ -52,6 +52,7 @@ def build_server(gate: Gate, identify: Identify) -> MCPServer:
     mail = toolbox(partial(MailTools, home.campus, proposals))
     tools = [
         course.tool(CourseTools.probe_topic, READS),
+        course.tool(CourseTools.show_page, READS),
         *(records.tool(getattr(Tools, name), READS) for name in TOOL_NAMES),
         calendar.tool(CalendarTools.list_free_slots, READS_CALENDARS),
         calendar.tool(CalendarTools.list_bookings, READS),

@@ -58,8 +58,8 @@ class Definition:
 def definitions(course: Course) -> list[Definition]:
     """Each term once, where it is first defined."""
     found: dict[tuple[str, ...], Definition] = {}
-    for document in sorted(course.documents("lecture"), key=lambda document: document.lectures or (999,)):
-        for definition in _defined_in(document, course.blocks(document.path)):
+    for document in sorted(course.units("lecture"), key=lambda document: document.lectures or (999,)):
+        for definition in _defined_in(document, course.blocks(document.path)[document.block_range]):
             found.setdefault(tuple(terms(definition.term)), definition)
     return list(found.values())
 
