@@ -104,6 +104,18 @@ def test_an_open_solution_stays_on_offer_after_a_hint(served):
     assert "Solution" in labels(app)
 
 
+def test_each_part_has_a_field_of_its_own(served, staff):
+    staff.post("/api/files/release", json={"patterns": ["*Assignment 2 Solutions*"]}).raise_for_status()
+    student = served.client("s12")
+    thread = chat(student, "Problem 1 of assignment 2")["thread_id"]
+    app = open_page(chat_page, student, thread=thread)
+    for field, answer in zip(app.text_input, ("5", "(2, -1, 6, -1, 6)"), strict=True):
+        field.set_value(answer)
+    press(app, "Answer")
+    staff.post("/api/files/lock", json={"patterns": ["*Assignment 2 Solutions*"]}).raise_for_status()
+    assert student.get("/api/progress").json()["topics"][0]["right"] and "Another" in labels(app)
+
+
 def test_what_is_typed_in_a_stale_tab_answers_no_other_question(served):
     student = served.client("s6")
     first = send(student, EXAM)
