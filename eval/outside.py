@@ -40,9 +40,9 @@ def sample_book() -> Book:
 
 
 def read_books(evalsets: Path) -> list[Book]:
-    folders = sorted(file.parent for file in evalsets.resolve().glob("*/questions.jsonl"))
+    folders = sorted(file.parent for file in evalsets.resolve().glob("*/glossary.jsonl"))
     if not folders:
-        raise UserError(f"No folder in {evalsets} has a questions.jsonl. See docs/researchers.md.")
+        raise UserError(f"No folder in {evalsets} has a glossary.jsonl. See docs/researchers.md.")
     return [
         Book(
             folder.name,

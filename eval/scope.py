@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from agents_lib.relevancer import build_relevancer
+from agents_lib.relevancer.graph import has_a_subject
 from agents_lib.state import Task
-from agents_lib.supervisor.graph import NEED_A_TOPIC
 from agents_lib.understanding.reader import Reader
 from agents_lib.understanding.situation import Situation
 from eval.metrics import interval
@@ -25,7 +25,7 @@ def judge(library: Library, messages: Sequence[Message]) -> pd.DataFrame:
     rows, reader = [], Reader(library)
     for message in messages:
         intent = reader.read_as(message.family, message.text)
-        if intent.kind not in NEED_A_TOPIC:
+        if not has_a_subject(intent):
             rows.append({**message._asdict(), "kept": True})
             continue
         relevance = relevancer.invoke(Task(intent=intent))["relevance"]
@@ -45,7 +45,7 @@ def after_routing(library: Library, verdicts: pd.DataFrame) -> pd.DataFrame:
 
     def is_kept(text: str, origin: str) -> bool:
         intents = reader.read(text, Situation(course=library.resolve(None))).intents
-        if intents and intents[0].kind in NEED_A_TOPIC:
+        if intents and has_a_subject(intents[0]):
             return relevancer.invoke(Task(intent=intents[0]))["relevance"].in_scope
         return origin != "own" and not (intents and intents[0].kind in ("off_topic", "remark"))
 

@@ -8,9 +8,10 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple, get_args
 
-from agents_lib.understanding.families import FAMILY_OF
+from agents_lib.understanding.families import FAMILIES, FAMILY_OF
 from agents_lib.understanding.situation import ANSWERING, State
 from agents_lib.understanding.tagger import Span
+from eval.questions import read_questions
 
 DATA = Path(__file__).parents[1] / "data" / "understanding"
 STATES: tuple[str, ...] = get_args(State)
@@ -79,7 +80,15 @@ def written_lines() -> list[Line]:
                 lines.append(Line(" ".join(part[2] for part in parts), labels, states))
             else:
                 lines.append(Line(text, labels, states, coarse=file.parent.name == "coarse"))
-    return lines
+    return lines + list(_tuning_questions())
+
+
+def _tuning_questions() -> Iterator[Line]:
+    """Of the question sets for answers. Their test halves are never fitted on."""
+    for file in sorted((DATA.parent / "questions" / "answers").glob("*.jsonl")):
+        labels = tuple(FAMILIES["info" if file.stem == "syllabi" else "subject"].labels.split())
+        for each in read_questions(file, "tuning"):
+            yield Line(each.question, labels, ("start", "start", "explained", "info"), coarse=True)
 
 
 def examples(lines: list[Line], variants: int) -> Iterator[Example]:

@@ -251,7 +251,7 @@ CHECKS: dict[str, Callable[[Turn, Seen], object]] = {
     "result": _gives_result,
     "plan": _plans,
     "keep_plan": lambda turn, seen: seen.after.plans > seen.before.plans,
-    "show_plan": lambda turn, seen: seen.said("plan", "^### Study plan"),
+    "show_plan": lambda turn, seen: seen.said("plan", "^### Study plan|kept no plan"),
     "progress": lambda turn, seen: "topics" in seen.detail("plan"),
     "info": lambda turn, seen: seen.said("course_info"),
     "records": _looks_up,

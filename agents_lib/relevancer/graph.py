@@ -9,11 +9,11 @@ from langgraph.graph.state import CompiledStateGraph
 from agents_lib.model import Model
 from agents_lib.relevancer.filter_proposer import model_proposer
 from agents_lib.state import Finding, Relevance, Report, Task
-from agents_lib.understanding.intents import Explain, MakePlan, Practise, StartExam
+from agents_lib.understanding.intents import Explain, Intent, MakePlan, OpenProblem, Practise, StartExam
 from core_lib.markup import escape
 from rag_lib.course import Course
 from rag_lib.filters import from_json, to_json
-from rag_lib.keywords import STOPWORDS, stem
+from rag_lib.keywords import STOPWORDS, stem, terms
 from rag_lib.library import Library
 from rag_lib.ordinary_words import commonness
 from rag_lib.retriever import filter_miss, unsure_miss, unsure_note
@@ -24,8 +24,13 @@ from rag_lib.topics import nearest_topics, teaching_lectures
 
 Update = dict[str, Any]
 ECHOED_WORDS = 6
+FRAME = frozenset(
+    terms(
+        "hey hi ok wait pls please explain define mean tell give show example again whats even understand dont"
+    )
+)
 EVERYDAY = 5.0  # On the Zipf scale. A course need not use such a word for a question to be about it.
-SURELY_TAUGHT = 0.9
+SURELY_TAUGHT = 0.98
 
 
 class RelevancerReport(Report):
@@ -50,9 +55,14 @@ def build_relevancer(library: Library, model: Model | None = None) -> CompiledSt
     return graph.compile(checkpointer=False)
 
 
+def has_a_subject(intent: Intent) -> bool:
+    is_their_own = isinstance(intent, OpenProblem) and bool(intent.subject)
+    return is_their_own or isinstance(intent, Explain | Practise | StartExam | MakePlan)
+
+
 def read(library: Library, model: Model | None, state: Task) -> Update:
     intent, course = state.intent, library.course(state.course)
-    assert isinstance(intent, Explain | Practise | StartExam | MakePlan), "Only these have a subject."
+    assert isinstance(intent, Explain | Practise | StartExam | MakePlan | OpenProblem)
     asked, topic = intent.question if isinstance(intent, Explain) else "", intent.subject.topic
     proposer = model_proposer(model) if model and not state.quoted else None
     within = intent.subject.within
@@ -83,9 +93,10 @@ def read(library: Library, model: Model | None, state: Task) -> Update:
         whole_part = parsed.filter and (within or not set(tokens(question)) - STOPWORDS)
         if whole_part and relevance.purpose != "formulas":
             relevance.purpose = "overview"
-        relevance.topic = (
-            "" if whole_part or lost or (leans and relevance.purpose != "explain") else question.strip(" ?.!")
+        names_nothing = not {*terms(question)} - FRAME or (
+            leans and len(question.split()) <= ECHOED_WORDS and not _is_foreign(course, question)
         )
+        relevance.topic = "" if whole_part or lost or names_nothing else question.strip(" ?.!")
         relevance.question = question if relevance.topic else ""
     return {"relevance": relevance}
 
@@ -99,6 +110,7 @@ def _focus(task: Task) -> Relevance | None:
 
 def _following(focus: Relevance, said: Relevance) -> Relevance:
     """A follow-up is searched for together with what it follows."""
+    is_all_new = said.topic and _is_only_framed(said)  # "And what about X?"
     asks_anew = said.purpose in ("explain", "compare", "define")
     question = (
         f"{said.question} ({focus.topic})"
@@ -111,7 +123,9 @@ def _following(focus: Relevance, said: Relevance) -> Relevance:
         purpose="explain" if said.purpose == "define" else said.purpose,
         topic=" and ".join(filter(None, [focus.topic, said.topic]))
         if said.purpose == "compare"
-        else said.topic or focus.topic,
+        else said.topic
+        if is_all_new
+        else focus.topic or said.topic,
         question=question,
         in_scope=True,
         follow_up=True,
@@ -135,15 +149,22 @@ def _is_foreign(course: Course, topic: str) -> bool:
     return any(commonness(word) < EVERYDAY and not len(used.find(stem(word))) for word in words)
 
 
+def _is_only_framed(relevance: Relevance) -> bool:
+    """As in "hey, what is X?", which says nothing but X."""
+    return not {*terms(relevance.question)} - {*terms(relevance.topic)} - FRAME
+
+
 def _coverage(course: Course, relevance: Relevance) -> Coverage:
-    """Of the topic or, for a how or a why, of the whole question."""
+    """Of the whole question or, if that is only a frame or a story around a topic, of the topic."""
     where = from_json(relevance.filter)
-    if relevance.purpose != "explain" or relevance.follow_up:
+    if relevance.follow_up or (relevance.purpose != "explain" and _is_only_framed(relevance)):
         return coverage(course, relevance.topic, where)
     whole = coverage(course, relevance.question, where)
-    if not whole.covered and (named := coverage(course, relevance.topic, where)).confidence > SURELY_TAUGHT:
-        return named
-    return whole
+    if whole.covered or relevance.question == relevance.topic:
+        return whole
+    named = coverage(course, relevance.topic, where)
+    is_enough = named.confidence > SURELY_TAUGHT and not _is_foreign(course, relevance.question)
+    return named if relevance.purpose != "explain" or is_enough else whole
 
 
 def look_up(library: Library, state: Task) -> Update:
@@ -162,9 +183,10 @@ def look_up(library: Library, state: Task) -> Update:
     focus = _focus(state) if isinstance(state.intent, Explain) and not relevance.filter else None
     if update["in_scope"]:
         topic = as_the_course_spells(course, relevance.topic)
+        is_a_story = not _is_only_framed(relevance) and not relevance.follow_up and found.question == topic
         update |= {
             "topic": topic,
-            "question": as_the_course_spells(course, relevance.question),
+            "question": topic if is_a_story else as_the_course_spells(course, relevance.question),
             "lectures": teaching_lectures(course, topic, found.hits),
         }
     elif focus and relevance.purpose == "explain" and not _is_foreign(course, relevance.question):

@@ -9,6 +9,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Send, interrupt
 
+from agents_lib.relevancer.graph import has_a_subject
 from agents_lib.state import Finding, Report, Route, Task
 from agents_lib.supervisor.compose import compose
 from agents_lib.supervisor.dispatch import Intake, Pinned
@@ -24,7 +25,6 @@ Specialist = Runnable[Task, Any]
 Update = dict[str, Any]
 
 ROUTES: tuple[Route, ...] = get_args(Route)
-NEED_A_TOPIC = {"explain", "practise", "start_exam", "make_plan"}
 
 
 def build_supervisor(
@@ -59,7 +59,7 @@ def read_topics(relevancer: Specialist, record: Record) -> Update:
     """In order, so that in "explain aliasing, then quiz me on it" the second intent has a topic."""
     work, refusals, known = [], [], {"topic": record.topic, "focus": record.focus}
     for job in record.work:
-        if job.intent.kind not in NEED_A_TOPIC:
+        if not has_a_subject(job.intent):
             work.append(job)
             continue
         found = dict(relevancer.invoke(record.task(job).model_copy(update=known)))

@@ -21,7 +21,7 @@ AFTER: dict[Route | None, State] = {
     "escalate": "noted",
 }
 ASKED: dict[Route, State] = {"plan": "plan", "escalate": "offer"}
-DEEDS: dict[Route, str] = {"plan": "keep save use replace overwrite", "escalate": "send ask pass"}
+DEEDS: dict[Route, str] = {"plan": "keep save use replace overwrite", "escalate": "send ask pass submit"}
 NOTES: dict[Route, str] = {"mark": sittings.NOTE, "mock_exam": exams.NOTE, "booking": "booking"}
 CONTEXT_MESSAGES = 6
 

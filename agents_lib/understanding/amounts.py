@@ -43,7 +43,7 @@ _COUNT = re.compile(
     r"(?:[a-z/-]+ ){0,3}?(?:problems?|questions?|qs?|exercises?|mcqs?|flash ?cards?|ones|more(?! min))\b"
 )
 _PLACE = re.compile(
-    r"(?:\b(?:question|problem|number|option|slot|no\.|q) ?#?|#)(?P<number>\d{1,9})(?![\d:]| ?[ap]m)"
+    r"(?:\b(?:question|problem|number|option|slot|no\.|q) ?#?|#)(?P<number>\d{1,9})(?![\d:]| ?[ap]m|st|nd|rd|th)"
     r"|\b(?P<ordinal>\d\d?)(?:st|nd|rd|th)\b|\b(?P<last>last|latest|final(?= q))\b"
     r"|\b(?:earliest|soonest|asap|as soon as|next (?:free|available|open))\b"
     r"|^(?:\D*\s)?(?<!at )(?P<bare>\d\d?)(?:[\s,.!?]\D*)?$"

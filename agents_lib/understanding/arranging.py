@@ -80,9 +80,13 @@ def look_up(clause: Clause) -> i.Intent:
 def book(clause: Clause) -> i.Intent:
     tagged = clause.tagged
     if clause.label == "zone":
-        return i.SetZone(zone=zone_named(tagged.one("place")) or zone_named(clause.text))
+        zone = zone_named(tagged.one("place")) or zone_named(clause.text)
+        return (
+            i.SetZone(zone=zone) if zone or clause.has("zone|timezone|(?:i'?m|am|live) in") else i.OffTopic()
+        )
     action = "list" if clause.label == "bookings" else clause.label
-    target = _pointer(clause, tagged.without("note", "topic", "avoid", "from", "name"))
+    wanted = tagged.without("note", "topic", "avoid", "from", "name")
+    target = _pointer(clause, re.sub(r"\b(?:rather than|instead of) [^,;.]*", "", wanted))
     source, tutor = _pointer(clause, tagged.one("from")), tagged.one("name")
     avoided = [read_when(each, clause.situation.now.date())[0] for each in tagged.all("avoid")]
     if action == "cancel":

@@ -24,17 +24,20 @@ _NO = (
     r"leave it|scrap (?:it|that)|stop|abort|maybe later|i changed my mind|non|nein|não|لا"
 )
 _POLITE = (
-    r"please|pl[sz]|thanks(?: a lot| so much)?|thank you(?: so much| very much)?|thx|ty|cheers|"
+    r"please|pl[sz]|thanks(?: a lot| so much)?|thank you(?: so much| very much)?|thx|ty|ta|cheers|"
     r"(?:for|to) me|then|now|and|actually|sorry|oh|as is|mate|man"
 )
 _DEED = (
     r"(?P<verb>book|cancel|move|send|save|keep|use|ask|pass|hand|submit|replace|overwrite|change)"
-    r"(?P<object> (?:it|that|this|them|staff|me|(?:the|my) (?:plan|note|session|slot|booking|staff|old|new))"
+    r"(?P<object> (?:it|that|this|them|staff|me|"
+    r"(?:the|my) (?:plan|note|request|message|session|slot|booking|staff|old|new))"
     r"(?: one| plan)?(?: in| on| over| off)?)?"
 )
 _PHRASE = re.compile(
     rf"[\s,.!;:)-]*(?:(?P<no>{_NO})|(?P<yes>{_YES})|(?P<polite>{_POLITE})|(?P<deed>{_DEED}))(?![\w'])"
 )
+# After an offer to ask staff, this closes the matter as often as it accepts.
+_TAKES_LEAVE = re.compile(rf"(?:(?:oh|ok(?:ay)?|alright|all right|{_GOOD})\W*)+(?:thank|thx|ty|cheers).*")
 
 
 def read_consent(message: str, deed: str = "") -> bool | None:
@@ -46,6 +49,8 @@ def read_consent(message: str, deed: str = "") -> bool | None:
         said.add(_meaning(phrase, deed.lower()) if phrase["deed"] else phrase.lastgroup)
         position = phrase.end()
     said.discard("polite")
+    if "ask" in deed and _TAKES_LEAVE.fullmatch(text):
+        return None
     return said == {"yes"} if position == len(text) and said in ({"yes"}, {"no"}) else None
 
 

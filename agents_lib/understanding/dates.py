@@ -61,6 +61,12 @@ def read_when(text: str, today: date) -> tuple[When, str]:
             # An hour says more than the part of the day in which it lies.
             when.times += more.times if found[1] not in PARTS or not when.times else []
         rest = whole.sub(";", rest)
+    exact = {each.first.weekday() for each in when.dates if each.first == each.last}
+    if (
+        exact and exact.isdisjoint(when.weekdays) and re.search(r"; (?:or|and) ;", rest)
+    ):  # "Tomorrow or Friday."
+        days = (today + relativedelta(weekday=each) for each in when.weekdays)
+        when = When(dates=when.dates + [Days(first=day, last=day) for day in days], times=when.times)
     return when, rest
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from agents_lib.understanding.amounts import place_in
 from agents_lib.understanding.intents import Given
 from agents_lib.understanding.tagger import Tagged
 
@@ -15,11 +16,17 @@ _PART = re.compile(
 _NAMES_A_QUESTION = re.compile(
     r"\b(?:q ?|question |number |(?:change|for|answer to) )(\d\d?)\b", re.IGNORECASE
 )
+_ADDRESS = re.compile(
+    r"(?:\b(?:for|to|on) )?(?:(?:\bquestion |\bq|#)\d\d?\b|"
+    r"\b(?:my|the) (?:first|second|third|fourth|fifth) (?:answer|question)|"
+    r"(?<=change )(?:my answer (?:to|for|on) )?\d\d?(?= to ))",
+    re.IGNORECASE,
+)
 _NAMES_A_PART = re.compile(rf"\bpart \(?({_LABEL})\b|\(({_LABEL})\)|\bfor ([b-h])\b", re.IGNORECASE)
 # An answer loses only what stands beyond one of these, so that a tagger's slip cannot cut into it.
 _OPENS = re.compile(
     r"(?:[,.:;!?]|\b(?:it'?s|that'?s|(?:it|that|answer|ans|one|this|q ?\d+|part \S+) (?:is|was|=|(?:\w+ ){0,2}be)|"
-    r"is it|is the answer|be|got|get|think|guess|reckon|say|put|"
+    r"is it|is the answer|be|got|get|think|guess|reckon|say|put(?: down)?|"
     r"(?:go|going|went) (?:with|for)|pick|choose|meant?|maybe|probably|sure|"
     r"(?:it|that|answer|\d) to|make (?:it|that)|about|then|so|ok|um+|hm+|actually|answer|ans|enter|try|^is))\s+",
     re.IGNORECASE,
@@ -35,7 +42,7 @@ def answers_in(text: str, questions: int, tag: Callable[[str], Tagged]) -> list[
     if questions > 1 and re.fullmatch(r"\d\d? ?[a-h](,? \d\d? ?[a-h])+", text, re.IGNORECASE):  # "1b 2c 3a"
         text = re.sub(r"(\d+) ?", r"\1. ", text)
     answers = []
-    for number, piece in _split(text, _QUESTION) if questions > 1 else [("", text)]:
+    for number, piece in _by_question(text) if questions > 1 else [("", text)]:
         for part, said in _split(piece, _PART):
             framed = len(said) <= LONGEST_FRAMED
             for each in _unframed(tag(said), questions) if framed else [Given(text=said)]:
@@ -44,11 +51,24 @@ def answers_in(text: str, questions: int, tag: Callable[[str], Tagged]) -> list[
     return answers[:100]
 
 
+def _by_question(text: str) -> list[tuple[str, str]]:
+    """ "1. B, 2. C", or one answer that says which question it is for."""
+    if _QUESTION.match(text) or not (named := _ADDRESS.search(text[:LONGEST_FRAMED])):
+        return _split(text, _QUESTION)
+    if len(_ADDRESS.findall(text[:LONGEST_FRAMED])) > 1 or (place := place_in(named[0])) is None:
+        return [("", text)]
+    before = text[: named.start()] + " it" * bool(
+        re.search(r"(?i)(?:change|make|switch) ?$", text[: named.start()])
+    )
+    return [(str(place), " ".join(f"{before} {text[named.end() :]}".split()).strip(" ,:"))]
+
+
 def _unframed(tagged: Tagged, questions: int) -> list[Given]:
     """Without "I think it's", and without ", is that right?"."""
     text, spans = tagged.text, [span for span in tagged.spans if span.tag == "answer"]
     if not spans:
-        return [Given(text=text)]
+        opening = _OPENS.match(text)
+        return [Given(text=text[opening.end() :] if opening else text)]
     answers: list[Given] = []
     start = reached = 0
     for span in spans:

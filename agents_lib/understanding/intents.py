@@ -57,6 +57,7 @@ class OpenProblem(BaseModel):
     number: Text = ""
     part: Text = ""
     pasted: Text = ""
+    subject: Subject = Field(default=Subject(), description="Of a problem that is on none of the sheets.")
     wants: Literal["problem", "hint", "solution"] = "problem"
 
 

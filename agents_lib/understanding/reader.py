@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from pydantic import BaseModel
+from wordfreq import zipf_frequency
 
 from agents_lib.model import Model, ModelError
 from agents_lib.understanding import arranging, classifier, studying, tagger
@@ -31,6 +32,8 @@ MOST_CLAUSES = 8
 TAUGHT = 16.0  # What nearness to the course adds to the logit of a question on the subject.
 MOST_AGAINST_A_REQUEST = 1.5  # "Quiz me on X" is near the course's text too, and is no question about X.
 MOST_AGAINST_AN_ERRAND = 3.5  # A book on money is near to "what do I owe?", and cannot answer it.
+ERRANDS_ARE_VARIED = 1.5  # No examples cover them all, so what fits nothing well is likely one.
+UNKNOWN_WORD, RARE = 3.0, 2.0  # A lone word that is this rare on the Zipf scale is a term.
 CANNOT_BE_UNDONE = ("finish", "stop")
 LEANING = ("followup", "info_more")
 
@@ -55,7 +58,7 @@ BUILDERS: dict[str, Callable[[Clause], i.Intent]] = {
     "errand": lambda _: i.OffTopic(),
 }
 _JOINT = re.compile(
-    r"(?:(?<=[?!])|[.;,]) (?:(?:and|then|also|plus|oh|btw|after that),? )*| (?:(?:and|then|also|plus|&),? )+",
+    r"(?:(?<=[?!])|[.;,]) (?:(?:and|then|also|plus|oh|btw|after that),? )*| (?:(?:and|then|also|plus|&),? )+(?!\d)",
     re.IGNORECASE,
 )
 
@@ -99,6 +102,10 @@ class Reader:
         guesses = [Guess(label, share / (1.0001 - several)) for label, share in guesses if label != "several"]
         if situation.open and text.lower().startswith("my answer is ") and len(text.split()) <= 5:
             guesses = [Guess("answer", 1.0)]  # How to insist on an answer that looks like a request.
+        elif guesses[0].label in ("answer", "own_problem") and not situation.open and ". " in text[:200]:
+            # A request may be followed by much pasted working.
+            opening = self.guesses(text.partition(". ")[0], situation, course)[0]
+            guesses = [opening] if opening.family == "staff" and opening.confidence > 0.9 else guesses
         best = guesses[0]
         own_words = best.family in ("distress", "staff") or (best.family == "answer" and situation.open)
         if course and not own_words and is_pasted_problem(course, clipped(text)):
@@ -130,13 +137,22 @@ class Reader:
         text = clipped(text)
         logits = self.classifier.logits(text, situation.states)
         logits |= {label: -99.0 for label, states in ONLY_IN.items() if states.isdisjoint(situation.states)}
+        logits["off_topic"] += ERRANDS_ARE_VARIED * (situation.last == "start")
+        if not situation.open and len(words := text.split()) <= 2:
+            logits["define"] += UNKNOWN_WORD * any(
+                w.isalpha() and zipf_frequency(w, "en") < RARE for w in words
+            )
         logits["distress"] -= doubt_of_distress(text)
         best = by_family(chances(logits))[0]
         # The course is searched only when what it teaches could change the outcome.
-        is_a_term = best.label in ("aside", "greeting") and len(text.split()) <= 2 and not situation.open
-        could_be_taught = best.family == "errand" or (is_a_term and best.confidence < 0.99)
+        is_a_term = (
+            best.label in ("aside", "greeting", "farewell") and len(text.split()) <= 2 and not situation.open
+        )
+        could_be_taught = best.family == "errand" or (is_a_term and best.confidence < 0.995)
         if course and best.family not in ("subject", "answer") and (could_be_taught or best.confidence < 0.8):
-            most = MOST_AGAINST_AN_ERRAND if could_be_taught else MOST_AGAINST_A_REQUEST
+            most = (
+                TAUGHT if is_a_term else MOST_AGAINST_AN_ERRAND if could_be_taught else MOST_AGAINST_A_REQUEST
+            )
             nearness = min(most, TAUGHT * self.evidence.taught(course, text))
             for label in ("define", "explain", "followup"):
                 logits[label] += nearness
@@ -150,7 +166,8 @@ class Reader:
         best = guesses[0]
         is_risky = best.label in CANNOT_BE_UNDONE and situation.open == "exam"
         is_risky = is_risky and not self._is_plainly(text, best, situation)
-        if best.confidence >= ASK_BELOW and not is_risky:
+        is_harmless = best.family in ("subject", "errand") and best.confidence >= ASK_BELOW / 2
+        if (best.confidence >= ASK_BELOW or is_harmless) and not is_risky:
             intents = [self._intent(text, best, situation)]
             return Understood(intents=intents, by="classifier", confidence=best.confidence)
         others = [each for each in guesses[1:] if each.family not in ("errand", "distress")]
@@ -183,7 +200,7 @@ class Reader:
         starts: list[tuple[int, int, Guess]] = []
         for (cut, start), (end, _) in pairwise(cuts):
             guess = self.guesses(text[start:end], situation, course)[0]
-            if _stands_alone(text[start:end], guess, several) and not (
+            if _stands_alone(text[start:end], guess, several, situation) and not (
                 starts and _same(starts[-1][2], guess)
             ):
                 starts.append((cut, start, guess) if starts else (0, 0, guess))
@@ -191,9 +208,10 @@ class Reader:
         return [(text[start:end], guess) for (_, start, guess), end in zip(starts, ends, strict=False)]
 
 
-def _stands_alone(text: str, guess: Guess, several: float) -> bool:
+def _stands_alone(text: str, guess: Guess, several: float, situation: Situation) -> bool:
     gives_a_name = guess.label == "greeting" and len(text.split()) > 1 and several > 0.5
     idle = guess.family in ("remark", "errand", "several") or guess.label in ("exam_date", "check")
+    idle |= not situation.open and guess.family in ("answer", "hint", "move", "stop", "finish")
     return (gives_a_name or not idle) and guess.confidence > (0.6 if several > 0.5 else 0.95)
 
 

@@ -9,13 +9,14 @@ _UNIT = r"(?:lectures?|lecs?|chapters?|chaps?|chs?|weeks?)"
 _NUMBER = r"\d{1,3}(?![\d.]?\d)(?![ -]?(?:h\b|hours?|hrs?|min|days?|questions?|problems?|qs\b))"
 _LECTURES = re.compile(
     rf"\b(?P<unit>{_UNIT})[.,:]? ?(?P<numbers>{_NUMBER}"
-    rf"(?:(?: ?[-–,&+] ?| to | through | thru |,? and )(?:{_UNIT} ?)?{_NUMBER}){{0,12}})"
+    rf"(?:(?: ?[-–,&+] ?| to | through | thru |,? and | )(?:{_UNIT} ?)?{_NUMBER}){{0,12}})"
 )
 _UNITS = {"l": "lectures", "c": "chapters", "w": "week"}
 _PART = r"(?:[a-h]|i{1,3}|iv|vi{0,3})"
 _PROBLEM = re.compile(
     r"(?:\b(?:problem|prob|question|exercise|ex|number|q|p) ?#?|#)"
-    rf"(?P<number>(?:\b[a-f])?\d\d?(?:\.\d\d?)?)(?!\.?\d)(?:(?P<part>[a-h])\b| ?\((?P<bracketed>{_PART})\))?"
+    rf"(?P<number>(?:\b[a-f])?\d\d?(?:\.\d\d?)?)(?!\.?\d|st|nd|rd|th)"
+    rf"(?:(?P<part>[a-h])\b| ?\((?P<bracketed>{_PART})\))?"
     r"|\b(?P<ordinal>\d\d?)(?:st|nd|rd|th) (?:problem|question|exercise)"
 )
 _NAMED_PART = re.compile(
@@ -33,19 +34,21 @@ _EXAM = re.compile(
 
 def lectures_in(text: str) -> str:
     """Numbered lectures, chapters or weeks, spelt as the filter grammar has them."""
+    plain = re.sub(rf"\b1st (\d\d?) ({_UNIT})\b", r"\2 1-\1", in_digits(text))
+    plain = re.sub(r"\b(\d\d?)(?:st|nd|rd|th) (lecture|chapter)\b(?! \d)", r"\2 \1", plain)
     found = (
         f"{_UNITS[each['unit'][0]]} " + re.sub(rf"{_UNIT} ?", "", each["numbers"]).replace("thru", "to")
-        for each in _LECTURES.finditer(in_digits(text))
+        for each in _LECTURES.finditer(plain)
     )
-    return " and ".join(list(dict.fromkeys(found))[:4]).replace("&", " and ").replace("+", " and ")
+    listed = re.sub(r"(?<=\d) (?=\d)", ", ", " and ".join(list(dict.fromkeys(found))[:4]))
+    return listed.replace("&", " and ").replace("+", " and ")
 
 
 def part_in(text: str) -> str:
     plain = in_digits(text)
     if (problem := _PROBLEM.search(plain)) and (attached := problem["part"] or problem["bracketed"]):
         return attached
-    found = _NAMED_PART.search(plain)
-    return found[found.lastindex or 0] if found else ""
+    return next((each[each.lastindex or 0] for each in reversed([*_NAMED_PART.finditer(plain)])), "")
 
 
 def problem_in(text: str) -> OpenProblem:

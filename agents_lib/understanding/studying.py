@@ -10,6 +10,7 @@ from agents_lib.understanding.dates import days_in
 from agents_lib.understanding.given import answers_in
 from agents_lib.understanding.references import lectures_in, problem_in, without_problem
 
+LONGEST_FRAMED = 14
 FIRM = 0.75
 POINTS_BACK = r"it|its|it's|that|this|they|them|their|those|these|both|either|the 2|the same"
 SUPPOSES = (
@@ -20,6 +21,9 @@ HEDGES = rf"{SUPPOSES}|not|no|never|\w+n'?t|could|was|were|later|keep|leave|stay
 STEPS = {"goto": "show", "repeat": "show"}
 OWN_SCORES = {"self_right": 1.0, "self_partly": 0.5, "self_wrong": 0.0}
 CHANGES = ("add", "drop", "only", "first", "last", "more", "less")
+_BREAK = re.compile(
+    r"\d+[ -]?min\w* (?:\w+ )?breaks?|breaks? (?:(?:of|to|for|be|should|last) ){1,2}\d+ ?min\w*"
+)
 _EXAM = r"exams?|mid-?terms?|finals?|test|quiz|resit"
 
 
@@ -35,6 +39,8 @@ def is_firm(clause: Clause) -> bool:
 
 def explain(clause: Clause) -> i.Intent:
     label, subject = clause.label, clause.subject
+    if len(clause.text.split()) > LONGEST_FRAMED and label in ("define", "example", "simpler", "more"):
+        label = "explain" if not subject or "__" in clause.text else label
     leans = not subject and (
         label not in ("explain", "define") or clause.has(POINTS_BACK) or len(clause.text.split()) < 4
     )
@@ -68,7 +74,7 @@ def practise(clause: Clause) -> i.Intent:
 def open_problem(clause: Clause) -> i.Intent:
     named = problem_in(clause.text)
     if clause.label == "own_problem" and not named.sheet:
-        return i.OpenProblem(pasted=clause.whole, wants="hint")
+        return i.OpenProblem(pasted=clause.whole, subject=i.Subject(topic=clause.text), wants="hint")
     if not named.number:
         return step(clause) if named.part and not named.sheet else practise(clause)
     if (
@@ -141,10 +147,7 @@ def plan(clause: Clause) -> i.Intent:
     if clause.label == "plan_show":
         return i.ShowPlan()
     today, changes = clause.situation.now.date(), _of_the_whole(clause) or _changes(clause)
-    length, days = (
-        length_in(re.sub(r"\d+[ -]?min\w* breaks?", "", in_digits(clause.tagged.without(*CHANGES)))),
-        days_in(clause.text, today),
-    )
+    length, days = _length(clause, changes), days_in(clause.text, today)
     exam_days = days if clause.label == "exam_date" or clause.has(_EXAM) else []
     if clause.label in ("progress", "exam_date") and not length.minutes:
         unclear = len(exam_days) > 1 or date.min in exam_days
@@ -174,6 +177,18 @@ def plan(clause: Clause) -> i.Intent:
         else None,
         changes=changes,
     )
+
+
+def _length(clause: Clause, changes: list[i.Change]) -> i.Length:
+    """Of the whole, which is neither a break's nor "30 more minutes"."""
+    text = in_digits(
+        clause.tagged.without(*CHANGES) if any(each.what == "time" for each in changes) else clause.text
+    )
+    length = length_in(_BREAK.sub(";", text))
+    bare = (
+        re.search(r"\b(?:it|to) (\d{2,3})\W*$", text) if clause.label == "plan_edit" and not changes else None
+    )
+    return i.Length(minutes=int(bare[1])) if bare else length
 
 
 def _covers(clause: Clause) -> i.Covers:
@@ -207,7 +222,10 @@ def _changes(clause: Clause) -> list[i.Change]:
         elif re.search(r"\b(?:practi[cs]\w+|exercises|problems|questions|quiz\w*)\b", said):
             change |= {"what": "practice"}
         elif not lectures_in(said) and (
-            (minutes := minutes_in(said) or (minutes_in(onwards) if said.isdigit() else None))
+            (
+                minutes := minutes_in(said)
+                or (minutes_in(text) if re.search(r"^\d+$|hour|min", said) else None)
+            )
             or re.fullmatch(r"(?:\w+ )?(?:short|long|quick|time)\w*", said)
         ):
             change |= {"what": "time", "minutes": minutes}
@@ -216,7 +234,8 @@ def _changes(clause: Clause) -> list[i.Change]:
             numbered = f"{unit} {said}" if re.match(r"\d[\d\W]*(?:(?:and|to) \d+)?$", said) else ""
             change |= {"subject": subject_of(numbered or clipped(text[span.start : span.end]))}
         changes.append(i.Change.model_validate(change))
-    pause = re.search(r"\d+[ -]?min\w* breaks?", in_digits(text))
-    if pause and not any(each.what == "breaks" for each in changes):
-        changes.append(i.Change(how="add", what="breaks", minutes=minutes_in(pause[0])))
+    if pause := _BREAK.search(in_digits(text)):
+        minutes = minutes_in(pause[0])
+        changes = [each for each in changes if each.what != "breaks" and each.minutes != minutes]
+        changes.append(i.Change(how="add", what="breaks", minutes=minutes))
     return changes[:20]

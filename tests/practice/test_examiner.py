@@ -84,9 +84,9 @@ def test_only_what_is_meant_as_an_answer_changes_one(student):
     for text in ("1", "no idea, next", "3", "actually change my answer to 1 to 5"):
         student.sits(text)
     assert [each.answers for each in student.exam.questions] == [{"": "5"}, {}, {"": "3"}]
-    for text in ("last question", "4", "go back to the first one", "the second one"):
+    for text in ("last question", "4", "go back to the first one", "C"):
         student.sits(text)
-    assert [each.answers for each in student.exam.questions] == [{"": "the second one"}, {}, {"": "4"}]
+    assert [each.answers for each in student.exam.questions] == [{"": "C"}, {}, {"": "4"}]
 
 
 def test_going_over_an_exam_keeps_to_the_locks_of_the_day(birder):

@@ -102,11 +102,13 @@ def _meant(turn: Turn, wish: OpenProblem, before: Sitting | None) -> list[Proble
     """With no sheet named, "problem 3" is on the sheet that is being worked through."""
     if wish.pasted:
         return [*filter(None, [picking.pasted(turn.catalogue, wish.pasted[:PASTED_CHARACTERS])])]
-    found, sheet = (
-        picking.named(turn.catalogue, wish),
-        before.item.problem.rpartition("#")[0] if before else "",
-    )
-    return [each for each in found if not wish.sheet and each.id.startswith(f"{sheet}#")] or found
+    sheet = before.item.problem.rpartition("#")[0] if before and not wish.sheet else None
+    same_sheet = [
+        each
+        for each in turn.catalogue.sheet_problems.values()
+        if each.id.rpartition("#")[0] == sheet and each.id.endswith((f"#{wish.number}", f".{wish.number}"))
+    ]
+    return same_sheet or picking.named(turn.catalogue, wish)
 
 
 def _take(practice: Practice, task: Task, step: Step) -> Update:
