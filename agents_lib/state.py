@@ -31,6 +31,7 @@ ROUTES_FOR: dict[str, tuple[Route, ...]] = {
     "explain": ("explain",),
     **dict.fromkeys(("practise", "open_problem", "step"), ("exercise", "mock_exam")),
     **dict.fromkeys(("answer", "own_verdict"), ("mark", "mock_exam")),
+    "check_working": ("mark",),
     **dict.fromkeys(("start_exam", "review_exam"), ("mock_exam",)),
     **dict.fromkeys(("make_plan", "edit_plan", "show_plan", "show_progress"), ("plan",)),
     "ask_course": ("course_info",),

@@ -11,7 +11,8 @@ LONGEST_FRAMED = 400  # A longer one is working or prose, and is kept whole.
 _QUESTION = re.compile(r"(?<![^\s,;])(?:(?:q|question )(\d\d?)[.):]?|(\d\d?)[.):])(?=\s)", re.IGNORECASE)
 _LABEL = r"[a-h]|i{1,3}|iv|vi{0,3}"
 _PART = re.compile(
-    rf"(?<![^\s,;])(?:part \(?({_LABEL})\)?[.:,]?|\(({_LABEL})\)|({_LABEL})[):])(?: is)?(?=\s)", re.IGNORECASE
+    rf"(?<![^\s,;])(?:part \(?({_LABEL})\)?[.:,]?|\(({_LABEL})\)|({_LABEL})[):])(?: is)?(?=\s|\d|-\d)",
+    re.IGNORECASE,
 )
 _NAMES_A_QUESTION = re.compile(
     r"\b(?:q ?|question |number |(?:change|for|answer to) )(\d\d?)\b", re.IGNORECASE

@@ -76,6 +76,13 @@ class Answer(BaseModel):
     tentative: bool = Field(default=False, description="Hedged, so it replaces no answer without a yes.")
 
 
+class CheckWorking(BaseModel):
+    """The student's own calculation, to be checked step by step."""
+
+    kind: Literal["check_working"] = "check_working"
+    working: Text = Field(description="As the student wrote it, with its line breaks.")
+
+
 class OwnVerdict(BaseModel):
     """The student's own mark, after comparing their answer with the solution."""
 
@@ -302,6 +309,7 @@ AnyIntent = (
     | Practise
     | OpenProblem
     | Answer
+    | CheckWorking
     | OwnVerdict
     | Step
     | StartExam

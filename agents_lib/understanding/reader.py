@@ -21,6 +21,7 @@ from agents_lib.understanding.families import FAMILIES, ONLY_IN, Guess, by_famil
 from agents_lib.understanding.network import Network
 from agents_lib.understanding.situation import Situation, Understood
 from agents_lib.understanding.tagger import Tagger
+from agents_lib.understanding.working import is_working
 from rag_lib.course import Course
 from rag_lib.embeddings import DEFAULT_MODEL, OnnxEmbedder
 from rag_lib.library import Library
@@ -107,6 +108,8 @@ class Reader:
             opening = self.guesses(text.partition(". ")[0], situation, course)[0]
             guesses = [opening] if opening.family == "staff" and opening.confidence > 0.9 else guesses
         best = guesses[0]
+        if is_working(text, best, situation):
+            return Understood(intents=[i.CheckWorking(working=message)])
         own_words = best.family in ("distress", "staff") or (best.family == "answer" and situation.open)
         if course and not own_words and is_pasted_problem(course, clipped(text)):
             return Understood(intents=[i.OpenProblem(pasted=text, wants="hint")])
@@ -122,6 +125,9 @@ class Reader:
                 intents=intents, by="classifier", confidence=min(g.confidence for _, g in parts)
             )
         understood = self._settled(text, guesses, situation)
+        match understood.intents:
+            case [i.Answer(answers=[given])] if given.text == text:
+                given.text = message.strip()  # Its lines may be its parts.
         is_unsure = understood.choices or best.confidence < MODEL_BELOW or best.label in LEANING
         if self.model and is_unsure and not situation.quoted and best.family != "distress":
             return _by_model(self.model, text, situation, course, understood)

@@ -13,7 +13,7 @@ from agents_lib.practice.exams.examination import Examination, Update, bracketed
 from agents_lib.practice.exams.going_over import review
 from agents_lib.practice.exams.grading import hand_in, take_own_verdict
 from agents_lib.practice.exams.paper import MAX_QUESTIONS, draw_up
-from agents_lib.practice.problems.judging import labelled
+from agents_lib.practice.problems.judging import by_line, labelled
 from agents_lib.practice.problems.presenting import present
 from agents_lib.practice.problems.problem import Problem
 from agents_lib.practice.problems.selection import Scope
@@ -127,7 +127,8 @@ def take_answer(practice: Practice, task: Task) -> Update:
         return reported(turn, exam, saved)
     unaddressed = exam.past_the_end and not given.answers[0].question
     exam.past_the_end, replaced = False, []
-    for each in given.answers:
+    schemes = (turn.catalogue.scheme(exam.questions[place or 0].item) for place in places)
+    for each in [line for pair in zip(given.answers, schemes, strict=True) for line in by_line(*pair)]:
         exam.current = exam.place_of(each.question or exam.current + 1) or 0
         question = exam.questions[exam.current]
         scheme = turn.catalogue.scheme(question.item)

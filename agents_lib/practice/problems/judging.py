@@ -1,7 +1,5 @@
 """One answer against one problem's scheme. The marker and the examiner both judge by this."""
 
-import re
-
 from pydantic import BaseModel
 
 from agents_lib.model import ModelError
@@ -31,11 +29,20 @@ def labelled(given: Given, problem: Problem | None, scheme: Scheme) -> tuple[str
     ) else f"({given.part}) {given.text}"
 
 
+def by_line(given: Given, scheme: Scheme) -> list[Given]:
+    """An answer with no labels and a line for each part is one for each."""
+    lines = [line.strip() for line in given.text.splitlines() if line.strip()]
+    if given.part or len(lines) < 2 or len(lines) != len(scheme.labels):
+        return [given]
+    return [
+        given.model_copy(update={"part": part, "text": line})
+        for part, line in zip(scheme.labels, lines, strict=True)
+    ]
+
+
 def judge(problem: Problem, scheme: Scheme, part: str, answer: str) -> Mark:
-    for counted in re.findall(r"\bhow many ([a-z]+?)s?\b", problem.wording, re.IGNORECASE):
-        if all(key.isdigit() for key in scheme.keys.get(part, [])):  # "4 samples" answers "how many samples".
-            answer = re.sub(rf"(?<=\w) {counted}s?\b", "", answer, flags=re.IGNORECASE)
-    marks = [mark(key, answer, problem.options) for key in scheme.keys.get(part, [])]
+    question = problem.parts.get(part, problem.wording)
+    marks = [mark(key, answer, problem.options, question) for key in scheme.keys.get(part, [])]
     if not marks:
         return unsure("This problem has no short key that I can mark by.")
     verdict = min(marks, key=lambda each: ("correct", "incorrect", "unsure").index(each.verdict))

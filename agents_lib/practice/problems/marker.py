@@ -10,9 +10,11 @@ from pydantic import BaseModel
 
 from agents_lib.model import Model
 from agents_lib.practice.marking import Verdict
+from agents_lib.practice.marking.working import check_working
 from agents_lib.practice.problems import picking
+from agents_lib.practice.problems.checking import account_of
 from agents_lib.practice.problems.hints import readings
-from agents_lib.practice.problems.judging import attempt, comment, judge, labelled
+from agents_lib.practice.problems.judging import attempt, by_line, comment, judge, labelled
 from agents_lib.practice.problems.presenting import (
     GONE,
     Card,
@@ -28,7 +30,7 @@ from agents_lib.practice.problems.sitting import Item, Sitting
 from agents_lib.practice.problems.turn import Practice, Turn
 from agents_lib.practice.progress import Attempt, ProgressStore
 from agents_lib.state import Report, Task
-from agents_lib.understanding.intents import Answer, Given, OwnVerdict
+from agents_lib.understanding.intents import Answer, CheckWorking, Given, OwnVerdict
 from rag_lib.library import Library
 
 Update = dict[str, Any]
@@ -74,13 +76,17 @@ def build_marker(
     graph = StateGraph(MarkerState, input_schema=Task, output_schema=MarkerReport)
     graph.add_node("mark", partial(mark_answers, practice))
     graph.add_node("take_own_verdict", partial(take_own_verdict, practice))
-    graph.add_conditional_edges(START, choose_step, ["mark", "take_own_verdict"])
-    for step in ("mark", "take_own_verdict"):
+    graph.add_node("check_working", partial(check_steps, practice))
+    steps = ["mark", "take_own_verdict", "check_working"]
+    graph.add_conditional_edges(START, choose_step, steps)
+    for step in steps:
         graph.add_edge(step, END)
     return graph.compile(checkpointer=False)
 
 
 def choose_step(task: Task) -> str:
+    if isinstance(task.intent, CheckWorking):
+        return "check_working"
     sitting = Sitting.recalled(task)
     compares = sitting and sitting.comparing is not None
     return "take_own_verdict" if compares and isinstance(task.intent, OwnVerdict) else "mark"
@@ -110,11 +116,28 @@ def _mark_given(turn: Turn, sitting: Sitting, given: Given, marks: Marks) -> lis
         turn.say("This one is now yours to judge. To leave it, say **skip**.")
     else:
         scheme = turn.catalogue.scheme(sitting.item)
-        part, answer = labelled(given, problem, scheme)
-        return _mark_part(
-            turn, sitting, problem, scheme, part or sitting.open_part(scheme.labels), answer, marks
-        )
+        return [
+            made
+            for part, answer in (labelled(each, problem, scheme) for each in by_line(given, scheme))
+            for made in _mark_part(
+                turn, sitting, problem, scheme, part or sitting.open_part(scheme.labels), answer, marks
+            )
+        ]
     return []
+
+
+def check_steps(practice: Practice, task: Task) -> Update:
+    """It uses no key and counts as no attempt, so an open problem stays as it was."""
+    assert isinstance(task.intent, CheckWorking)
+    turn, sitting, marks = practice.turn(task), Sitting.recalled(task), Marks()
+    checked = check_working(task.intent.working)
+    turn.say(*account_of(checked))
+    is_open = bool(sitting and sitting.is_open and turn.catalogue.problem(sitting.item))
+    if sitting and is_open:
+        invite(turn, sitting)
+        marks.asks_own_verdict = sitting.comparing is not None
+    finding = turn.finding("mark", marks, awaits="mark" if is_open else None, verdict=checked.verdict)
+    return {"finding": finding, "marks": marks}
 
 
 def take_own_verdict(practice: Practice, task: Task) -> Update:
@@ -168,6 +191,7 @@ def _mark_part(
         else:
             _leave_unmarked(turn, problem, scheme, where, hinted=item.hints > 0)
             marks.cannot_mark = True
+            _check_its_working(turn, marks.marked[-1])
         return []
     advice = "" if result.is_correct else " Say **solution** to compare with it."
     turn.say(f"**{where}{_HEADLINES[result.verdict]}** {result.why}{advice}")
@@ -183,6 +207,15 @@ def _mark_part(
             show_solution(turn, solution)
             marks.solutions.append(solution)
     return [made]
+
+
+def _check_its_working(turn: Turn, marked: Marked) -> None:
+    """With no key, a step that does not follow can still be found. Sound steps prove no answer right."""
+    checked = check_working(marked.answer)
+    if wrong := checked.marked("incorrect"):
+        marked.verdict, marked.why = "incorrect", "A step of its working does not follow."
+    if wrong or checked.marked("correct"):
+        turn.say(*account_of(checked))
 
 
 def _let_compare(turn: Turn, problem: Problem, solution: Solution, answer: str, marks: Marks) -> None:

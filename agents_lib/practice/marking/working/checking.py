@@ -36,7 +36,8 @@ _PLAIN_NUMBER = re.compile(r"-?[\d.,]+(?:%| [A-Za-z]\S*)?")
 _EVENT_OR_PAYOFF = re.compile(r"P\(.*[|∩∪].*\)|\w+\([A-Z], ?[A-Z]\)")
 _SOLVING = re.compile(r"\b(?:solv\w+|equation|roots?|find)\b", re.I)
 _CHOOSING = re.compile(
-    r"\b(?:reject\w*|discard\w*|positive|negative|must|can'?t|cannot|since|because|only)\b|> ?0", re.I
+    r"\b(?:reject\w*|discard\w*|positive|negative|must|can'?t|cannot|since|because|only|try|works)\b|> ?0",
+    re.I,
 )
 _ASKING = re.compile(r"\b(?:right|correct|wrong|ok|okay|check|mistake|sure|thanks?)\b", re.I)
 _OTHER_READINGS = {
@@ -114,7 +115,7 @@ class _Checker:
             if not statement.signs:
                 self._prose(statement, is_conclusion=place > last)
             elif statement.is_inequality:
-                self._inequality(statement, self.found[place + 1 :])
+                self._inequality(self.found[place - 1], statement, self.found[place + 1 :])
             else:
                 self._chain(statement, is_last=place == last)
             if any(step.mark and step.mark.is_incorrect for step in self.steps):
@@ -161,7 +162,8 @@ class _Checker:
         first = 1 if name or not sides[0] else 0
         with suppress(UnreadableError):
             if not first and self.names.define(*sides[:2]):
-                self.steps.append(Step(f"{sides[0]} = {sides[1]}"))
+                is_claim = len(sides) == 2 and (is_last or statement.link == "so")
+                self.steps.append(Step(f"{sides[0]} = {sides[1]}", _NOTHING_BEFORE if is_claim else None))
                 first = 1
         for place, (left, right) in list(enumerate(pairwise(sides)))[first : MAX_STEPS + 1]:
             text = statement.text if len(sides) == 2 else f"{left} {signs[place]} {right}"
@@ -205,9 +207,19 @@ class _Checker:
             return unsure("It holds for numbers, but may not for matrices.")
         if mark.is_correct or left.integrated_over or len(left.entries + right.entries) > 2:
             return _NOTHING_BEFORE if mark.is_incorrect and _is_unknown(left, right) else mark
-        if left.numerical and left.variables and right.variables <= left.variables and texts[1] != "0":
+        is_known = left.numerical and left.variables and not any("(" in name for name in left.variables)
+        if (
+            is_known
+            and right.variables <= left.variables
+            and (right.variables or (is_last and texts[1] != "0"))
+        ):
             return mark  # A derivative is being worked out, and not solved for.
-        equation = Equation(left, right, sign == ABOUT, bool(_PLAIN_NUMBER.fullmatch(statement.sides[-1])))
+        equation = Equation(
+            left,
+            right,
+            sign == ABOUT,
+            statement.sides[-1] * bool(_PLAIN_NUMBER.fullmatch(statement.sides[-1])),
+        )
         inferred = statement.link == "so" and not place
         is_alternative = statement.link == "or" and not place and not self.givens.derived
         judged = None if is_alternative else self.givens.judge(equation, inferred)
@@ -238,7 +250,7 @@ class _Checker:
         start = re.fullmatch(r"(-?[\d.]+) ?[-+*/] ?[\d.]+", right)
         return start is not None and equal_at(left, self.names.read(start[1]), Point(), False).is_correct
 
-    def _inequality(self, statement: Statement, later: list[Statement]) -> None:
+    def _inequality(self, earlier: Statement, statement: Statement, later: list[Statement]) -> None:
         try:
             sides = [self.names.read(side).entries[0] for side in statement.sides]
         except UnreadableError as error:
@@ -252,12 +264,12 @@ class _Checker:
             self.steps.append(Step(text, self._allowing_for_words(mark, statement)))
             return
         alike = [each for each in self.ranges if variables(*each[1].margins) == variables(*claim.margins)]
-        if statement.link in ("and", "or") and alike and alike[-1][0] == len(self.steps) - 1:
+        if alike and alike[-1][0] == len(self.steps) - 1 and _is_one_range(earlier, statement):
             self.ranges.pop()
             begun = alike.pop()[1].clauses
             claim = Range((*begun, clause) if statement.link == "or" else (*begun[:-1], begun[-1] + clause))
             text = f"{self.steps.pop().text} {statement.link} {text}"
-        goes_on = later and later[0].is_inequality and later[0].link in ("and", "or")
+        goes_on = later and _is_one_range(statement, later[0])
         if alike and not goes_on:
             mark = inequalities.follows(alike[-1][1], claim)
             if (first := self.steps[alike[0][0]]).mark == _NOTHING_BEFORE:
@@ -305,6 +317,13 @@ class _Checker:
             self.steps[place] = replace(
                 self.steps[place], mark=incorrect(_LOSES) if is_sure else unsure(_LOSES)
             )
+
+
+def _is_one_range(first: Statement, second: Statement) -> bool:
+    """As in `x > 0, x < 3`. In `2x < 6, x < 3` the second is a step."""
+    if not (first.is_inequality and second.is_inequality):
+        return False
+    return second.link == "or" or (second.link == "and" and first.signs[0][0] != second.signs[0][0])
 
 
 def _is_name(side: str) -> bool:

@@ -1,6 +1,6 @@
 """Lines of equations: whether each holds wherever those that the working starts from do."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from agents_lib.practice.marking.algebra import polynomial_roots
@@ -15,6 +15,7 @@ MAX_GIVENS = 8
 DOES_NOT_FOLLOW = incorrect("It does not follow from what comes before it.")
 _UNSOLVED = unsure("I cannot solve the equations that it comes from.")
 _SPURIOUS = unsure("It solves the line before, but not the first equation. Check each value there.")
+_CARRIED = unsure("It may differ only because an earlier value was rounded.")
 _PERIODIC = {"sin", "cos", "tan", "sec", "csc", "cot"}
 
 
@@ -23,7 +24,7 @@ class Equation:
     left: Side
     right: Side
     roughly: bool = False
-    is_worked_out: bool = False  # Its line ends in a plain number.
+    ends_in: str = ""  # The plain number that its line ends in, if any.
     is_used: bool = False  # A later line was checked against it.
     lost: list[Point] = field(default_factory=list)  # Solutions that it drops, and no other line takes up.
 
@@ -111,6 +112,10 @@ class Givens:
         sides = (side for each in (equation, *chain(*givens)) for side in (each.left, each.right))
         if len({unit for side in sides for unit in side.units}) > 1:
             return UNITS
+        if any("." in each.ends_in for each in chain(*givens, self.derived)) and not equation.is_solved:
+            rough = replace(equation, roughly=True)
+            if not all(rough.at(point).is_incorrect for point, _ in marks):
+                return _CARRIED
         if any(node.name in _PERIODIC for given in givens for node in applications(given[0].margin)):
             return self._substituted(equation, givens[0][0]) if len(givens) == 1 else _UNSOLVED
         before = next((each for each in self.derived[::-1] if not each.is_solved), None)
@@ -164,9 +169,11 @@ class Givens:
     def _starts_afresh(self, equation: Equation, givens: list[list[Equation]], inferred: bool) -> bool:
         """A letter that has been solved for, or only given a value, may be put to a new use."""
         earlier = [*(each for given in givens for each in given), *self.derived]
-        if equation.is_solved:
+        if equation.is_solved or (
+            isinstance(equation.left.entries[0], Symbol) and len(equation.variables) == 1
+        ):
             own = [each for each in earlier if each.variables & equation.variables]
-            return all(each.is_solved for each in own) and any(each.is_worked_out for each in own)
+            return all(each.is_solved for each in own) and any(each.ends_in for each in own)
         solved = {name for each in self.derived if each.is_solved for name in each.variables}
         return not inferred and equation.variables <= solved
 

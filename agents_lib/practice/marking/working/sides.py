@@ -116,7 +116,11 @@ class Names:
             return Side(tuple(entry for row in matrix for entry in row), shape(matrix))
         bare, based, units = without_units(with_plain_numbers(text), self.letters)
         side = Side((self._expression(bare),), numerical="'" in text)
-        return replace(side, units=tuple(units), in_base_units=self._expression(based)) if units else side
+        if not units:
+            return side
+        if variables(in_base_units := self._expression(based)) != side.variables:
+            raise UnreadableError("I cannot tell its units from its variables.")
+        return replace(side, units=tuple(units), in_base_units=in_base_units)
 
     def _operated(self, operator: str, bounds: str, text: str) -> Side:
         differential = re.fullmatch(r"(.+?) ?\*?d([a-z])", text) if operator == "∫" else None

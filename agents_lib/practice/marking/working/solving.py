@@ -5,7 +5,7 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
 
-from agents_lib.practice.marking.evaluate import Point, UndefinedError, evaluate
+from agents_lib.practice.marking.evaluate import Point, UndefinedError, evaluate, mp
 from agents_lib.practice.marking.roots import roots
 from agents_lib.practice.marking.sampling import scattered
 from agents_lib.practice.marking.tree import Expression, Number, apply, nodes, substituted, variables
@@ -29,7 +29,12 @@ def _solved(margins: list[Expression], point: Point, spare: Point) -> Iterator[P
     if not margins:
         yield Point({**spare.values, **point.values})
         return
-    margin, *rest = sorted(margins, key=lambda each: len(variables(each) - set(point.values)))
+
+    def difficulty(margin: Expression) -> tuple[int, int]:
+        unknown = variables(margin) - set(point.values)
+        return min(2, len(unknown)), -sum(_is_linear(margin, name, spare) for name in unknown)
+
+    margin, *rest = sorted(margins, key=difficulty)
     unknown = sorted(variables(margin) - set(point.values))
     if not unknown:
         if abs(evaluate(margin, point)) < 1e-20:
@@ -49,7 +54,7 @@ def _solved(margins: list[Expression], point: Point, spare: Point) -> Iterator[P
 
 def _is_linear(margin: Expression, name: str, spare: Point) -> bool:
     try:
-        zero, one, far = (evaluate(margin, spare.moved(name, spare.values[name] * 0 + x)) for x in (0, 1, -7))
+        zero, one, far = (evaluate(margin, spare.moved(name, mp.mpf(x))) for x in (0, 1, -7))
     except UndefinedError:
         return False
     return bool(one != zero and abs(far - zero + 7 * (one - zero)) < 1e-30 * abs(one - zero))

@@ -51,6 +51,8 @@ _MARKER = re.compile(
 
 
 def lines_of(message: str) -> list[str]:
+    if "(1)" in message:  # Equations are numbered.
+        message = re.sub(r"(?m)(?<=[\w)])[ .-]* \(\d\)(?= *(?:$|[,;]|and ))", "", message)
     if "matrix" not in message:
         message = message.replace("\\\\", "\n")
     lines = [line for line in message.splitlines() if line.strip()]
