@@ -52,6 +52,7 @@ _OUT_OF = re.compile(
     r")",
     re.IGNORECASE,
 )
+_THOUSANDS = re.compile(r"(?<=[(\[][1-9])[., ](?=\d[05]0\b)")
 _PLATFORM = re.compile(r".*(\[Total Pts: .*|Points Grade <.*|\((Real|Percentage|Letter)\)| - Max Points)")
 _MOODLE_ACTIVITY = re.compile(r"[^:]+: .+\((Real|Percentage|Letter)\)")
 _POSSIBLE = re.compile(r"points possible|out of|max(imum)?( (points|marks?|score))?", re.IGNORECASE)
@@ -70,7 +71,8 @@ class GradeColumn(BaseModel):
 
 def name_and_maximum(heading: str) -> tuple[str, str]:
     """ "HW 1 (20)" gives "HW 1" and "20"."""
-    found = _OUT_OF.fullmatch(normalize("NFKC", " ".join(heading.split()))[:300])
+    written = normalize("NFKC", " ".join(heading.split()))[:300]
+    found = _OUT_OF.fullmatch(_THOUSANDS.sub("", written))
     return (found[1], found[2] or found[3] or found[4] or "") if found else (heading, "")
 
 

@@ -137,6 +137,11 @@ def _layouts(path: Path | Upload, kind: Kind | None, encoding: str | None, notes
     for sheet in read_sheets(path, header_score, encoding):
         if layout := find_layout(sheet, kind):
             found.append(layout)
+            if sheet.is_guessed and (cells := [c for row in sheet.rows for c in row if not c.isascii()]):
+                notes.append(
+                    f"{sheet.label} is not Unicode, so its encoding was guessed. Check that these are spelt "
+                    f"right: {'; '.join(list(dict.fromkeys(cells))[:5])}. If not, save it as UTF-8 and import it again."
+                )
             if layout.ignored:
                 notes.append(f"{sheet.label}: columns not read: {', '.join(layout.ignored)}.")
         elif any(map(any, sheet.rows)):

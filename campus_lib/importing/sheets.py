@@ -29,6 +29,7 @@ class Sheet:
     label: str  # The file and, in a workbook, the sheet.
     title: str
     rows: list[list[str]]  # Row n is rows[n - 1], numbered as a spreadsheet would.
+    is_guessed: bool = False  # Its encoding was neither Unicode nor stated.
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ def read_sheets(
         )
     try:
         text = decode_text(content, path.name, encoding)
-        return [Sheet(path.name, path.stem, _delimited(text, header_score))]
+        is_unicode = b"\0" in content or content.endswith(text.encode())
+        return [Sheet(path.name, path.stem, _delimited(text, header_score), not (encoding or is_unicode))]
     except UnknownEncodingError as error:
         raise UserError(f"{error} {remedies.ENCODING}") from None
     except csv.Error as error:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from campus_lib.importing import cells, sheets
 from campus_lib.importing.columns import header_score
+from campus_lib.importing.gradebook import name_and_maximum
 from campus_lib.importing.importer import ImportRowError, import_records
 from core_lib.errors import ForbiddenError, UserError
 from core_lib.identity import OPERATOR, Caller
@@ -328,3 +329,22 @@ def test_a_printed_roster_gives_its_enrolled_students_whatever_their_names(empty
 )
 def test_days_as_registrars_code_them(typed, days):
     assert cells.weekdays(typed) == days
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "stated", "is_shown"),
+    [
+        ("cp1252", None, True),
+        ("cp1252", "cp1252", False),
+        ("utf-8-sig", None, False),
+        ("utf-16", None, False),
+    ],
+)
+def test_names_in_a_guessed_encoding_are_shown_to_check(load, saved_as, stated, is_shown):
+    report = load({"c.csv": FILES["c.csv"].encode(saved_as)}, encoding=stated)
+    assert any("Zoë Müller" in note for note in report.notes) == is_shown
+
+
+@pytest.mark.parametrize("heading", ["Project (1,500)", "Project （1.500）", "Project [1 500 pts]"])
+def test_a_maximum_may_have_a_thousands_separator(heading):
+    assert name_and_maximum(heading) == ("Project", "1500")

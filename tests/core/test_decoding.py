@@ -19,10 +19,12 @@ def test_unicode_reads_back(text, encoding):
         (ROSTER.format("Zoë Müller", "José Núñez"), "cp1252"),
         ("The café’s oven is at 200 °C – or “hot”, as the notes say.", "cp1252"),
         ("Приливы вызваны притяжением Луны и Солнца. Они повторяются дважды в сутки.", "cp1251"),
+        ("Pływy są wywołane przyciąganiem Księżyca i Słońca. Powtarzają się dwa razy na dobę.", "cp1250"),
+        ("La marea è causata dalla Luna, perché è più vicina. Dell’acqua, un’onda, così.", "cp1252"),
         ("Id,Name\n1,Ada\n\x1a", "ascii"),
         ("a,b\n" * 100_000 + "Zoë", "utf-8"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_text_as_editors_save_it_is_read(text, encoding):
     assert decode_text(text.encode(encoding)) == text
@@ -36,6 +38,11 @@ def test_text_as_editors_save_it_is_read(text, encoding):
         (("Ayşe Yılmaz", "Çağrı Doğan"), "cp1254"),
         (("Νίκος Παππάς", "Ελένη Δήμου"), "cp1253"),
         (("佐藤 花子", "鈴木 一郎"), "cp932"),
+        (("Fügen Mansız", "Ali Erdoğan"), "cp1254"),
+        (("Ivan Topić", "Ana Marić"), "cp1250"),
+        (("Jānis Kalniņš", "Ilze Ozola"), "cp1257"),
+        (("刘 杨 张 陈 黄", "桂英 红霞 建华 桂芳"), "gbk"),
+        (("Rosalía Alcázar", "Ana Ruiz"), "mac-roman"),
         (("王小明", "李华"), "gbk"),
         (("Zoë Müller", "José Núñez"), "mac-roman"),
     ],

@@ -8,6 +8,7 @@ from functools import cached_property
 from agents_lib.practice.problems import printed
 from agents_lib.practice.problems.placing import lectures_of, topic_of
 from agents_lib.practice.problems.problem import WHOLE, Problem, Scheme, Solution
+from core_lib.decoding import decode_text
 from core_lib.errors import NotFoundError
 from rag_lib.course import Course
 from rag_lib.documents import Block, Document
@@ -78,7 +79,7 @@ class Sheet:
         path, found = self.document.path, []
         if suffix(path) not in (".md", ".markdown", ".html", ".htm", ".tex"):
             return []
-        source = self.course.original(path).decode(errors="replace")
+        source = decode_text(self.course.original(path), path)
         for link in linked_pictures(source, self.blocks, piece.first, piece.last):
             with suppress(NotFoundError):
                 self.course.picture(path, link)
