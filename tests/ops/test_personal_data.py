@@ -1,5 +1,6 @@
 """Exporting and deleting what is held about a student, a course or a conversation."""
 
+import io
 import json
 import shutil
 from contextlib import closing
@@ -191,6 +192,20 @@ def test_a_new_course_under_a_deleted_ones_name_is_clean(school, command):
     assert [grade.assessment for grade in school.campus.records.grades(ZED)] == ["Map"]  # The registrar's.
     with pytest.raises(NotFoundError):
         school.tutor.thread("curious", ZED)
+
+
+def test_deleting_a_course_asks_at_a_terminal_and_says_what_goes(school, command, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdin", io.StringIO("n\n"))
+        patch.setattr("sys.stdin.isatty", lambda: True)
+        asked, stopped = command("delete", "--course", COURSE, home=school.path)
+    assert stopped and COURSE in school.library.course_names() and school.campus.records.grades(ZED)
+    before = rows_of(school)
+    told, stopped = command("delete", "--course", COURSE, home=school.path)
+    assert not stopped and COURSE not in school.library.course_names()
+    for table, noun in erasure.NOUNS.items():
+        gone = f"{len(before[table]) - len(rows_of(school).get(table, []))} {noun}"
+        assert gone in asked and gone in told
 
 
 def test_a_restore_starts_sign_ins_afresh_holds_mail_and_says_what_is_open(school, command, tmp_path):

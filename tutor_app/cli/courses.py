@@ -86,6 +86,7 @@ def delete(
         str | None, typer.Argument(help="Files, as for `release`. Omit it for the course.")
     ] = None,
     course: CourseOption = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Delete a course without asking.")] = False,
 ) -> None:
     """Take files out of the index, or delete a course with its class. The course folder is not touched."""
     home = open_home()
@@ -97,9 +98,14 @@ def delete(
     elif course is None:
         raise UserError("Name the files to delete, or the whole course with --course NAME.")
     else:
-        from tutor_app.personal_data.erasure import delete_course, summary
+        from tutor_app.personal_data.erasure import course_summary, delete_course
 
-        print(f"Deleted the course {course}, with {summary(delete_course(home, course))}.")
+        course = library.resolve(course)
+        held = course_summary(home, course)
+        if not yes and sys.stdin.isatty():
+            typer.confirm(f"Delete the course {course}, with {held}? It cannot be undone.", abort=True)
+        delete_course(home, course)
+        print(f"Deleted the course {course}, with {held}.")
 
 
 @app.command()
@@ -156,8 +162,10 @@ def summary(course: str, states: list[FileState]) -> str:
         f"{course}: indexed {len(indexed)} of {len(states)} files.",
         *(f"  {count:4} {kind}" for kind, count in kinds.most_common()),
     ]
-    if locked := sum(state.locked for state in indexed):
-        lines.append(f"Locked: {locked}. Solutions and exams stay so until `tutor release PATTERN`.")
+    if locked := [state for state in indexed if state.locked]:
+        dated = sum(bool(state.opens) for state in locked)
+        later = f", of which {dated} will open on a set date" * bool(dated)
+        lines.append(f"Locked: {len(locked)}{later}. `tutor release PATTERN` opens one to students.")
     if copies := sum(state.entry.status == "duplicate" for state in states):
         lines.append(f"Counted once: {copies}, as copies or other formats of an indexed file.")
     troubles = defaultdict(list)

@@ -73,19 +73,34 @@ def delete_student(home: Home, student_id: str) -> RowCounts:
     return deleted
 
 
-def delete_course(home: Home, course: str) -> RowCounts:
+def delete_course(home: Home, course: str) -> None:
     """The library's part goes last: until then the course has a name to be deleted by."""
     course = home.library.resolve(course)
-    for slot in home.campus.slots.offered(OPERATOR):
-        if slot.course == course:
-            home.campus.slots.remove(OPERATOR, slot.id, cancel_booking=True)
-    deleted, own = _delete_threads(home, threads.c.course == course), of_course(course)
-    deleted += _delete_rows(home, lambda table: None if table.name in catalogue.tables else own(table))
+    for slot_id in _coming_slots(home, course):
+        home.campus.slots.remove(OPERATOR, slot_id, cancel_booking=True)
+    _delete_threads(home, threads.c.course == course)
+    own = of_course(course)
+    _delete_rows(home, lambda table: None if table.name in catalogue.tables else own(table))
     with writing(home.engine, LOCK) as connection:
         connection.execute(disciplines.update().filter_by(course=course).values(course=None))
     home.library.delete_course(course)
     _empty_logs(home)
-    return deleted
+
+
+def course_summary(home: Home, course: str) -> str:
+    """What deleting it would take."""
+    slots, held = len(_coming_slots(home, course)), RowCounts()
+    with home.engine.connect() as connection:
+        for table, own in holdings(user_tables(connection), of_course(course)).items():
+            if table.name in NOUNS:
+                counting = sa.select(sa.func.count()).select_from(table).where(own)
+                held[table.name] = connection.execute(counting).scalar_one()
+    booked = f", {slots} coming slot{'s' * (slots != 1)} with any bookings" * bool(slots)
+    return f"{summary(held)}{booked}, and all of its indexed files, progress, pins and notes"
+
+
+def _coming_slots(home: Home, course: str) -> list[int]:
+    return [slot.id for slot in home.campus.slots.offered(OPERATOR) if slot.course == course]
 
 
 def summary(deleted: RowCounts) -> str:
