@@ -151,9 +151,8 @@ class Library:
         joins = self.course_names() and not is_archive(path)
         own_name = PurePosixPath(path).stem.removesuffix(".tar")
         name = self.name_for(course or (self.resolve(None) if joins else own_name))
-        self._indexer.revise(
-            name, changes.Upload({path: data}, self.clock(), title, replaces, placed), progress
-        )
+        upload = changes.Upload({path: data}, self.clock(), title, replaces, placed)
+        self._indexer.revise(name, upload, progress, must_index=name not in self.course_names())
         return name
 
     def add_file(

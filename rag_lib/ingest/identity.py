@@ -25,6 +25,7 @@ from rag_lib.readers import suffix
 
 # Whether the file with the first key says nothing that the one with the second does not.
 AddsNothing = Callable[[str, str], bool]
+ONE_SITTING = 3600  # Seconds. Files that are saved or copied within it may come in any order.
 
 
 class Link(IntEnum):
@@ -263,6 +264,8 @@ def _revision(
         reverted = traced.link == Link.SAME_CONTENT and here and here.document == origin.document
         return newest if reverted or traced.source.replaces else origin.revision
     standing = [each.origin for each in group if each.origin and each.link <= Link.SAME_CONTENT]
+    if all(each.link == Link.NEW for each in group):
+        return newest + _is_ahead(file, [each.file for each in group if each is not traced], adds_nothing)
     if here or traced.link == Link.MOVED_AND_EDITED or not standing:
         return newest
     # It is a further file of a document that the course has.
@@ -274,3 +277,13 @@ def _revision(
             return revision
     is_older = not traced.source.added and file.modified < min(stay.modified for stay in current)
     return revision - 1 if is_older else newest
+
+
+def _is_ahead(file: Stay, others: list[Stay], adds_nothing: AddsNothing) -> bool:
+    """Of files that come at once, a source that was edited after the rest were made from it."""
+    if not others or suffix(file.path) == ".pdf":
+        return False
+    return all(
+        file.modified > other.modified + ONE_SITTING and not adds_nothing(file.key, other.key)
+        for other in others
+    )

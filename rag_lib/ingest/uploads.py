@@ -65,7 +65,7 @@ def _likeness(upload: Stay, file: Stay) -> float:
         is_misfiled = file.about.is_solution and not upload.about.is_solution
         is_edit = same_name and overlap >= alike.HALF and not alike.is_sheet_of(upload, file)
         return overlap * (is_misfiled and is_edit)
-    if same_name and _is_rewritten(upload, file):
+    if _is_rewritten(upload, file):
         return max(overlap, alike.TRACE)
     return overlap * (overlap >= (alike.TRACE if same_name else alike.HALF))
 

@@ -261,3 +261,24 @@ def test_a_home_whose_locks_went_by_path_opens_as_it_stood(open_home, tmp_path):
     library.add("Drafts/new.md", b"A later file in a folder that was locked.")
     assert shown(library) == set(was["later"])
     assert library.course().document("misc/talk.md").lectures == (9,)
+
+
+def test_a_rewritten_syllabus_replaces_the_old_under_a_downloads_name(library):
+    library.add("syllabus (1).md", b"# Syllabus\n\nWe now sit one paper, in April.")
+    (syllabus,) = library.course().documents("syllabus")
+    assert "April" in text_of(library, syllabus.path)
+
+
+@pytest.mark.parametrize(
+    ("added", "hours", "used"),
+    [("A bore runs up a river.", 48, CHAPTER_SOURCE), ("", 48, CHAPTER), ("A bore.", 0, CHAPTER)],
+)
+def test_a_first_ingest_uses_a_source_that_was_edited_after_its_pdf(
+    open_home, write_folder, tmp_path, added, hours, used
+):
+    folder = write_folder({CHAPTER: pdf(PROSE), CHAPTER_SOURCE: f"{PROSE} {added}"}, "ahead")
+    printed = (folder / CHAPTER_SOURCE).stat().st_mtime - 3600 * hours
+    os.utime(folder / CHAPTER, (printed, printed))
+    library = open_home(tmp_path / "home").library
+    library.ingest(folder)
+    assert rescan(library) == [] and shown(library) == {used}

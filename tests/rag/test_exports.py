@@ -208,3 +208,9 @@ def test_an_unpublished_page_is_withheld_without_its_export(library):
 def test_an_archive_with_nothing_to_read_fails(library):
     with pytest.raises(UserError, match=r"\.mp4"):
         library.add("films.zip", zipped({"tides.mp4": "x"}), "earth")
+
+
+def test_an_archive_of_pictures_alone_makes_no_course(library):
+    with pytest.raises(UserError):
+        library.add("scans.zip", zipped({"page.jpg": "x"}), "scans")
+    assert "scans" not in library.course_names()
