@@ -16,6 +16,7 @@ PLAIN: Look = frozenset()
 
 _INLINE_OPTION = re.compile(r"(?<!\S)\(?[a-hA-H][.)]\s")
 _TRUE_OR_FALSE = re.compile(r"\b(True|T|Yes)\b\W+(?:or\W+)?\b(False|F|No)\b", re.IGNORECASE)
+_FILLED_BLANK = re.compile(r"[ _\xa0]{2}[^\W_]")
 _MARKS = re.compile(r"[(\[]\d+ ?(marks?|points?|pts?)?[)\]]\W*$", re.IGNORECASE)
 _NO_ANSWER = re.compile(
     r"\W*(\d+([.,]\d+)? ?(marks?|points?|pts?|p|%)\W*$|\(\d+\)$|\[\d+\]$|https?:|www\.|(answer|solution|name|score)\W*$"
@@ -68,8 +69,18 @@ def coloured(red: int, green: int, blue: int, kind: str = COLOUR) -> Look:
 
 
 def doubt(lines: list[Line]) -> str:
-    style = _odd_option(lines) or _after_questions(lines)
+    style = _odd_option(lines) or _after_questions(lines) or _filled_blanks(lines)
     return f"its answers may be marked by {style.split()[0]}" if style else ""
+
+
+def _filled_blanks(lines: list[Line]) -> str:
+    """A word that is underlined for stress has no stretch of the line to spare."""
+    underlined = (
+        "".join(each if UNDERLINE in look else "\n" for each, look in zip(this.text, this.looks, strict=True))
+        for this in lines
+        if NUMBERED.match(this.text) or this.depth is not None
+    )
+    return UNDERLINE if sum(bool(_FILLED_BLANK.search(each)) for each in underlined) > 1 else ""
 
 
 def _odd_option(lines: list[Line]) -> str:

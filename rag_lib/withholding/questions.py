@@ -36,10 +36,14 @@ def may_be_questions(blocks: list[Block]) -> bool:
 
 def _share(blocks: list[Block]) -> float:
     """Of the running text, what is questions and their options."""
-    body = [block.text for block in blocks if block.kind != "heading" or ASKS.search(block.text)]
-    asked, after_question = 0, False
-    for text in body:
+    asked, whole, after_question = 0, 0, False
+    for block in blocks:
+        text = block.text
+        if block.kind == "heading" and not ASKS.search(text):
+            after_question = False  # The short lines of the next slide are no options.
+            continue
+        whole += len(text)
         is_question = bool(NUMBERED.match(text) or ASKS.search(text[-40:]))
         after_question = is_question or (after_question and len(text) < 60)
         asked += len(text) * bool(after_question or OPTION.match(text))
-    return asked / max(1, sum(map(len, body)))
+    return asked / max(1, whole)

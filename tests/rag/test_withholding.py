@@ -484,3 +484,31 @@ def test_any_markup_can_be_checked(text):
     file = Suspect("hw1", "", text.encode(), Content("", [Block(text)]), Metadata("assignment"))
     for check in (tex.doubt, markdown.doubt, html.doubt):
         assert isinstance(check(file), str)
+
+
+@pytest.mark.parametrize(
+    ("gaps", "withheld"),
+    [(["  Moon  ", "__ice__"], True), (["Moon", "ice"], False), (["      ", "_____"], False)],
+)
+def test_blanks_that_are_filled_in_on_their_line(gaps, withheld):
+    document, saved = Document(), BytesIO()
+    for opening, gap in zip(["1. Tides follow the ", "2. Valleys are cut by "], gaps, strict=True):
+        paragraph = document.add_paragraph(opening)
+        paragraph.add_run(gap).underline = True
+        paragraph.add_run(" all year.")
+    document.save(saved)
+    assert is_withheld("hw1.docx", saved.getvalue()) == withheld
+
+
+def test_a_lecture_that_opens_with_a_question_is_no_sheet():
+    deck, saved = Presentation(), BytesIO()
+    for title, points in [
+        ("What is a tide?", "A daily rise\nNot a wave\nA slow fall"),
+        ("Causes", "The pull of the Moon\nThe pull of the Sun\nThe spin of the Earth"),
+        ("Range", "Wide in a narrow bay\nSmall in the open sea"),
+    ]:
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = title, points
+    deck.slides[0].placeholders[1].text_frame.paragraphs[1].runs[0].font.bold = True
+    deck.save(saved)
+    assert not is_withheld("lecture1.pptx", saved.getvalue())
