@@ -9,8 +9,10 @@ from agents_lib.course_info.lines import Line, due_dates
 from agents_lib.course_info.vocabulary import (
     ASKS_WHEN,
     EXAMS,
+    GENERAL,
     SYNONYMS,
     concepts,
+    days_in,
     expected_facts,
     numbered_items,
     reworded,
@@ -27,7 +29,9 @@ from rag_lib.scope import EVIDENCE
 from rag_lib.word_scores import Floats
 
 ROOM = 1150  # Characters.
+MOST_CHUNKS = 120
 SYLLABUS = matching(category="syllabus")
+_OF_THE_CLASS = GENERAL | concepts("meet lecture room located location classroom place week session")
 
 
 class Passage(BaseModel):
@@ -54,7 +58,7 @@ def look_up(course: Course, question: str) -> tuple[Found, list[Passage]]:
     answer = settle(course, scored, ROOM, "syllabus")
     best = {name: values[scored.chances.argmax()] for name, values in scored.signals.items()}
     found = answer.found
-    if answer.excerpts and best["the_item"] and best["expected"]:
+    if answer.excerpts and best["expected"] and (best["the_item"] or best["heads_it"]):
         found = "answer"
     elif found == "answer" and best["unexpected"]:
         found = "nearest"
@@ -78,7 +82,7 @@ def score_syllabus(course: Course, text: str) -> Scored | None:
     text = reworded(text)
     if not (hits := course.search(text, EVIDENCE, SYLLABUS)):
         return None
-    question, candidates = gather(course, text, hits, SYLLABUS, SYNONYMS, [hit.number for hit in hits])
+    question, candidates = gather(course, text, hits, SYLLABUS, SYNONYMS, _every_chunk(course))
     return score(course, question, candidates, "syllabus", _fitness(text, candidates))
 
 
@@ -86,6 +90,11 @@ def as_passage(line: Line) -> Passage:
     citation = Citation(path=line.path, page=line.page, quote=line.text, title=line.title)
     shown = f"> {escape(line.shown)}\n>\n> — {reference(citation)}"
     return Passage(citations=[citation], shown=shown, plain=line.shown, heading=line.heading)
+
+
+def _every_chunk(course: Course) -> list[int]:
+    """A syllabus is short, and the row for a date is like no question in its meaning."""
+    return [number for unit in course.units("syllabus") for number in course.chunks_of(unit)][:MOST_CHUNKS]
 
 
 def _named_items(question: str) -> set[tuple[str, int]]:
@@ -97,23 +106,30 @@ def _named_items(question: str) -> set[tuple[str, int]]:
 
 def _fitness(question: str, candidates: Candidates) -> dict[str, Floats]:
     """Homework 2's date is no answer about homework 3, nor the midterm's about the final."""
-    items, exams, facts = _named_items(question), concepts(question) & EXAMS, expected_facts(question)
-    rows = []
-    for chunk in map(candidates.corpus.chunks.__getitem__, candidates.chunks):
+    items, exams, days = _named_items(question), concepts(question) & EXAMS, days_in(question)
+    facts, about_the_class = expected_facts(question), concepts(question) <= _OF_THE_CLASS
+    corpus, rows = candidates.corpus, []
+    for number in candidates.chunks.tolist():
+        chunk = corpus.chunks[number]
+        is_head = not number or corpus.owner[number - 1] != corpus.owner[number]
         for text in chunk.line_texts():
             its_items = numbered_items(f"{chunk.heading}. {text.replace(':', '')}") if items else set()
             its_exams = concepts(text) & EXAMS if exams else set()
-            is_it = bool(items & its_items)
-            is_other = not is_it and any(kind in dict(items) for kind, _ in its_items)
             has_fact = all(fact.search(text) for fact in facts)
             rows.append(
-                (
-                    is_it,
-                    is_other or bool(its_exams and not exams & its_exams),
-                    has_fact and bool(facts),
-                    not has_fact,
-                )
+                {
+                    "the_item": bool(items & its_items),
+                    "another_item": (
+                        not items & its_items and any(kind in dict(items) for kind, _ in its_items)
+                    )
+                    or bool(its_exams and not exams & its_exams),
+                    "the_day": bool(days and days & days_in(text)),
+                    "expected": has_fact and bool(facts),
+                    "unexpected": not has_fact,
+                    "at_the_head": is_head,
+                    # When and where a class meets stands under its title, often with no word to say so.
+                    "heads_it": is_head and has_fact and bool(facts) and about_the_class,
+                }
             )
-    return dict(
-        zip(("the_item", "another_item", "expected", "unexpected"), np.array(rows, float).T, strict=True)
-    )
+    found = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+    return found | {"after_the_day": candidates.before(found["the_day"])}

@@ -6,11 +6,10 @@ from datetime import date
 
 from agents_lib.course_info.lines import Line, syllabus_lines
 from agents_lib.course_info.syllabus import Passage, as_passage
-from agents_lib.course_info.vocabulary import concepts
+from agents_lib.course_info.vocabulary import MONTHS, concepts
 from rag_lib.course import Course
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b(?!:\d)"
 _YEAR = r"(?:,? (?P<year>\d{4})\b)?"
 _DATES = [
@@ -61,7 +60,7 @@ def _date_in(text: str, today: date) -> date | None:
         matches = filter(None, (form.search(part) for form in _DATES))
         if found := min(matches, key=lambda match: match.start(), default=None):
             name = found["month"].lower()
-            month, days = int(name) if name.isdigit() else _MONTHS.index(name) + 1, []
+            month, days = int(name) if name.isdigit() else MONTHS.index(name) + 1, []
             for year in [int(found["year"])] if found["year"] else range(today.year - 1, today.year + 2):
                 with suppress(ValueError):
                     days.append(date(year, month, int(found["day"])))

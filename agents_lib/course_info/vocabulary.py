@@ -64,12 +64,21 @@ _NUMBERED = re.compile(
 )
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAY = re.compile(
+    rf"\b(?P<month>{_MONTH}) (?P<day>\d\d?)(?![\d:])|\b(?P<nth>\d\d?)(?:st|nd|rd|th)? (?:of )?(?P<of>{_MONTH})|"
+    r"\b(?P<first>\d\d?)/(?P<second>\d\d?)\b",
+    re.IGNORECASE,
+)
+_WHAT_IT_IS_ABOUT = re.compile(
+    r"\bwhat(?:.s| is| does| will) th(?:e|is) (?:course|class) (?:cover|about)\b", re.I
+)
 ASKS_WHEN = r"^\W*(?:when|wen)|what (?:date|day|time)|^\W*(?:deadline|due date)|\b(?:due|deadline|date)\W*$"
 # A question that asks in this way is answered only by a sentence with such a fact in it.
 _EXPECTED = {
     ASKS_WHEN: rf"{_MONTH} \d|\d(?:st|nd|rd|th)? (?:of )?{_MONTH}|\d[:/]\d|\d-\d\d-\d|\d ?[ap]\.?m|"
     r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:\b|\w*day)|\bweek|\bdays\b|\btb[ad]\b|appointment",
-    r"^\W*where|(?:what|which) room": r"room|hall|building|theatre|online|library|"
+    r"^\W*where|(?:what|which) room": r"room|hall|building|theatre|online|library|(?-i:\b[A-Z]?\d{3}\b)|"
     r"site|http|\b(?:at|in|on|via) "
     r"(?:the )?(?-i:[A-Z])|location|\|",
     r"worth|weight|percent|how much.*count|breakdown|grade.*(?:calculated|determined)": r"%|"
@@ -83,6 +92,7 @@ _EXPECTED = {
 def reworded(question: str) -> str:
     """As a syllabus would put it: it names an instructor, and sets a number apart from its word."""
     question = re.sub(r"\bwho(?:.s| is)? (?:teach|run)\w*.*", "who is the instructor?", question, flags=re.I)
+    question = _WHAT_IT_IS_ABOUT.sub("course description", question)
     return re.sub(r"(?<=[A-Za-z]{2})(?=\d\d?\b)", " ", question)
 
 
@@ -95,6 +105,17 @@ def numbered_items(text: str) -> set[tuple[str, int]]:
     """("assignment", 3) for "hw3", "Problem set 3" and "the third homework"."""
     found = ((m[1] or m[4], m[2] or m[3]) for m in _NUMBERED.finditer(_plain(text)))
     return {(item, _NUMBER_WORDS.get(number) or int(number)) for item, number in found}
+
+
+def days_in(text: str) -> set[tuple[int, int]]:
+    """As months and days. "10/8" is read both ways."""
+    found = set()
+    for day in _DAY.finditer(text):
+        if month := day["month"] or day["of"]:
+            found.add((MONTHS.index(month[:3].lower()) + 1, int(day["day"] or day["nth"])))
+        else:
+            found |= {(int(day["first"]), int(day["second"])), (int(day["second"]), int(day["first"]))}
+    return found
 
 
 def expected_facts(question: str) -> list[re.Pattern[str]]:

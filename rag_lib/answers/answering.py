@@ -8,7 +8,7 @@ from langchain_core.structured_query import FilterDirective
 
 from rag_lib.answers.evidence import evidence
 from rag_lib.answers.excerpts import Excerpt, excerpt
-from rag_lib.answers.joining import join
+from rag_lib.answers.joining import CUTS, WHOLE_ITEMS, join
 from rag_lib.answers.question import read_question, sides_of
 from rag_lib.answers.scoring import Scored, gather, score
 from rag_lib.answers.signals import Candidates
@@ -62,14 +62,14 @@ def answer(course: Course, text: str, where: FilterDirective | None = None, room
 
 
 def settle(course: Course, scored: Scored, room: int = ROOM, material: Material = "subject") -> Answer:
-    scored = scored.without_repeats()
-    runs = join(scored.candidates, scored.chances, room)
+    scored, cuts = scored.without_repeats(), WHOLE_ITEMS if material == "syllabus" else CUTS
+    runs = join(scored.candidates, scored.chances, room, cuts=cuts)
     odds = weighted(evidence(scored, runs), material, "found")
     if odds < HOPELESS and material == "syllabus":
         return Answer("nothing")
     if (odds > SURE_ODDS or (odds > 0 and "define" in scored.question.kinds)) and scored.chances.min() >= 0:
         scored = scored.favouring((FOCUS - 1) * np.log(scored.chances + 1e-12))
-        runs = join(scored.candidates, scored.chances, room)
+        runs = join(scored.candidates, scored.chances, room, cuts=cuts)
     runs.sort(key=lambda run: -_standing(scored.chances[run]))
     excerpts = [excerpt_of(course, scored.candidates, run, scored.chances) for run in runs]
     return Answer("answer" if odds >= 0 else "nearest", [each for each in excerpts if each.markdown])

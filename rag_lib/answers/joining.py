@@ -8,13 +8,16 @@ from rag_lib.word_scores import Floats
 
 # What a cut costs at each `Bond`, and each further passage, as a share of the chance of holding the answer.
 CUTS = np.array([0.0, 0.002, 0.008, 0.03, 0.3])
+WHOLE_ITEMS = np.array([0.0, 0.002, 0.04, 0.05, 0.3])  # A rule's exception may be in any of its sentences.
 OPENING = 0.008
 CITATION = 75  # Characters.
 PADDING = 3e-5  # A character that adds less chance than this is left out, though there is room.
 STEPS = 9
 
 
-def join(candidates: Candidates, chances: Floats, room: int, citation: int = CITATION) -> list[Positions]:
+def join(
+    candidates: Candidates, chances: Floats, room: int, citation: int = CITATION, cuts: Floats = CUTS
+) -> list[Positions]:
     """Each run as places in `candidates.lines`, in the course's order. They take about `room` characters.
 
     A line whose chance is below 0 is one to avoid.
@@ -22,7 +25,7 @@ def join(candidates: Candidates, chances: Floats, room: int, citation: int = CIT
     lines = candidates.corpus.lines
     sizes = lines["size"][candidates.lines].astype(np.intp) + 4
     bonds = np.append(lines["bond"], 0)
-    opens, closes = CUTS[bonds[candidates.lines]], CUTS[bonds[candidates.lines + 1]]
+    opens, closes = cuts[bonds[candidates.lines]], cuts[bonds[candidates.lines + 1]]
     # The next line may qualify or refute a likely one, and the one before sets its scene.
     likely = chances.clip(0)
     worth = chances + 0.15 * candidates.before(likely) + 0.08 * candidates.after(likely)
