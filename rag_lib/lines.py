@@ -30,7 +30,8 @@ class Bond(IntEnum):
     PARAGRAPH = 1
     SENTENCE = 2
     THOUGHT = 3
-    WHOLE = 4
+    STEP = 4  # Of a numbered list.
+    WHOLE = 5
 
 
 class Piece(NamedTuple):
@@ -166,6 +167,8 @@ def _bond(blocks: list[Block], last: Line, before: str, line: Line, text: str) -
     completes = block.kind in ("formula", "code") or (text[:1].islower() and not line.traits & Trait.ITEM)
     if last.traits & Trait.INTRODUCES or (unfinished and completes):
         return Bond.THOUGHT if last.traits & line.traits & Trait.FORMULA else Bond.WHOLE
+    if last.traits & Trait.ITEM and not line.start and ENUMERATOR.match(block.text) and block.text[0] != "1":
+        return Bond.STEP
     both_listed = last.traits & line.traits & Trait.ITEM and not (block.kind == "row" and above is not block)
     if both_listed or completes or line.traits & Trait.LEANS_BACK or last.traits & Trait.ASKS:
         return Bond.THOUGHT

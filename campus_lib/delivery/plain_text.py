@@ -51,7 +51,11 @@ def _rewrite(piece: re.Match[str]) -> str:
     environments = re.findall(r"\\begin\{(.*?)\}", text)
     known = all(map(context.get_macro_spec, macros - {"left", "right"})) and macros.isdisjoint(_AS_THEY_ARE)
     known = known and all(name.endswith(("matrix", "cases")) for name in environments)
-    if not known or text.count("{") != text.count("}") or text.count("{") > 40:
+    if (
+        not known
+        or text.count("{") - text.count(r"\{") != text.count("}") - text.count(r"\}")
+        or text.count("{") > 40
+    ):
         return piece[0]  # LaTeX that is left as written is better than a formula with a part missing.
     text = _SCRIPT.sub(_as_macro, text.replace("%", r"\%").replace(r"\\%", r"\%"))
     text = _RELATION.sub(r" \g<0>{} ", text)  # The library closes them up to what follows.

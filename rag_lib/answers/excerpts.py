@@ -77,7 +77,7 @@ def excerpt(
         for place, ((_, line), chance) in enumerate(zip(lines, chances, strict=True))
     ]
     chunk = lines[0][0]
-    shown = _without_bare_headings(shown)
+    shown = _without_bare_headings(_without_clutter(shown))
     pages = [list(page) for _, page in groupby(shown, key=lambda each: each.block.page)]
     pages = [page for page in pages if any(each.markdown for each in page)] or pages
     return Excerpt(
@@ -88,6 +88,17 @@ def excerpt(
         spots=tuple(map(_spot, pages)),
         has_example=any(line.traits & (Trait.EXAMPLE | Trait.UNDER_EXAMPLE) for _, line in lines),
     )
+
+
+def _without_clutter(shown: list[_Shown]) -> list[_Shown]:
+    """Slides that build up repeat their lines, and an unlikely caption says nothing without its figure."""
+    least, said, kept = 0.3 * max(each.chance for each in shown), set(), []
+    for each in shown:
+        is_idle = each.line.traits & Trait.CAPTION and each.chance < least and each.block.box
+        repeats = each.text in said and each.line.words >= FEWEST_QUOTED
+        kept.append(each._replace(markdown="") if is_idle or repeats else each)
+        said.add(each.text)
+    return kept
 
 
 def _without_bare_headings(shown: list[_Shown]) -> list[_Shown]:

@@ -7,8 +7,10 @@ from rag_lib.keywords import Positions
 from rag_lib.word_scores import Floats
 
 # What a cut costs at each `Bond`, and each further passage, as a share of the chance of holding the answer.
-CUTS = np.array([0.0, 0.002, 0.008, 0.03, 0.3])
-WHOLE_ITEMS = np.array([0.0, 0.002, 0.04, 0.05, 0.3])  # A rule's exception may be in any of its sentences.
+CUTS = np.array([0.0, 0.002, 0.008, 0.03, 0.07, 0.3])
+WHOLE_ITEMS = np.array(
+    [0.0, 0.002, 0.04, 0.05, 0.05, 0.3]
+)  # A rule's exception may be in any of its sentences.
 OPENING = 0.008
 CITATION = 75  # Characters.
 PADDING = 3e-5  # A character that adds less chance than this is left out, though there is room.

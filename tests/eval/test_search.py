@@ -82,3 +82,9 @@ def test_any_query_gives_k_hits_best_first(sample_library, query):
     scores = [hit.score for hit in sample_library.course().search(query, 7)]
     assert len(scores) == 7 and scores == sorted(scores, reverse=True)
     assert scores[0] == 1 and scores[-1] >= 0
+
+
+def test_an_ordinary_word_is_mended_only_inside_a_phrase_of_the_course():
+    words = words_of("The Bragg angle bends light.", "A brief pause follows.")
+    assert corrected("what is the brag angle", words) == "what is the bragg angle"
+    assert corrected("why brag about light", words) == "why brag about light"

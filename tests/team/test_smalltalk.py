@@ -13,7 +13,8 @@ def test_a_students_name_and_preferences_outlive_the_thread_and_the_process(scho
     tutor = restart().tutor
     assert "Goodbye, Dana" in tutor.ask("bye", ANA).answer
     assert "Dana" not in tutor.ask("bye", BEN).answer
-    assert len(tutor.ask("What is aliasing?", ANA).answer) < len(tutor.ask("What is aliasing?", BEN).answer)
+    question = "How does sampling change a signal's spectrum, and how is it recovered?"
+    assert len(tutor.ask(question, ANA).answer) < len(tutor.ask(question, BEN).answer)
     tutor.ask("forget my name", ANA)
     assert "Dana" not in talk(tutor, "bye", caller=ANA).answer
 
