@@ -48,7 +48,7 @@ def scope(book: Book, books: Sequence[Book], everyday: list[Question]) -> pd.Dat
     library = open_home(book.folder).library
     verdicts = judge(library, scope_messages(book, books, everyday, "test"))
     systems = {
-        "router and relevancer": after_routing(library, verdicts),
+        "reader and relevancer": after_routing(library, verdicts),
         "relevancer": verdicts,
         "one cosine threshold": kept_above(verdicts, "cosine", BASELINE_COSINE),
     }

@@ -69,7 +69,7 @@ WEIGHTS = Evidence(
     asks_why=1.31,
     breadth=-7.38,
 )
-BIAS = 1.86
+BIAS = 1.26
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,8 @@ def read(library: Library, model: Model | None, state: Task) -> Update:
     if leans and focus and not (parsed.filter or lost or _is_foreign(course, topic)):
         return {"relevance": _following(focus, relevance)}
     if asked and not topic:
-        whole_part = parsed.filter and (within or not set(tokens(question)) - STOPWORDS)
+        sums_up = relevance.purpose in ("overview", "formulas") or not _is_foreign(course, question)
+        whole_part = parsed.filter and sums_up and (within or not set(tokens(question)) - STOPWORDS)
         if whole_part and relevance.purpose != "formulas":
             relevance.purpose = "overview"
         names_nothing = not {*terms(question)} - FRAME or (

@@ -1,6 +1,7 @@
 """Numbers, places in a list and lengths of time. Number words become digits here, and nowhere else."""
 
 import re
+from collections.abc import Callable
 
 from text_to_num import alpha2digit
 
@@ -12,8 +13,8 @@ _PRONOUN = re.compile(
     r"(?<!lecture)(?<!chapter)(?<!question)(?<!problem)(?<!number)(?<!homework)(?<! at)(?<! to) one\b"
     r"(?![ -](?:hour|hr|min|day|week|question|problem|more|[ap]m|o'?clock|and a half))"
 )
-_ROUGHLY = {
-    r"\b(?:a )?couple(?: of)?\b": "2",
+_ROUGHLY: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"\b(?:a )?(?:couple(?: of)?|pair of)\b": "2",
     r"\ba few\b|\bseveral\b": "3",
     r"\b(?:a )?fortnight\b": "14 days",
     r"\bhalf(?: an?)?[ -](?:hour|hr)\b": "30 minutes",
@@ -21,6 +22,7 @@ _ROUGHLY = {
     r"\b(?:a )?quarter(?: of an)?[ -]hour\b": "15 minutes",
     r"\b(?:an?|(another)) (hour|hr)\b": r"\1 1 \2",
     r"\b(\d{1,4}) (?:and a half (?:hour|hr)s?|(?:hour|hr)s? and a half)": r"\1.5 hours",
+    r"\b(?:(\d{1,4}) )?hours? and a quarter": lambda found: f"{found[1] or 1}.25 hours",
     r"(?<![\d.] )(?<![\d.])\bhour and a half": "1.5 hours",
     r"(?<![\d.][ -])(?<![\d.])\bhour[ -]long": "1 hour",
 }
@@ -52,7 +54,8 @@ _PLACE = re.compile(
 
 def in_digits(text: str) -> str:
     """In lower case, with "twenty five" as 25, "second" as 2nd and "half an hour" as 30 minutes."""
-    plain = alpha2digit(_PRONOUN.sub(r"\1", text.lower().replace("’", "'")), "en", 0)
+    plain = re.sub(r"(?<=[a-z])-(?=hour|min|day|week|question|problem)", " ", text.lower().replace("’", "'"))
+    plain = alpha2digit(_PRONOUN.sub(r"\1", plain), "en", 0)
     for words, digits in _ROUGHLY.items():
         plain = re.sub(words, digits, plain)
     return " ".join(plain.split())
@@ -77,7 +80,8 @@ def length_in(text: str) -> Length:
 
 def count_in(text: str) -> int | None:
     """How many problems."""
-    found = _COUNT.search(in_digits(text))
+    plain = in_digits(text)
+    found = _COUNT.search(plain) or re.search(r"\b(?:me|have|do|try) (\d\d?)(?= from| on|\W*$)", plain)
     return (3 if found[1] == "some" else int(found[1])) if found else None
 
 

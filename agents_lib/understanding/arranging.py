@@ -66,7 +66,11 @@ def look_up(clause: Clause) -> i.Intent:
             "what": clause.label if clause.label != "others" else "timetable" if weekdays else "grades",
             "question": clause.text,
             "words": words,
-            "names": [word for word in words if word in named or word in owners - {"whats", "today"}],
+            "names": [
+                word
+                for word in words
+                if word in named or word in owners - {"whats", "today", "time", "day", "room"}
+            ],
             "subject": clause.subject,
             "address": clause.has("e-?mail|address|contact"),
             "weekdays": sorted(set(weekdays), key=lambda day: (day - today.weekday()) % 7),
@@ -81,6 +85,8 @@ def book(clause: Clause) -> i.Intent:
     tagged = clause.tagged
     if clause.label == "zone":
         zone = zone_named(tagged.one("place")) or zone_named(clause.text)
+        if clause.has("what|whats|which") and not clause.has("i|my|me"):  # It asks, and says nothing.
+            return i.OffTopic()
         return (
             i.SetZone(zone=zone) if zone or clause.has("zone|timezone|(?:i'?m|am|live) in") else i.OffTopic()
         )

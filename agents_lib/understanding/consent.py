@@ -25,7 +25,7 @@ _NO = (
 )
 _POLITE = (
     r"please|pl[sz]|thanks(?: a lot| so much)?|thank you(?: so much| very much)?|thx|ty|ta|cheers|"
-    r"(?:for|to) me|then|now|and|actually|sorry|oh|as is|mate|man"
+    r"(?:for|to) me|to (?:them|staff)|then|now|and|actually|sorry|oh|as is|mate|man"
 )
 _DEED = (
     r"(?P<verb>book|cancel|move|send|save|keep|use|ask|pass|hand|submit|replace|overwrite|change)"

@@ -20,14 +20,14 @@ _NAMES_A_QUESTION = re.compile(
 _ADDRESS = re.compile(
     r"(?:\b(?:for|to|on) )?(?:(?:\bquestion |\bq|#)\d\d?\b|"
     r"\b(?:my|the) (?:first|second|third|fourth|fifth) (?:answer|question)|"
-    r"(?<=change )(?:my answer (?:to|for|on) )?\d\d?(?= to ))",
+    r"(?<=change )(?:my answer (?:to|for|on) )?\d\d?(?= to )|(?:my )?answer to \d\d? is\b)",
     re.IGNORECASE,
 )
 _NAMES_A_PART = re.compile(rf"\bpart \(?({_LABEL})\b|\(({_LABEL})\)|\bfor ([b-h])\b", re.IGNORECASE)
 # An answer loses only what stands beyond one of these, so that a tagger's slip cannot cut into it.
 _OPENS = re.compile(
     r"(?:[,.:;!?]|\b(?:it'?s|that'?s|(?:it|that|answer|ans|one|this|q ?\d+|part \S+) (?:is|was|=|(?:\w+ ){0,2}be)|"
-    r"is it|is the answer|be|got|get|think|guess|reckon|say|put(?: down)?|"
+    r"is it|is the answer|be|got|get|think|guess|reckon|want|say|put(?: down)?|"
     r"(?:go|going|went) (?:with|for)|pick|choose|meant?|maybe|probably|sure|"
     r"(?:it|that|answer|\d) to|make (?:it|that)|about|then|so|ok|um+|hm+|actually|answer|ans|enter|try|^is))\s+",
     re.IGNORECASE,

@@ -35,6 +35,8 @@ MOST_AGAINST_A_REQUEST = 1.5  # "Quiz me on X" is near the course's text too, an
 MOST_AGAINST_AN_ERRAND = 3.5  # A book on money is near to "what do I owe?", and cannot answer it.
 ERRANDS_ARE_VARIED = 1.5  # No examples cover them all, so what fits nothing well is likely one.
 UNKNOWN_WORD, RARE = 3.0, 2.0  # A lone word that is this rare on the Zipf scale is a term.
+NAMES_NO_STUDY = 3.0
+LIKE_AN_ERRAND = ("info", "records", "booking", "staff", "status", "practise", "plan", "preference")
 CANNOT_BE_UNDONE = ("finish", "stop")
 LEANING = ("followup", "info_more")
 
@@ -58,6 +60,12 @@ BUILDERS: dict[str, Callable[[Clause], i.Intent]] = {
     "preference": lambda clause: i.Prefer.model_validate({"choice": clause.label}),
     "errand": lambda _: i.OffTopic(),
 }
+_OF_STUDY = re.compile(
+    r"\b(?:lec|class|course|module|exam|test|quiz|midterm|final|homework|hw|assign|essay|lab|problem|question|"
+    r"exercis|answer|grad|regrad|mark|point|score|credit|stud|revis|learn|practi|tutor|session|slot|appoint|"
+    r"book|prof|teach|instruct|staff|tas?\b|office|syllab|due|deadline|exten|s\w{1,3}edule|timetable|chapter|plan)",
+    re.IGNORECASE,
+)
 _JOINT = re.compile(
     r"(?:(?<=[?!])|[.;,]) (?:(?:and|then|also|plus|oh|btw|after that),? )*| (?:(?:and|then|also|plus|&),? )+(?!\d)",
     re.IGNORECASE,
@@ -150,6 +158,9 @@ class Reader:
             )
         logits["distress"] -= doubt_of_distress(text)
         best = by_family(chances(logits))[0]
+        if situation.last == "start" and best.family in LIKE_AN_ERRAND and not _OF_STUDY.search(text):
+            logits["off_topic"] += NAMES_NO_STUDY
+            best = by_family(chances(logits))[0]
         # The course is searched only when what it teaches could change the outcome.
         is_a_term = (
             best.label in ("aside", "greeting", "farewell") and len(text.split()) <= 2 and not situation.open

@@ -24,7 +24,8 @@ _NAMED_PART = re.compile(
 )
 _ASSIGNMENT = re.compile(
     r"\b(?:(?P<series>lab|tutorial|worksheet|project)(?: sheet)?|assignment|homework(?: sheet)?|hwk?|problem set"
-    r"|p-?set|ps|sheet|set(?= \d+\b(?! (?:problems|questions|min)))) ?#?0*(?P<number>\d\d?)(?!\d)"
+    r"|p-?set|ps|a(?=\d+,? [pq])|"
+    r"sheet|set(?= \d+\b(?! (?:problems|questions|min)))) ?#?0*(?P<number>\d\d?)(?!\d)"
     r"|\b(?P<ordinal>\d\d?)(?:st|nd|rd|th) (?:assignment|homework|hw|problem set|pset|sheet)"
 )
 _EXAM = re.compile(

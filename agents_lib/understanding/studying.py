@@ -17,12 +17,15 @@ SUPPOSES = (
     r"maybe|perhaps|might|if|unless|whether|would|almost|nearly|said|says|told|thinks|wonder\w*|tempted|yet|"
     r"should i|going to|was gonna|once|before|until|when|kidding|jk|imagine|suppose"
 )
-HEDGES = rf"{SUPPOSES}|not|no|never|\w+n'?t|could|was|were|later|keep|leave|stay\w*|stick\w*|but"
+HEDGES = (
+    rf"{SUPPOSES}|not|no|nowhere|nope|never|hardly|barely|far from|"
+    r"\w+n'?t|could|was|were|later|keep|leave|stay\w*|stick\w*|but"
+)
 STEPS = {"goto": "show", "repeat": "show"}
 OWN_SCORES = {"self_right": 1.0, "self_partly": 0.5, "self_wrong": 0.0}
 CHANGES = ("add", "drop", "only", "first", "last", "more", "less")
 _BREAK = re.compile(
-    r"\d+[ -]?min\w* (?:\w+ )?breaks?|breaks? (?:(?:of|to|for|be|should|last) ){1,2}\d+ ?min\w*"
+    r"\d+[ -]?min\w* (?:\w+ )?(?:breaks?|breather|rest)|breaks? (?:(?:of|to|for|be|should|last) ){1,2}\d+ ?min\w*"
 )
 _EXAM = r"exams?|mid-?terms?|finals?|test|quiz|resit"
 
@@ -159,8 +162,9 @@ def plan(clause: Clause) -> i.Intent:
     if clause.label == "plan_edit" and (
         clause.situation.has_plan or clause.has("plan") or not length.minutes
     ):
-        named = [i.Change(how="only", subject=clause.subject)] if clause.subject and not changes else []
-        return i.EditPlan(changes=changes or named, length=length)
+        is_unplaced = clause.subject.within and not any(each.subject for each in changes)
+        named = [i.Change(how="only", subject=clause.subject)] if is_unplaced else []
+        return i.EditPlan(changes=[*named, *changes][:20], length=length)
     of_subjects = [each for each in changes if each.what == "subject"]
     subject = subject_of(
         clause.tagged.one("topic"),
@@ -185,10 +189,14 @@ def _length(clause: Clause, changes: list[i.Change]) -> i.Length:
         clause.tagged.without(*CHANGES) if any(each.what == "time" for each in changes) else clause.text
     )
     length = length_in(_BREAK.sub(";", text))
-    bare = (
-        re.search(r"\b(?:it|to) (\d{2,3})\W*$", text) if clause.label == "plan_edit" and not changes else None
-    )
-    return i.Length(minutes=int(bare[1])) if bare else length
+    if clause.label != "plan_edit" or changes or length.minutes or length.days:
+        return length
+    if not (bare := re.search(r"\b(?:it|to|into|over) (\d{1,3})( (?:a|per) day)?\W*$", text)):
+        return length
+    count = int(bare[1])  # With no unit, few are days and many are minutes.
+    if bare[2]:
+        return i.Length(minutes=count if count >= 10 else 60 * count, per="day")
+    return i.Length(minutes=count) if count >= 10 else i.Length(days=count)
 
 
 def _covers(clause: Clause) -> i.Covers:
@@ -236,6 +244,8 @@ def _changes(clause: Clause) -> list[i.Change]:
         changes.append(i.Change.model_validate(change))
     if pause := _BREAK.search(in_digits(text)):
         minutes = minutes_in(pause[0])
-        changes = [each for each in changes if each.what != "breaks" and each.minutes != minutes]
+        changes = [each for each in changes if each.subject.within or each.what == "practice"]
         changes.append(i.Change(how="add", what="breaks", minutes=minutes))
+    elif clause.has("(?:no|without)(?: an?y?)? breaks?"):
+        changes = [*(each for each in changes if each.what != "breaks"), i.Change(how="drop", what="breaks")]
     return changes[:20]

@@ -65,6 +65,11 @@ def test_a_hedged_answer_replaces_a_saved_one_only_after_a_yes(tutor):
     assert "Saved for question 1: 9" in talk(tutor, "yes").answer
 
 
+def test_an_exam_is_not_handed_in_on_a_negated_wish(tutor):
+    talk(tutor, "a mock exam with 3 questions", "7", "I'm nowhere near ready to turn it in")
+    assert tutor.record("t").memory["mock_exam"]["handed_in"] is None
+
+
 def test_consent_that_names_no_approval_is_refused(tutor):
     reply = talk(tutor, "Please regrade my midterm", Control(label="Yes", intent=Consent(approve=True)))
     assert reply.stale and reply.pending_approval and not tutor.desk.inbox(OPERATOR)

@@ -135,6 +135,8 @@ def test_a_home_time_zone(message, zone):
         ("half an hour", 30),
         ("forty-five minutes", 45),
         ("one hundred and ten mins", 110),
+        ("a two-hour plan", 120),
+        ("an hour and a quarter", 75),
         ("1,5h", 90),
         ("2h30", 150),
         ("1 hour and 15 minutes", 75),

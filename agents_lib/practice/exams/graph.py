@@ -98,7 +98,7 @@ def begin(practice: Practice, task: Task) -> Update:
 
     total = sum(problem.marks for problem in paper)
     is_short = len(paper) < count if count else total < 0.75 * minutes
-    keeps_its_length = bool(length) if count else not is_short and total <= 1.25 * minutes
+    keeps_its_length = bool(length) if count else not is_short and (bool(length) or total <= 1.25 * minutes)
     exam = Exam(
         started=turn.progress.clock(),
         minutes=minutes if keeps_its_length else total,
