@@ -4,6 +4,10 @@ import re
 import unicodedata
 
 _GREEK = re.compile("[Α-Ωα-ω]")
+_NAMES = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in map(chr, range(ord("α"), ord("ω") + 1))
+}
 _CAPITAL_COMMAND = re.compile(
     r"\\(?=(?:Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma|Upsilon|Phi|Psi|Omega)(?![a-z]))"
 )
@@ -22,6 +26,11 @@ def spelt_out(text: str) -> str:
     return _SUBSCRIPT.sub(r"\1\2", text) if "_" in text or " sub " in text else text
 
 
+def is_symbol(word: str) -> bool:
+    """Of a word that has been spelt out: a Greek letter's name, or a letter with perhaps a subscript."""
+    return word in _NAMES.values() or (len(word) <= 2 and word[0].isalpha())
+
+
 def _name(letter: re.Match[str]) -> str:
-    name = unicodedata.name(letter[0], "?").split()[-1].lower().replace("lamda", "lambda")
+    name = _NAMES.get(letter[0].lower(), "")
     return f" capital {name} " if letter[0].isupper() else f" {name} "

@@ -12,9 +12,9 @@ from rag_lib.keywords import Positions
 from rag_lib.ordinary_words import commonness
 
 # Signals of lines. Some count by their mean under the lines' chances, and some by their highest.
-_MEANS = """near_covers covers rarest similarity pair back whole_heading agreement definition enumerates announces
-    lecture sheet spoken meaning word_meaning chunk_word_meaning the_item another_item expected unexpected
-    the_day heads_it"""
+_MEANS = """near_covers covers rarest similarity pair back whole_heading agreement definition symbol_explained
+    enumerates announces lecture sheet spoken meaning word_meaning chunk_word_meaning the_item another_item
+    expected unexpected the_day heads_it"""
 _HIGHEST = ("similarity", "meaning", "word_meaning", "chunk_word_meaning")
 JARGON = 4.6  # On the Zipf scale: rarer words name what a question is about.
 

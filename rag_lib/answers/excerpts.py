@@ -79,7 +79,7 @@ def excerpt(
     chunk = lines[0][0]
     shown = _without_bare_headings(_without_clutter(shown))
     pages = [list(page) for _, page in groupby(shown, key=lambda each: each.block.page)]
-    pages = [page for page in pages if any(each.markdown for each in page)] or pages
+    pages = [page for page in pages if any(each.markdown not in ("", PLACEHOLDER) for each in page)] or pages
     return Excerpt(
         document=document,
         heading=chunk.heading,

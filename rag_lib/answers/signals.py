@@ -1,5 +1,6 @@
 """What speaks for each line, in and beside the best chunks, being the one that answers."""
 
+import re
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
@@ -12,7 +13,7 @@ from rag_lib.corpus import Corpus, ranges
 from rag_lib.documents import Hit
 from rag_lib.embeddings import Embedder
 from rag_lib.keywords import Mask, terms, word_spans
-from rag_lib.symbols import spelt_out
+from rag_lib.symbols import is_symbol, spelt_out
 from rag_lib.traits import Trait
 from rag_lib.word_scores import Floats
 
@@ -154,6 +155,7 @@ class Candidates:
             * self.form["bold"],
             "definition": (definition := self._defining(question, covers)),
             "before_definition": self.after(definition),  # "That effect is called aliasing."
+            "symbol_explained": self._explains_a_symbol(question, own),
             "first_use": shares @ self._first_uses(question),
         }
 
@@ -171,6 +173,19 @@ class Candidates:
             in_body = lines >= self.corpus.first_line[chunks]
             firsts = lines[in_body][np.diff(index.owner[chunks[in_body]], prepend=-1) != 0]
             row |= np.isin(self.lines, firsts, assume_unique=True, kind="sort")
+        return found
+
+    def _explains_a_symbol(self, question: Question, own: Mask) -> Floats:
+        """ "The constant μ is known as ...", "where N is ...": the rest of the question only says where to look."""
+        found = np.zeros(len(self.lines))
+        for term, holding in zip(question.terms, own, strict=True):
+            if "what" in question.kinds and is_symbol(term.word):
+                told = re.compile(
+                    rf"\b{term.word}\b[^a-z]{{0,12}}(is|are|denotes?|represents|stands)\b", re.IGNORECASE
+                )
+                for place in np.flatnonzero(holding * (1 - self.form["formula"]))[:MOST_DEFINITIONS]:
+                    is_told = told.search(spelt_out(self.corpus.text(self.lines[place])))
+                    found[place] = max(found[place], (1 + bool(is_told) + self.form["defines"][place]) / 3)
         return found
 
     def _defining(self, question: Question, covers: Floats) -> Floats:
