@@ -56,20 +56,20 @@ class Evidence(NamedTuple):
 
 # `python -m eval.tune` refits these.
 WEIGHTS = Evidence(
-    closest=6.31,
-    first=5.54,
-    passage=0.4,
-    phrases=1.46,
-    stressed=3.25,
-    pairs_found=0.39,
-    pairs_missing=-0.38,
-    absent=-0.13,
-    keyness=0.74,
-    commonness=-0.79,
-    asks_why=1.31,
-    breadth=-7.38,
+    closest=5.28,
+    first=5.98,
+    passage=0.5,
+    phrases=1.41,
+    stressed=3.1,
+    pairs_found=0.28,
+    pairs_missing=-0.48,
+    absent=-0.08,
+    keyness=0.92,
+    commonness=-0.89,
+    asks_why=1.11,
+    breadth=-7.3,
 )
-BIAS = 1.26
+BIAS = 2.41
 
 
 @dataclass(frozen=True)

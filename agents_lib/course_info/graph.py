@@ -93,7 +93,7 @@ def build_course_info(
             approvals=[offer] if found != "answer" or asked.offer else [],
             answered=found == "answer",
             model_failed=state.model_failed,
-            topic=passages[0].heading if passages else "",
+            topic=passages[0].heading if passages and found == "answer" else "",
         )
         return {"finding": finding, "notes": {MEMORY: asked.question}}
 

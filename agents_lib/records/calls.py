@@ -1,5 +1,6 @@
 """The tool calls that answer a question on records. No model is needed."""
 
+import re
 from typing import Any
 
 from pydantic import BaseModel
@@ -66,10 +67,17 @@ def _student_named(asked: LookUp, words: list[str], tools: Tools) -> Student | N
     return found[0] if found else None
 
 
+def _is_like(word: str, own_id: str) -> bool:
+    """Whether it is another id of the same form. A short number is more likely a sheet's."""
+    same_form = re.sub(r"\d+", "0", word) == re.sub(r"\d+", "0", own_id)
+    return same_form and word != own_id and (not word.isdigit() or len(word) == len(own_id) > 4)
+
+
 def _check_it_is_their_own(asked: LookUp, unexplained: list[str], names_known: bool, tools: Tools) -> None:
     """A student who names anyone else is refused, whether or not that person exists."""
     records, caller = tools.campus.records, tools.caller
-    if asked.what == "students" or (asked.of_others and not names_known):
+    names_an_id = any(_is_like(word, folded(caller.id)) for word in unexplained)
+    if asked.what == "students" or names_an_id or (asked.of_others and not names_known):
         raise ForbiddenError(OWN_RECORD_ONLY)
     work = {word for grade in records.grades(caller) for word in folded(grade.assessment).split()}
     unknown = [word for word in unexplained if word in asked.names and word.isalpha()]

@@ -284,7 +284,7 @@ def test_a_students_text_adds_no_header_recipient_or_calendar_property(campus, t
         (r"where \(x \ne 3\)", "where x ≠ 3"),
         ("It costs $5 and $10", "It costs $5 and $10"),
         (r"It costs \$5 and \$10", "It costs $5 and $10"),
-        (r"$\frac{1}{2}x + e^{-st}$", "(1/2)x + e^{-st}"),
+        (r"$\frac{1}{2}x + e^{-st}$", "(1/2)x + e⁻ˢᵗ"),
         (r"$\mystery{x}$", r"$\mystery{x}$"),
         ("x*h*y and a * b * c *(p. 2)*", "x*h*y and a * b * c (p. 2)"),
         ("## Agenda\n- **Read** it", "Agenda\n- Read it"),

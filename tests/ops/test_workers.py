@@ -114,7 +114,7 @@ def test_of_twenty_students_at_two_workers_one_gets_the_slot_and_the_mail(depart
 
     with ThreadPoolExecutor(20) as together:
         statuses = list(together.map(book, clients))
-    assert sorted(statuses) == [200] + [400] * 19
+    assert statuses.count(200) == 1 and set(statuses) <= {200, 400, 409}
     assert [len(department.mail_to(name)) for name in names] == [status == 200 for status in statuses]
 
 

@@ -71,8 +71,11 @@ def test_a_student_on_a_phone(served, arrive):
     student = arrive(printed_link(served, "a student"), viewport=NARROW, timezone_id="Asia/Tokyo")
     page = student.page
     expect(student.choose(re.compile("^Explain"))).to_contain_text("Lecture")
-    student.press(re.compile(r", p\. \d"))
+    student.main.get_by_role("button", name=re.compile(r", p\. \d")).first.click()
     expect_loaded(student.dialog.get_by_role("img", name="Highlighted"))
+    student.close_dialog()
+    student.press(re.compile(r", p\. \d"))  # The last is where to read on.
+    expect_loaded(student.dialog.get_by_role("img", name="Page"))
     student.close_dialog()
 
     page.reload()
