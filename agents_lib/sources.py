@@ -7,8 +7,8 @@ from textwrap import shorten
 from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.answers.excerpts import Excerpt
-from rag_lib.sentences import PLACEHOLDER
-from rag_lib.text import tokens
+from rag_lib.text.sentences import PLACEHOLDER
+from rag_lib.text.words import tokens
 
 LONGEST_TITLE = 60
 

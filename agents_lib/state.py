@@ -70,7 +70,9 @@ class Relevance(BaseModel):
     named_lectures: list[int] = Field(default=[], description="Those the student limited it to.")
     follow_up: bool = Field(default=False, description="The topic was carried from the turn before.")
     nearest_topics: list[str] = []
-    filter: dict[str, Any] | None = Field(default=None, description="For `rag_lib.filters.from_json`.")
+    filter: dict[str, Any] | None = Field(
+        default=None, description="For `rag_lib.searching.filters.from_json`."
+    )
     caveat: str | None = Field(default=None, description="Wording that seemed a filter and was not applied.")
     miss: str | None = Field(default=None, description="A filter that matched nothing, in words.")
 

@@ -16,8 +16,8 @@ from rag_lib.chunking import Chunker
 from rag_lib.course import Course
 from rag_lib.embeddings import WINDOW_TOKENS, Embedder, OnnxEmbedder
 from rag_lib.library import Library
-from rag_lib.sentences import sentence_spans
-from rag_lib.vectors import EmbeddedVectors
+from rag_lib.storing.vectors import EmbeddedVectors
+from rag_lib.text.sentences import sentence_spans
 from tutor_app.home import Home
 
 Split = Callable[[str], list[str]]

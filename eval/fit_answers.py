@@ -22,10 +22,10 @@ from eval.homes import open_home
 from eval.questions import Question, read_questions
 from rag_lib.answers import weights as stored
 from rag_lib.answers.answering import ROOM, look_for
-from rag_lib.answers.evidence import evidence
+from rag_lib.answers.certainty import evidence
 from rag_lib.answers.joining import join
 from rag_lib.answers.scoring import Scored
-from rag_lib.keywords import Mask
+from rag_lib.searching.keywords import Mask
 
 Weights = dict[str, float]
 

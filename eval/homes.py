@@ -12,7 +12,8 @@ from filelock import FileLock
 
 from core_lib.clock import Clock, system_clock
 from eval.embedding_cache import CACHE, CachedEmbedder
-from rag_lib import chunking, lines, traits
+from rag_lib import chunking
+from rag_lib.text import lines, traits
 from tutor_app.home import Home
 from tutor_app.sample import SAMPLE_COURSE, SAMPLE_NAME
 from tutor_app.settings import Settings

@@ -17,7 +17,7 @@ from wordfreq import zipf_frequency
 from eval.homes import ROOT
 from eval.questions import Question
 from rag_lib import readers
-from rag_lib.keywords import terms
+from rag_lib.searching.keywords import terms
 
 FORMULA_HEAVY = 0.08  # Of a page's characters, set in a mathematics font.
 PHRASE_WORDS = 4

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from eval.questions import Place, Question
-from rag_lib.keywords import terms
+from rag_lib.searching.keywords import terms
 
 RESAMPLES = 2000
 

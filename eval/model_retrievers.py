@@ -19,7 +19,7 @@ from eval.replay import Recording
 from eval.retrieval import BUDGET, as_found
 from eval.stock_retrievers import StockRetrievers
 from rag_lib.course import Course
-from rag_lib.filters import matching
+from rag_lib.searching.filters import matching
 from rag_lib.self_query import parse
 
 FIELDS = [

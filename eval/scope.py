@@ -11,9 +11,9 @@ from agents_lib.understanding.reader import Reader
 from agents_lib.understanding.situation import Situation
 from eval.metrics import interval
 from eval.scope_messages import Message
-from rag_lib.filters import from_json
 from rag_lib.library import Library
 from rag_lib.scope import coverage
+from rag_lib.searching.filters import from_json
 
 BASELINE_COSINE = 0.45
 

@@ -17,9 +17,9 @@ from eval.plain_recipe import vector_store
 from eval.retrieval import DEPTH, Search, as_found
 from rag_lib.chunking import Chunker
 from rag_lib.course import Course
-from rag_lib.keywords import terms
+from rag_lib.searching.keywords import terms
 from rag_lib.self_query import parse
-from rag_lib.sentences import sentence_spans
+from rag_lib.text.sentences import sentence_spans
 
 Paths = Collection[str] | None  # The files to search, or all.
 Retrieve = Callable[[str, Paths], list[Document]]

@@ -18,9 +18,9 @@ from eval.questions import Question
 from eval.scope import rates
 from eval.scope_messages import Message
 from rag_lib.course import Course
-from rag_lib.filters import matching
 from rag_lib.ranking import POOLED, SIGNALS, Ranker
 from rag_lib.scope import TEACHING, Evidence, coverage
+from rag_lib.searching.filters import matching
 from rag_lib.word_scores import Floats
 
 LONG_BOOK_FILES = 100

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rag_lib.documents import Block, Chunk, Line
-from rag_lib.keywords import word_spans
-from rag_lib.lines import lines_of
-from rag_lib.traits import Trait
+from rag_lib.searching.keywords import word_spans
+from rag_lib.text.lines import lines_of
+from rag_lib.text.traits import Trait
 
 _NOT_PROSE = Trait.HEADING | Trait.FORMULA | Trait.UNSHOWN
 

@@ -14,11 +14,11 @@ from core_lib.errors import NotFoundError, UserError
 from rag_lib.answers.signals import Candidates
 from rag_lib.documents import Block, Box, Category, Document, Hit, OutlineEntry
 from rag_lib.embeddings import Embedder
-from rag_lib.index import Index
 from rag_lib.ingest.intake import PICTURES, is_bank
-from rag_lib.keywords import KeywordIndex, Mask, Words
 from rag_lib.ranking import Ranker
 from rag_lib.readers import suffix
+from rag_lib.searching.index import Index
+from rag_lib.searching.keywords import KeywordIndex, Mask, Words
 
 MAX_QUERY_CHARACTERS = 20_000
 
@@ -63,7 +63,7 @@ class Course:
         self, path: str, page: int, quote: str | Sequence[str] | None = None, box: Box | None = None
     ) -> bytes:
         """A PNG of a PDF's page, or of `box` on it, with `quote` highlighted."""
-        from rag_lib.pages import render_page
+        from rag_lib.pdf.pages import render_page
 
         if suffix(self.document(path).path) != ".pdf":
             raise UserError(f"{path} is not a PDF, so it has no page to show. Open the file itself.")

@@ -162,9 +162,9 @@ class Line(NamedTuple):
     start: int
     end: int
     size: int  # In characters, as it is shown.
-    bond: int  # A `rag_lib.lines.Bond`, with the line before.
+    bond: int  # A `rag_lib.text.lines.Bond`, with the line before.
     words: int
-    traits: int  # Of `rag_lib.traits.Trait`.
+    traits: int  # Of `rag_lib.text.traits.Trait`.
     codes: int = 0  # How many of its document's codes are its own: one for itself, and one for each word.
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from rag_lib.ingest.intake import is_bank
 from rag_lib.locks import Lock, Locks
-from rag_lib.manifest import Entry, Manifest
+from rag_lib.storing.manifest import Entry, Manifest
 
 _OPEN = Lock("scheduled")
 

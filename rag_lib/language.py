@@ -2,8 +2,8 @@
 
 from rag_lib.course import Course
 from rag_lib.embeddings import DEFAULT_MODEL
-from rag_lib.stopwords import ENGLISH_STOPWORDS
-from rag_lib.text import tokens
+from rag_lib.text.stopwords import ENGLISH_STOPWORDS
+from rag_lib.text.words import tokens
 
 SAMPLED_FILES = 12
 ENOUGH_LETTERS = 200  # A file with fewer says nothing of its language.

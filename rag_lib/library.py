@@ -13,24 +13,24 @@ import sqlalchemy as sa
 
 from core_lib.clock import Clock, system_clock
 from core_lib.errors import NotFoundError, UserError
-from rag_lib.catalogue import Catalogue, Version
 from rag_lib.chunking import Chunker
 from rag_lib.embeddings import Embedder
 from rag_lib.exports.archives import is_archive
 from rag_lib.file_states import FileState, file_states
-from rag_lib.history import History, present, stay_at
 from rag_lib.ingest import changes
 from rag_lib.ingest.corrections import Correction
 from rag_lib.ingest.indexer import Indexer
 from rag_lib.locks import named
-from rag_lib.manifest import Entry
 from rag_lib.progress import Progress, no_progress
-from rag_lib.vectors import VectorStore
+from rag_lib.storing.catalogue import Catalogue, Version
+from rag_lib.storing.history import History, present, stay_at
+from rag_lib.storing.manifest import Entry
+from rag_lib.storing.vectors import VectorStore
 
 if TYPE_CHECKING:
     from rag_lib.course import Course
-    from rag_lib.index import Index
     from rag_lib.ranking import Ranker
+    from rag_lib.searching.index import Index
 
 MAX_NAME_CHARACTERS = 100
 
@@ -265,7 +265,7 @@ class Library:
         return next((name for name in self.course_names() if self.folder(name) == folder), folder.name)
 
     def _index(self, name: str, version: str) -> Index:
-        from rag_lib.index import Index
+        from rag_lib.searching.index import Index
 
         index = self._indexes.get(name)
         if (

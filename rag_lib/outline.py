@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rag_lib.documents import CELL_SEPARATOR, Block, OutlineEntry, Part
-from rag_lib.text import word_count, wordiness
+from rag_lib.text.words import word_count, wordiness
 
 MIN_LISTED = 3  # Fewer entries than this are a passing mention, and no outline.
 TOPIC_WORDS = 25

@@ -6,9 +6,9 @@ from pydantic import BaseModel, Field
 
 from rag_lib.course import Course
 from rag_lib.documents import Category, Hit
-from rag_lib.filters import all_of, matching
 from rag_lib.retriever import filter_miss, unsure_note
 from rag_lib.scope import coverage
+from rag_lib.searching.filters import all_of, matching
 from rag_lib.self_query import parse
 from rag_lib.topics import nearest_topics, teaching_lectures
 

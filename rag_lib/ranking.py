@@ -6,12 +6,12 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from rag_lib.abbreviations import abbreviations
-from rag_lib.corpus import Corpus
 from rag_lib.documents import Hit
 from rag_lib.embeddings import Embedder
-from rag_lib.keywords import Mask, Words
-from rag_lib.spelling import corrected
+from rag_lib.searching.abbreviations import abbreviations
+from rag_lib.searching.corpus import Corpus
+from rag_lib.searching.keywords import Mask, Words
+from rag_lib.searching.spelling import corrected
 from rag_lib.word_scores import Floats, WordScores, word_scores
 
 SIGNALS = ("dense", *WordScores._fields)

@@ -10,9 +10,9 @@ from pydantic import InstanceOf
 
 from rag_lib.course import Course
 from rag_lib.documents import Hit
-from rag_lib.filters import in_words
+from rag_lib.searching.filters import in_words
 from rag_lib.self_query import ParsedQuery, Proposer, understand
-from rag_lib.text import tokens
+from rag_lib.text.words import tokens
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from langchain_core.structured_query import FilterDirective
 
 from rag_lib.course import Course
 from rag_lib.documents import Hit
-from rag_lib.filters import holds, matching
-from rag_lib.keywords import STOPWORDS, Words, language_of, phrases, stem, terms
-from rag_lib.ordinary_words import commonness, ordinary_terms
-from rag_lib.spelling import corrected
-from rag_lib.text import tokens
+from rag_lib.searching.filters import holds, matching
+from rag_lib.searching.keywords import STOPWORDS, Words, language_of, phrases, stem, terms
+from rag_lib.searching.ordinary_words import commonness, ordinary_terms
+from rag_lib.searching.spelling import corrected
+from rag_lib.text.words import tokens
 
 TERM_WORDS = 3
 EVIDENCE = 30

@@ -7,7 +7,7 @@ import numpy as np
 
 from rag_lib.course import Course
 from rag_lib.documents import Hit
-from rag_lib.keywords import terms
+from rag_lib.searching.keywords import terms
 
 _SOURCE_WEIGHT = {"title": 2.0, "syllabus": 1.5, "heading": 0.7}
 RUNNER_UP = 0.55  # A lecture is named if it scores this share of the best one's score.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rag_lib.keywords import Words, phrases, terms
+from rag_lib.searching.keywords import Words, phrases, terms
 
 Floats = NDArray[np.float64]
 

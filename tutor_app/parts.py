@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from campus_lib.campus import Campus
     from rag_lib.embeddings import Embedder
     from rag_lib.library import Library
-    from rag_lib.vectors import VectorStore
+    from rag_lib.storing.vectors import VectorStore
     from tutor_app.access.credentials import Credentials
     from tutor_app.imports.runner import Imports
 
@@ -75,7 +75,7 @@ class Parts:
 
     @cached_property
     def vectors(self) -> VectorStore:
-        from rag_lib.vectors import EmbeddedVectors, ServerVectors
+        from rag_lib.storing.vectors import EmbeddedVectors, ServerVectors
 
         url = self.settings.chroma_url
         return ServerVectors(url) if url else EmbeddedVectors(self.path / "vectors")

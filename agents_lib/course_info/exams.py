@@ -2,7 +2,7 @@
 
 import re
 
-from agents_lib.course_info.lines import syllabus_lines
+from agents_lib.course_info.dated_lines import syllabus_lines
 from agents_lib.course_info.vocabulary import EXAMS, GENERAL, concepts, numbered_items
 from core_lib.markup import escape
 from rag_lib.course import Course

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from pydantic import BaseModel
 
-from agents_lib.course_info.lines import Line, due_dates
+from agents_lib.course_info.dated_lines import Line, due_dates
 from agents_lib.course_info.vocabulary import (
     ASKS_WHEN,
     EXAMS,
@@ -24,8 +24,8 @@ from rag_lib.answers.answering import settle
 from rag_lib.answers.scoring import Scored, gather, score
 from rag_lib.answers.signals import Candidates
 from rag_lib.course import Course
-from rag_lib.filters import matching
 from rag_lib.scope import EVIDENCE
+from rag_lib.searching.filters import matching
 from rag_lib.word_scores import Floats
 
 ROOM = 1150  # Characters.

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from agents_lib.course_info.lines import Line, syllabus_lines
+from agents_lib.course_info.dated_lines import Line, syllabus_lines
 from agents_lib.course_info.syllabus import Passage, as_passage
 from agents_lib.course_info.vocabulary import MONTHS, concepts
 from rag_lib.course import Course

@@ -2,7 +2,7 @@
 
 import re
 
-from rag_lib.keywords import terms
+from rag_lib.searching.keywords import terms
 
 _SAME = """
 assignment, assignments, homework, homeworks, hw, hws, pset, psets, problem set, problem sets, problem sheet, coursework

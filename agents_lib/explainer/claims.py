@@ -9,9 +9,9 @@ from itertools import groupby
 
 from agents_lib.explainer.lexicon import LINKS, NEGATORS, NUMBERS, PLAIN, SAME_AS, SCALE_OF
 from core_lib.markup import MATHS
-from rag_lib.keywords import STOPWORDS, stem
-from rag_lib.sentences import PLACEHOLDER, sentence_spans
-from rag_lib.text import tokens
+from rag_lib.searching.keywords import STOPWORDS, stem
+from rag_lib.text.sentences import PLACEHOLDER, sentence_spans
+from rag_lib.text.words import tokens
 
 RELATION_SIGN = "[=<>≤≥≠≈]"
 _REWORDINGS = [

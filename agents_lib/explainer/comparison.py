@@ -7,7 +7,7 @@ from functools import cached_property
 
 from agents_lib.explainer.claims import RELATION_SIGN, Unit, units
 from agents_lib.explainer.lexicon import LINKS, PLAIN_VERBS
-from rag_lib.keywords import stem
+from rag_lib.searching.keywords import stem
 
 _NEGATIVE_AFFIX = re.compile(r"^(non|un|in|im|ir|dis|не)(?=.{4})|(?<=.{4})less$")
 _ENDING = re.compile(

@@ -3,7 +3,7 @@
 Lists are English. In another language every word counts as a term, so only close wording is supported.
 """
 
-from rag_lib.keywords import STOPWORDS, stem
+from rag_lib.searching.keywords import STOPWORDS, stem
 
 
 def _stems(words: str) -> frozenset[str]:

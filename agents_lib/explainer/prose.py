@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from langchain_core.utils.json import parse_json_markdown
 
-from rag_lib.sentences import sentence_spans
-from rag_lib.text import SENTENCE_END, letters
+from rag_lib.text.sentences import sentence_spans
+from rag_lib.text.words import SENTENCE_END, letters
 
 _PLACE = r"(pages?|pp?\.|passages?|sources?|slides?|lectures?)\W{0,2}\d+"
 _OWN_CITATION = re.compile(

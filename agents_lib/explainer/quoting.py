@@ -12,7 +12,7 @@ from rag_lib.answers.excerpts import Excerpt
 from rag_lib.answers.scoring import Scored
 from rag_lib.course import Course
 from rag_lib.documents import Hit
-from rag_lib.filters import from_json
+from rag_lib.searching.filters import from_json
 from rag_lib.word_scores import Floats
 
 SHORT_ROOM = 800

@@ -9,7 +9,7 @@ from core_lib.markup import escape
 from rag_lib.answers.digest import digest, formulas, main_unit
 from rag_lib.course import Course
 from rag_lib.documents import Document
-from rag_lib.filters import from_json
+from rag_lib.searching.filters import from_json
 
 ROOM, LEAST_ROOM = 3600, 900  # Characters for one lecture, and for each of many.
 FORMULAS, FEWEST_FORMULAS = 30, 4

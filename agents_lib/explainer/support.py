@@ -14,8 +14,8 @@ from agents_lib.explainer.changes import CHANGES
 from agents_lib.explainer.claims import units
 from agents_lib.explainer.comparison import Comparison, keys
 from agents_lib.state import Citation
-from rag_lib.sentences import sentence_spans
-from rag_lib.text import letters
+from rag_lib.text.sentences import sentence_spans
+from rag_lib.text.words import letters
 
 RUN_SENTENCES = 3
 FEWEST_SHARED = 2

@@ -12,9 +12,9 @@ from agents_lib.model import Model, ModelError
 from agents_lib.sources import citations_of, reference
 from agents_lib.state import Citation
 from core_lib.markup import escape
-from rag_lib.lines import statements
-from rag_lib.sentences import sentence_spans
-from rag_lib.text import letters, word_count
+from rag_lib.text.lines import statements
+from rag_lib.text.sentences import sentence_spans
+from rag_lib.text.words import letters, word_count
 
 OWN_WORDS_NOTE = "Italics are the model's own words, which the course's passages did not confirm."
 MAX_SENTENCES = 12

@@ -16,7 +16,7 @@ from rag_lib.answers.excerpts import Excerpt
 from rag_lib.course import Course
 from rag_lib.documents import GENERATED_MARK, Document
 from rag_lib.outline import topic_of
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 
 ROOM = 2200  # Characters for a lecture.
 

@@ -11,7 +11,7 @@ from docx.shared import Pt, RGBColor
 from agents_lib.handouts.compose import Handout, Picture, Point, Section
 from campus_lib.delivery.plain_text import plain_maths
 from rag_lib.documents import GENERATED_MARK
-from rag_lib.pdf_access import MUPDF, open_pdf
+from rag_lib.pdf.access import MUPDF, open_pdf
 
 PAPER = pymupdf.paper_rect("a4")
 MARGIN = 56  # Points.

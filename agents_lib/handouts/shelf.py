@@ -10,7 +10,7 @@ from agents_lib.handouts.compose import Handout
 from agents_lib.handouts.render import as_docx, as_pdf
 from core_lib.errors import UserError
 from rag_lib.documents import GENERATED_MARK
-from rag_lib.pdf_access import open_pdf
+from rag_lib.pdf.access import open_pdf
 
 
 def write_handout(handout: Handout, folder: Path, lectures: Sequence[int] = ()) -> list[Path]:

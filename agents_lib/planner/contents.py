@@ -15,9 +15,9 @@ from agents_lib.state import Citation
 from rag_lib.answers.digest import digest
 from rag_lib.course import Course
 from rag_lib.documents import Block, Document
-from rag_lib.keywords import STOPWORDS, stem, terms
-from rag_lib.sentences import PLACEHOLDER, sentences
-from rag_lib.text import tokens, word_count
+from rag_lib.searching.keywords import STOPWORDS, stem, terms
+from rag_lib.text.sentences import PLACEHOLDER, sentences
+from rag_lib.text.words import tokens, word_count
 
 Item = TypeVar("Item")
 

@@ -20,9 +20,9 @@ from agents_lib.state import Approval, Finding, Relevance, Report, Task
 from agents_lib.understanding.intents import EditPlan, MakePlan, ShowPlan, ShowProgress, Subject
 from core_lib.errors import UserError
 from core_lib.markup import escape
-from rag_lib.filters import matching, to_json
-from rag_lib.keywords import terms
 from rag_lib.library import Library
+from rag_lib.searching.filters import matching, to_json
+from rag_lib.searching.keywords import terms
 
 Update = dict[str, Any]
 

@@ -6,7 +6,7 @@ from agents_lib.planner.plan import Unit
 from agents_lib.state import Relevance
 from rag_lib.course import Course
 from rag_lib.documents import Document
-from rag_lib.filters import matching
+from rag_lib.searching.filters import matching
 
 MOST_FOR_A_TOPIC = 3
 NO_SUBJECT = Relevance(purpose="plan", topic="", question="", in_scope=True)

@@ -13,8 +13,8 @@ from campus_lib.records.names import TITLES, resembles
 from campus_lib.records.reader import OWN_RECORD_ONLY
 from campus_lib.times import WEEKDAYS
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
-from rag_lib.keywords import STOPWORDS
-from rag_lib.text import tokens
+from rag_lib.searching.keywords import STOPWORDS
+from rag_lib.text.words import tokens
 
 GENERAL = frozenset(
     tokens(

@@ -12,14 +12,14 @@ from agents_lib.state import Finding, Relevance, Report, Task
 from agents_lib.understanding.intents import Explain, Intent, MakePlan, OpenProblem, Practise, StartExam
 from core_lib.markup import escape
 from rag_lib.course import Course
-from rag_lib.filters import from_json, to_json
-from rag_lib.keywords import STOPWORDS, stem, terms
 from rag_lib.library import Library
-from rag_lib.ordinary_words import commonness
 from rag_lib.retriever import filter_miss, unsure_miss, unsure_note
 from rag_lib.scope import Coverage, as_the_course_spells, coverage
+from rag_lib.searching.filters import from_json, to_json
+from rag_lib.searching.keywords import STOPWORDS, stem, terms
+from rag_lib.searching.ordinary_words import commonness
 from rag_lib.self_query import understand
-from rag_lib.text import tokens
+from rag_lib.text.words import tokens
 from rag_lib.topics import nearest_topics, teaching_lectures
 
 Update = dict[str, Any]

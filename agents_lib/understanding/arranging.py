@@ -7,7 +7,7 @@ from agents_lib.understanding.amounts import place_in
 from agents_lib.understanding.clause import Clause
 from agents_lib.understanding.dates import days_later_in, read_when, zone_named, zone_of_a_time
 from campus_lib.fields import MAX_LINE, folded
-from rag_lib.keywords import STOPWORDS
+from rag_lib.searching.keywords import STOPWORDS
 
 NOTES: dict[str, i.NoteKind] = {
     "regrade": "regrade",

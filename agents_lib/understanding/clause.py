@@ -9,8 +9,8 @@ from agents_lib.understanding.intents import Subject
 from agents_lib.understanding.references import lectures_in
 from agents_lib.understanding.situation import Situation
 from agents_lib.understanding.tagger import Tagged, Tagger
-from rag_lib.keywords import STOPWORDS
-from rag_lib.text import tokens
+from rag_lib.searching.keywords import STOPWORDS
+from rag_lib.text.words import tokens
 
 READ_CHARACTERS = 500
 

@@ -4,10 +4,10 @@ from itertools import pairwise
 from statistics import mean
 
 from rag_lib.course import Course
-from rag_lib.filters import matching
-from rag_lib.keywords import terms
 from rag_lib.scope import TEACHING
-from rag_lib.text import tokens
+from rag_lib.searching.filters import matching
+from rag_lib.searching.keywords import terms
+from rag_lib.text.words import tokens
 
 ERRANDS = (
     "what should I make for dinner",

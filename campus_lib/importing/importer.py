@@ -12,9 +12,9 @@ from campus_lib.campus import Campus
 from campus_lib.importing import cells, gradebook, remedies
 from campus_lib.importing.columns import KINDS, Kind, Layout, find_layout, header_score
 from campus_lib.importing.gradebook import GradeColumn
+from campus_lib.importing.permission import Scope
 from campus_lib.importing.posting import Posting
 from campus_lib.importing.rows import Row, RowWriter
-from campus_lib.importing.scope import Scope
 from campus_lib.importing.sheets import UNCALCULATED, Upload, read_sheets
 from campus_lib.records import access
 from campus_lib.records.ledger import editing

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from campus_lib import fields, tables
 from campus_lib.fields import folded
 from campus_lib.importing import cells, remedies
-from campus_lib.importing.scope import Scope
+from campus_lib.importing.permission import Scope
 from campus_lib.records.ledger import Ledger
 from campus_lib.records.names import TITLES, could_be_one_person
 from campus_lib.times import zone_named

@@ -12,7 +12,7 @@ import pandas as pd
 
 from agents_lib.explainer.support import Evidence, check
 from agents_lib.state import Citation
-from rag_lib.keywords import terms
+from rag_lib.searching.keywords import terms
 
 CLAIMS = Path(__file__).with_suffix(".toml")
 FAITHFUL = "faithful"

@@ -12,7 +12,7 @@ import icalendar
 from campus_lib.booking.models import Action
 from core_lib.identity import OPERATOR, Caller
 from eval.faults.school import COURSE, enrol, free_slots
-from rag_lib.catalogue import Catalogue
+from rag_lib.storing.catalogue import Catalogue
 from tutor_app.home import Home
 
 State = dict[str, Any]

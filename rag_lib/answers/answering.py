@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from langchain_core.structured_query import FilterDirective
 
-from rag_lib.answers.evidence import evidence
+from rag_lib.answers.certainty import evidence
 from rag_lib.answers.excerpts import Excerpt, excerpt
 from rag_lib.answers.joining import CUTS, WHOLE_ITEMS, join
 from rag_lib.answers.question import read_question, sides_of
@@ -15,8 +15,8 @@ from rag_lib.answers.signals import Candidates
 from rag_lib.answers.weights import Material, weighted
 from rag_lib.course import Course
 from rag_lib.documents import Hit
-from rag_lib.keywords import Positions
 from rag_lib.scope import coverage
+from rag_lib.searching.keywords import Positions
 from rag_lib.word_scores import Floats
 
 Found = Literal["answer", "nearest", "nothing"]

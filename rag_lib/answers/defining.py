@@ -6,8 +6,8 @@ from functools import reduce
 
 import numpy as np
 
-from rag_lib.keywords import Words, stem, terms
-from rag_lib.text import tokens
+from rag_lib.searching.keywords import Words, stem, terms
+from rag_lib.text.words import tokens
 
 REACH = 5  # Words on either side of the topic.
 _CUES = ("defined", "definition", "called", "referred", "said", "means", "known", "says", "states", "denotes")

@@ -9,7 +9,7 @@ from rag_lib.answers.scoring import repeats_pooled
 from rag_lib.answers.signals import Candidates
 from rag_lib.course import Course
 from rag_lib.documents import Document
-from rag_lib.lines import Bond
+from rag_lib.text.lines import Bond
 from rag_lib.word_scores import Floats
 
 MOST_CHUNKS = 400

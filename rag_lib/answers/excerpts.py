@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from core_lib.markup import escape
 from rag_lib.documents import CELL_SEPARATOR, Block, Box, Chunk, Document, Line
-from rag_lib.lines import pieces
-from rag_lib.sentences import PLACEHOLDER
-from rag_lib.text import BULLET, ENUMERATOR, letters, word_count
-from rag_lib.traits import Trait
+from rag_lib.text.lines import pieces
+from rag_lib.text.sentences import PLACEHOLDER
+from rag_lib.text.traits import Trait
+from rag_lib.text.words import BULLET, ENUMERATOR, letters, word_count
 
 FEWEST_QUOTED = 5  # Words.
 _PLAIN_RUN = re.compile(r"(?<!\S)(?:[A-Za-z'’“”\"(),;:.?!-]+(?: |$))+")

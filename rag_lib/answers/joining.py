@@ -3,7 +3,7 @@
 import numpy as np
 
 from rag_lib.answers.signals import Candidates
-from rag_lib.keywords import Positions
+from rag_lib.searching.keywords import Positions
 from rag_lib.word_scores import Floats
 
 # What a cut costs at each `Bond`, and each further passage, as a share of the chance of holding the answer.

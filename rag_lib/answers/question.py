@@ -8,11 +8,11 @@ from math import log
 
 import numpy as np
 
-from rag_lib.abbreviations import abbreviations
-from rag_lib.keywords import STOPWORDS, Positions, Words, phrases, stem, terms
-from rag_lib.ordinary_words import commonness
-from rag_lib.symbols import spelt_out
-from rag_lib.text import tokens
+from rag_lib.searching.abbreviations import abbreviations
+from rag_lib.searching.keywords import STOPWORDS, Positions, Words, phrases, stem, terms
+from rag_lib.searching.ordinary_words import commonness
+from rag_lib.text.symbols import spelt_out
+from rag_lib.text.words import tokens
 
 MOST_TERMS = 24
 ASKING_WEIGHT = 0.15

@@ -13,7 +13,7 @@ from rag_lib.answers.signals import Candidates
 from rag_lib.answers.weights import Material, weighted
 from rag_lib.course import Course
 from rag_lib.documents import Hit
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 from rag_lib.word_scores import Floats
 
 DEFINING = 6  # Chunks.

@@ -9,12 +9,12 @@ import numpy as np
 
 from rag_lib.answers.defining import defines
 from rag_lib.answers.question import SHORT_TOPIC, Question
-from rag_lib.corpus import Corpus, ranges
 from rag_lib.documents import Hit
 from rag_lib.embeddings import Embedder
-from rag_lib.keywords import Mask, terms, word_spans
-from rag_lib.symbols import is_symbol, spelt_out
-from rag_lib.traits import Trait
+from rag_lib.searching.corpus import Corpus, ranges
+from rag_lib.searching.keywords import Mask, terms, word_spans
+from rag_lib.text.symbols import is_symbol, spelt_out
+from rag_lib.text.traits import Trait
 from rag_lib.word_scores import Floats
 
 HITS, WIDENED = 20, 8  # So many chunks are read, and the neighbours of so many.

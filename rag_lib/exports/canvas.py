@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from dateutil.parser import parse
 
 from rag_lib.exports.members import Export, Member, most_open, text, within
-from rag_lib.manifest import Listing
+from rag_lib.storing.manifest import Listing
 
 SETTINGS = "course_settings"
 SYLLABUS = f"{SETTINGS}/syllabus.html"

@@ -11,7 +11,7 @@ from core_lib.errors import UserError
 from rag_lib.exports import canvas
 from rag_lib.exports.members import QUIZ, Export, Member, as_name, text, within
 from rag_lib.ingest.labels import read_labels
-from rag_lib.manifest import Listing
+from rag_lib.storing.manifest import Listing
 
 MANIFEST = "imsmanifest.xml"
 _BASE = "{http://www.w3.org/XML/1998/namespace}base"

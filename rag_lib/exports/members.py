@@ -12,7 +12,7 @@ from zlib import crc32
 
 from core_lib.errors import UserError
 from rag_lib.ingest.labels import read_labels
-from rag_lib.manifest import Listing
+from rag_lib.storing.manifest import Listing
 
 MAX_XML_MB = 50
 NAME_CHARACTERS = 120

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from rag_lib.exports.members import QUIZ, Export, Member, as_name, text, within
 from rag_lib.exports.moodle_access import HIDDEN, NULL, access, moment
-from rag_lib.manifest import Listing
+from rag_lib.storing.manifest import Listing
 
 MANIFEST = "moodle_backup.xml"
 _QUESTIONS = "questions.xml"

@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from rag_lib.exports.members import most_open, text, within
-from rag_lib.manifest import Listing
+from rag_lib.storing.manifest import Listing
 
 NULL = "$@NULL@$"
 HIDDEN = Listing(hidden="it is hidden in Moodle")

@@ -5,7 +5,7 @@ from posixpath import join, split
 
 from rag_lib.ingest.label_words import CERTAIN
 from rag_lib.ingest.labels import read_labels
-from rag_lib.manifest import Source
+from rag_lib.storing.manifest import Source
 
 ENOUGH_TO_TELL = 3
 

@@ -9,8 +9,8 @@ import pymupdf
 from rag_lib.documents import Block
 from rag_lib.formulas.printed import prints, symbols
 from rag_lib.formulas.symbols import RELATIONS
-from rag_lib.pdf_access import open_pdf
-from rag_lib.pdf_handout import without_comments
+from rag_lib.pdf.access import open_pdf
+from rag_lib.pdf.handout import without_comments
 
 ZOOM = 3
 MAX_SYMBOLS = 250

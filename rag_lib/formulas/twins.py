@@ -13,7 +13,7 @@ from typing import NamedTuple
 from core_lib.markup import MATHS, escape
 from rag_lib.documents import Block
 from rag_lib.formulas.printed import agree, in_order, symbols, symbols_of_latex
-from rag_lib.text import BULLET
+from rag_lib.text.words import BULLET
 
 LEAST_SYMBOLS = 4
 MAX_PLACES = 50

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from rag_lib.documents import Metadata
-from rag_lib.history import Stay
 from rag_lib.ingest.corrections import Correction, corrected, is_skipped, last_stated
 from rag_lib.ingest.duplicates import preference
 from rag_lib.ingest.identity import Lineage
 from rag_lib.ingest.intake import is_bank
 from rag_lib.locks import PLAIN_REASONS
-from rag_lib.manifest import Source
+from rag_lib.storing.history import Stay
+from rag_lib.storing.manifest import Source
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from glob import has_magic
 from pathlib import PurePosixPath
 
-from rag_lib.history import Stay
 from rag_lib.ingest.corrections import Correction, MadeCorrection
 from rag_lib.ingest.duplicates import preference
 from rag_lib.ingest.identity import Lineage
 from rag_lib.locks import matches, named
-from rag_lib.manifest import Source
+from rag_lib.storing.history import Stay
+from rag_lib.storing.manifest import Source
 
 
 def handed_down(made: list[MadeCorrection], lineages: list[Lineage]) -> list[MadeCorrection]:

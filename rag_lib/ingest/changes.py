@@ -5,14 +5,14 @@ from datetime import datetime
 from pathlib import Path, PurePosixPath
 
 from core_lib.errors import NotFoundError, UserError
-from rag_lib.catalogue import Version
 from rag_lib.exports.archives import is_archive
 from rag_lib.ingest.corrections import Correction, MadeCorrection
 from rag_lib.ingest.identity import as_stay
 from rag_lib.ingest.indexer import Change, Sources, commonest
 from rag_lib.ingest.intake import Intake, kept_for, refusal
 from rag_lib.ingest.uploads import path_in_place_of, predecessor
-from rag_lib.manifest import LEFT_OUT, Entry, Source
+from rag_lib.storing.catalogue import Version
+from rag_lib.storing.manifest import LEFT_OUT, Entry, Source
 
 MAX_PATH_CHARACTERS = 500
 

@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from core_lib.errors import NotFoundError
-from rag_lib.catalogue import Catalogue
 from rag_lib.documents import Block
 from rag_lib.formulas import model
 from rag_lib.formulas.recognition import is_unread, recognised
 from rag_lib.formulas.twins import with_written
-from rag_lib.manifest import Entry
-from rag_lib.packing import pack_blocks
 from rag_lib.progress import Progress
+from rag_lib.storing.catalogue import Catalogue
+from rag_lib.storing.manifest import Entry
+from rag_lib.storing.packing import pack_blocks
 
 
 def complete(catalogue: Catalogue, course: str, entry: Entry, progress: Progress) -> None:

@@ -10,10 +10,10 @@ from unicodedata import normalize
 from zlib import crc32
 
 from rag_lib.documents import Block, Content, Metadata
-from rag_lib.history import Stay
-from rag_lib.manifest import Signature, Source
 from rag_lib.readers import READERS, suffix
-from rag_lib.text import letters, tokens
+from rag_lib.storing.history import Stay
+from rag_lib.storing.manifest import Signature, Source
+from rag_lib.text.words import letters, tokens
 
 SKETCH_SIZE = 128
 # Shares of two files' word triples.

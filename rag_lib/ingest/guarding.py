@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import datetime
 
-from rag_lib.history import History, Stay, present
 from rag_lib.ingest.appraisal import Standing
 from rag_lib.ingest.duplicates import LEAST_SAMPLE, is_sheet_of, only_in, share
 from rag_lib.ingest.identity import AddsNothing
 from rag_lib.locks import Lock, Locks, State, matches
+from rag_lib.storing.history import History, Stay, present
 
 BORROWED = 0.6  # Of a file's text, for it to be an extract from another, or to have taken another in.
 WITHHELD_BEFORE = "it was withheld before, and only a release opens it"

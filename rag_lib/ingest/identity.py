@@ -13,15 +13,15 @@ from hashlib import sha256
 from itertools import combinations, count
 from pathlib import PurePosixPath
 
-from rag_lib.history import History, Stay, present
 from rag_lib.ingest import duplicates as alike
 from rag_lib.ingest.corrections import Correction, corrected
 from rag_lib.ingest.duplicates import bare_name, overlap
 from rag_lib.ingest.intake import is_bank
 from rag_lib.ingest.metadata import describe
 from rag_lib.locks import named
-from rag_lib.manifest import Source
 from rag_lib.readers import suffix
+from rag_lib.storing.history import History, Stay, present
+from rag_lib.storing.manifest import Source
 
 # Whether the file with the first key says nothing that the one with the second does not.
 AddsNothing = Callable[[str, str], bool]

@@ -14,7 +14,6 @@ from core_lib.clock import Clock
 from core_lib.database import exclusive
 from core_lib.errors import NotFoundError, UserError
 from rag_lib import readers
-from rag_lib.catalogue import Catalogue, Version
 from rag_lib.chunking import Chunker, Cut
 from rag_lib.embeddings import Embedder, Vectors
 from rag_lib.formulas import model
@@ -27,10 +26,11 @@ from rag_lib.ingest.guarding import guard
 from rag_lib.ingest.identity import continued, identify
 from rag_lib.ingest.intake import Intake
 from rag_lib.ingest.planning import plan
-from rag_lib.manifest import Entry, Source
-from rag_lib.packing import pack_chunks
 from rag_lib.progress import Progress
-from rag_lib.vectors import VectorStore
+from rag_lib.storing.catalogue import Catalogue, Version
+from rag_lib.storing.manifest import Entry, Source
+from rag_lib.storing.packing import pack_chunks
+from rag_lib.storing.vectors import VectorStore
 
 CHUNKS_PER_ROUND = 256
 REASONS_GIVEN = 3

@@ -10,7 +10,6 @@ from typing import Literal
 
 from core_lib.errors import UserError
 from rag_lib import readers
-from rag_lib.catalogue import Catalogue
 from rag_lib.exports.archives import MAX_UNPACKED_MB, is_archive
 from rag_lib.exports.canvas import with_own_state
 from rag_lib.exports.members import Member, within
@@ -18,10 +17,11 @@ from rag_lib.exports.placing import folder_for
 from rag_lib.exports.submissions import is_submission
 from rag_lib.ingest.corrections import FILE_NAME as CORRECTIONS_FILE
 from rag_lib.ingest.discovery import in_archive, in_folder
-from rag_lib.ingest.reading import read_all
-from rag_lib.manifest import Listing, Source
+from rag_lib.ingest.workers import read_all
 from rag_lib.progress import Progress
 from rag_lib.question_formats import SUFFIXES, question_format
+from rag_lib.storing.catalogue import Catalogue
+from rag_lib.storing.manifest import Listing, Source
 from rag_lib.withholding.names import with_doubts
 
 MAX_FILE_MB = 200

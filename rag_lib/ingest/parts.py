@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rag_lib.documents import Block, Part
 from rag_lib.ingest.label_words import NUMERALS
-from rag_lib.text import word_count
+from rag_lib.text.words import word_count
 
 TEACHING_WORDS = 12  # A lecture has at least a sentence or two that teach.
 AMPLE_WORDS = 200  # More than a syllabus says of one lecture.

@@ -6,14 +6,14 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 
 from rag_lib.documents import Metadata, OutlineEntry
-from rag_lib.history import Stay
 from rag_lib.ingest.appraisal import Standing, doubt_of
 from rag_lib.ingest.corrections import FILE_NAME, Corrections
 from rag_lib.ingest.intake import is_bank
-from rag_lib.manifest import LEFT_OUT, Entry, Manifest, Reading, Source
 from rag_lib.outline import topic_of
 from rag_lib.readers import READERS, ocr_advice, suffix
-from rag_lib.text import word_count
+from rag_lib.storing.history import Stay
+from rag_lib.storing.manifest import LEFT_OUT, Entry, Manifest, Reading, Source
+from rag_lib.text.words import word_count
 
 
 def plan(

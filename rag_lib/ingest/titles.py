@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from rag_lib.documents import CELL_SEPARATOR
-from rag_lib.text import BULLET, word_count
+from rag_lib.text.words import BULLET, word_count
 
 LONGEST = 160
 _WHEN = (

@@ -3,12 +3,12 @@
 from pathlib import PurePosixPath
 
 from core_lib.errors import UserError
-from rag_lib.history import Stay
 from rag_lib.ingest import duplicates as alike
 from rag_lib.ingest.intake import is_bank
-from rag_lib.manifest import Entry
 from rag_lib.readers import suffix
-from rag_lib.text import tokens
+from rag_lib.storing.history import Stay
+from rag_lib.storing.manifest import Entry
+from rag_lib.text.words import tokens
 
 CLEAR_LEAD = 0.1  # In likeness, for one of two namesakes to be the one that is meant.
 

@@ -21,7 +21,7 @@ def regions(pdf: bytes, blocks: Sequence[Block], first: int, last: int) -> list[
     """One box for each page, from the top of block `first` down to the block after `last`."""
     import pymupdf
 
-    from rag_lib.pdf_access import open_pdf
+    from rag_lib.pdf.access import open_pdf
 
     start, following = blocks[first], blocks[last + 1] if last + 1 < len(blocks) else None
     if not (start.page and start.box):

@@ -14,7 +14,7 @@ from rag_lib.documents import Block, Content
 from rag_lib.readers import UnreadableError
 from rag_lib.readers.html import html_blocks, main_text
 from rag_lib.readers.package import Package
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 
 
 def read_epub(data: bytes) -> Content:

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from bs4 import Tag
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
-from rag_lib.text import clean
+from rag_lib.text.words import clean
 
 Element = Any
 

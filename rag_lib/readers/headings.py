@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rag_lib.documents import Block
 from rag_lib.readers.runs import FIELD, is_labelled
-from rag_lib.text import SENTENCE_END, word_count
+from rag_lib.text.words import SENTENCE_END, word_count
 
 HEADING_WORDS = 8
 BLOCKS_PER_HEADING = 30  # A file with more headings than this has its own, and a plain line in it is none.

@@ -10,7 +10,7 @@ from bs4.element import PreformattedString
 from rag_lib.documents import Block, Content
 from rag_lib.readers.equations import from_mathml
 from rag_lib.readers.runs import BREAK, EQUATION, Flow, Run, counted, maths, opening_heading, table
-from rag_lib.text import clean
+from rag_lib.text.words import clean
 
 SITE_FURNITURE = (
     "head, title, script:not([type^='math/tex']), style, template, noscript, nav, footer, button, dialog, svg, "

@@ -10,7 +10,7 @@ from rag_lib.documents import Content
 from rag_lib.readers import UnreadableError, suffix
 from rag_lib.readers.markdown import printed
 from rag_lib.readers.package import Element, Package
-from rag_lib.text import clean
+from rag_lib.text.words import clean
 
 MANY_WORDS = 10
 MANY_SHARE = 0.1
@@ -45,7 +45,7 @@ def _crude_text(path: str, data: bytes, content: Content) -> str:
 
 
 def _pdf(data: bytes) -> str:
-    from rag_lib.pdf_access import open_pdf
+    from rag_lib.pdf.access import open_pdf
 
     with open_pdf(data) as pdf:
         step = min(max(pdf.page_count // 3, 1), 10)  # A sample, as every page would add half to the time.

@@ -26,7 +26,7 @@ from rag_lib.readers.runs import (
     paragraph,
     row,
 )
-from rag_lib.text import ENUMERATOR, clean
+from rag_lib.text.words import ENUMERATOR, clean
 
 _PARSER = (
     MarkdownIt("commonmark")

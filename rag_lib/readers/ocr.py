@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from rag_lib.documents import Block, Box, Word
 from rag_lib.readers.pdf_maths.atoms import CELL_GAP, union
 from rag_lib.readers.pdf_rows import Page, Row
-from rag_lib.text import clean, word_count
+from rag_lib.text.words import clean, word_count
 
 PIXELS_LONG = 1300  # About 120 dpi on a letter page, at which 8-point type is still read.
 LEAST_CONFIDENCE = 0.85  # Over a page. Below it is handwriting, another script, or a page upside down.

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pymupdf
 
 from rag_lib.documents import Block, Content
-from rag_lib.pdf_access import open_pdf
-from rag_lib.pdf_handout import without_comments
+from rag_lib.pdf.access import open_pdf
+from rag_lib.pdf.handout import without_comments
 from rag_lib.readers import UnreadableError, has_ocr
 from rag_lib.readers.ocr import read_scans
 from rag_lib.readers.pdf_blocks import HEADING_SIZE, Typography, page_blocks
@@ -16,7 +16,7 @@ from rag_lib.readers.pdf_limits import check_unpacked_size
 from rag_lib.readers.pdf_maths.fonts import GlyphNames
 from rag_lib.readers.pdf_rows import Page, Row, lay_out
 from rag_lib.readers.ruled_tables import with_ruled_tables
-from rag_lib.text import letters, tokens
+from rag_lib.text.words import letters, tokens
 
 MAX_PAGES = 5000
 MARGIN = 0.12  # The share of a page's height, at its top and its foot, where furniture may stand.

@@ -15,7 +15,7 @@ from rag_lib.readers.pdf_figures import figures
 from rag_lib.readers.pdf_maths.atoms import union
 from rag_lib.readers.pdf_rows import Maths, Page, Row
 from rag_lib.readers.runs import FIELD
-from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, SOFT_HYPHEN, word_count, wordiness
+from rag_lib.text.words import BULLET, ENUMERATOR, SENTENCE_END, SOFT_HYPHEN, word_count, wordiness
 
 HEADING_SIZE = 1.15
 HEADING_WORDS = 16

@@ -6,7 +6,7 @@ from rag_lib.documents import Box
 from rag_lib.formulas.symbols import RELATIONS
 from rag_lib.readers.pdf_maths.atoms import union
 from rag_lib.readers.pdf_rows import Page, Row
-from rag_lib.text import BULLET, ENUMERATOR, word_count
+from rag_lib.text.words import BULLET, ENUMERATOR, word_count
 
 LABEL_WORDS = 6
 LEAST_TICKS = 8  # They tell a bar chart from a table.

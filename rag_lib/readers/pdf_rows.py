@@ -13,7 +13,7 @@ from rag_lib.readers.pdf_maths import fonts
 from rag_lib.readers.pdf_maths.atoms import AXIS, CELL_GAP, SCRIPT_SIZE, SPACE, Atom, gap, spelt, union
 from rag_lib.readers.pdf_maths.glyphs import is_placeholder, is_upright, page_atoms
 from rag_lib.readers.pdf_maths.runs import typeset_lines
-from rag_lib.text import clean
+from rag_lib.text.words import clean
 
 _log = logging.getLogger(__name__)
 

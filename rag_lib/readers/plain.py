@@ -6,7 +6,7 @@ from dataclasses import replace
 from core_lib.decoding import decode_text
 from rag_lib.documents import CELL_SEPARATOR, Block, Content
 from rag_lib.readers.runs import continues
-from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, SOFT_HYPHEN, clean
+from rag_lib.text.words import BULLET, ENUMERATOR, SENTENCE_END, SOFT_HYPHEN, clean
 
 TITLE_WORDS = 12
 _RULE = re.compile(r"(?=.*(---|===|~~~|\*\*\*))[-=~*_+|: ]+")

@@ -10,10 +10,10 @@ from typing import Any
 import pymupdf
 
 from rag_lib.documents import Block, Box
-from rag_lib.pdf_access import open_pdf
+from rag_lib.pdf.access import open_pdf
 from rag_lib.readers.pdf_rows import Page
 from rag_lib.readers.runs import Run, one_block, row
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 
 # Finding tables takes a hundred times as long as reading a page, so few pages are searched.
 MAX_PAGES = 15

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from core_lib.raised import Shift, shifted
 from rag_lib.documents import CELL_SEPARATOR, Block, Kind, Mark
-from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, SOFT_HYPHEN, clean
+from rag_lib.text.words import BULLET, ENUMERATOR, SENTENCE_END, SOFT_HYPHEN, clean
 
 WRAPPED_LINE_CHARACTERS = 55
 # A line that opens so is no continuation of the line above.

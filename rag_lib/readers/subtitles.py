@@ -9,7 +9,7 @@ from pysubs2 import SSAFile
 
 from core_lib.decoding import decode_text
 from rag_lib.documents import Block, Content
-from rag_lib.text import SENTENCE_END, clean
+from rag_lib.text.words import SENTENCE_END, clean
 
 SHORTEST, LONGEST = 250, 500  # Characters: a paragraph ends at the first full stop or pause between them.
 PAUSE_MS, SILENCE_MS = 700, 10_000

@@ -11,7 +11,7 @@ from rag_lib.readers.equations import from_omml
 from rag_lib.readers.package import Element, Package
 from rag_lib.readers.runs import BREAK, Run, maths, one_block, opening_heading, paragraph, row, table
 from rag_lib.readers.word_lists import Lists
-from rag_lib.text import word_count
+from rag_lib.text.words import word_count
 
 HEADING_WORDS = 30  # A longer paragraph in a heading's style is prose.
 _OFF = ("0", "false", "off")

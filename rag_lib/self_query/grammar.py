@@ -18,7 +18,7 @@ from lark import Lark, Token, Transformer, v_args
 from lark.exceptions import UnexpectedInput, VisitError
 from lark.lexer import Lexer
 
-from rag_lib.filters import all_of, any_of, matching
+from rag_lib.searching.filters import all_of, any_of, matching
 from rag_lib.self_query.words import OTHER, terminals
 
 LONGEST_PHRASE = 24

@@ -6,7 +6,7 @@ from langchain_core.structured_query import FilterDirective
 from pydantic import BaseModel, ConfigDict
 
 from rag_lib.course import Course
-from rag_lib.filters import all_of, any_of, matching
+from rag_lib.searching.filters import all_of, any_of, matching
 from rag_lib.self_query.grammar import ParsedQuery, parse
 from rag_lib.self_query.weeks import filed_under
 

@@ -5,7 +5,7 @@ import re
 from langchain_core.structured_query import FilterDirective
 
 from rag_lib.course import Course
-from rag_lib.filters import matching
+from rag_lib.searching.filters import matching
 from rag_lib.self_query.words import terminals
 
 _WEEK = re.compile(r"(?<![a-z])(?:week|wk|неделя)[\W_]*(\d\d?)(?!\d)", re.IGNORECASE)

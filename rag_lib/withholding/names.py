@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from rag_lib.ingest.label_words import CERTAIN, CHAPTER, DOUBTFUL
 from rag_lib.ingest.labels import read_labels
 from rag_lib.ingest.other_languages import has_label
-from rag_lib.manifest import Source
+from rag_lib.storing.manifest import Source
 from rag_lib.withholding.questions import may_be_questions
 from rag_lib.withholding.suspect import Suspect
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pymupdf
 
-from rag_lib.pdf_access import open_pdf
+from rag_lib.pdf.access import open_pdf
 from rag_lib.withholding import looks
 from rag_lib.withholding.looks import BOLD, HIGHLIGHT, ITALIC, PLAIN, Line, Look
 from rag_lib.withholding.suspect import Suspect

@@ -8,7 +8,7 @@ from functools import cached_property
 from core_lib.decoding import decode_text
 from rag_lib.documents import Content, Metadata
 from rag_lib.ingest.label_words import SOLUTION
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 from rag_lib.withholding.questions import is_mostly_questions
 
 _FOR_STAFF = re.compile(

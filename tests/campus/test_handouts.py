@@ -6,7 +6,7 @@ from agents_lib.handouts.compose import compose
 from agents_lib.handouts.shelf import clear_handouts, write_handout
 from core_lib.errors import UserError
 from rag_lib.documents import GENERATED_MARK
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 from tests.campus.world import NOW
 
 NOTES = {

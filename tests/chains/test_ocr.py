@@ -3,10 +3,10 @@ import pymupdf
 import pytest
 
 from rag_lib import readers
-from rag_lib.ingest.reading import read_source
-from rag_lib.manifest import Source
-from rag_lib.pages import render_page
+from rag_lib.ingest.workers import read_source
+from rag_lib.pdf.pages import render_page
 from rag_lib.readers import ocr, pdf
+from rag_lib.storing.manifest import Source
 
 LINES = [
     "A glacier is a large body of ice that moves slowly",

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from agents_lib.explainer.support import Evidence, check
 from agents_lib.state import Citation
 from eval.chains.claims import FAITHFUL, as_excerpt, judge_claims, read_claims
-from rag_lib.sentences import sentence_spans
+from rag_lib.text.sentences import sentence_spans
 
 PASSAGES = list(read_claims("tuning").passage.unique())
 

@@ -19,7 +19,7 @@ from agents_lib.thinking import without_thinking
 from agents_lib.understanding import reader
 from core_lib.identity import GUEST
 from rag_lib.answers.answering import answer
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 from tests.endpoint import Endpoint, Handler
 
 QUESTION = "What is aliasing?"

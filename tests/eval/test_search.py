@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rag_lib.documents import Chunk, Document, Line, Metadata
-from rag_lib.keywords import KeywordIndex, Words, terms
-from rag_lib.sentences import sentence_spans
-from rag_lib.spelling import corrected
+from rag_lib.searching.keywords import KeywordIndex, Words, terms
+from rag_lib.searching.spelling import corrected
+from rag_lib.text.sentences import sentence_spans
 from rag_lib.word_scores import word_scores
 
 

@@ -12,10 +12,10 @@ from core_lib.errors import NotFoundError
 from rag_lib.answers.answering import answer, look_for
 from rag_lib.answers.joining import CITATION, join
 from rag_lib.documents import Block
-from rag_lib.filters import matching, to_json
-from rag_lib.keywords import terms
-from rag_lib.lines import LONGEST, lines_of
-from rag_lib.text import letters
+from rag_lib.searching.filters import matching, to_json
+from rag_lib.searching.keywords import terms
+from rag_lib.text.lines import LONGEST, lines_of
+from rag_lib.text.words import letters
 
 PLANTS = r"""# Lecture 1: Watering
 

@@ -11,7 +11,7 @@ from agents_lib.state import Message, Task
 from agents_lib.understanding.situation import Situation
 from core_lib.markup import escape
 from eval.questions import read_questions
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 from tests.rag.files import EARTH
 from tests.reading import READER
 from tutor_app.sample import DATA, SAMPLE_COURSE

@@ -13,10 +13,11 @@ import pymupdf
 import pytest
 
 from eval.faults.school import enrol, found_school
-from rag_lib.ingest import confinement, reading
-from rag_lib.manifest import Source
-from rag_lib.pages import render_page
+from rag_lib.ingest import confinement
+from rag_lib.ingest import workers as reading
+from rag_lib.pdf.pages import render_page
 from rag_lib.readers import read
+from rag_lib.storing.manifest import Source
 from tests.rag.files import TIDES, docx, pdf
 from tests.serving import serving
 

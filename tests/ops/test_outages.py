@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from eval.faults.school import found_school
-from rag_lib import vectors
+from rag_lib.storing import vectors
 from tests.campus.servers import free_port
 from tests.endpoint import Endpoint
 from tests.ops.servers import PASSWORD

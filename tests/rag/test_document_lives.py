@@ -30,7 +30,7 @@ from rag_lib.embeddings import Embedder
 from rag_lib.file_states import news
 from rag_lib.ingest import intake
 from rag_lib.ingest.corrections import Correction
-from rag_lib.ingest.reading import read_source
+from rag_lib.ingest.workers import read_source
 from rag_lib.library import Library
 
 NAMES = [

@@ -23,7 +23,7 @@ from rag_lib.ingest.metadata import describe
 from rag_lib.readers import UnreadableError, read
 from rag_lib.readers.losses import lost_share
 from rag_lib.readers.runs import BREAK, Run, paragraph
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 from tests.rag.files import GLACIERS, MARKER, TIDES, VOLCANOES, docx, entries, found, pdf, pptx, typeset
 
 OOXML = "http://schemas.openxmlformats.org"

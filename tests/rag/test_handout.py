@@ -3,8 +3,8 @@
 import pymupdf
 import pytest
 
-from rag_lib.pages import render_page
-from rag_lib.pdf_handout import handout
+from rag_lib.pdf.handout import handout
+from rag_lib.pdf.pages import render_page
 from rag_lib.readers import read
 from tests.rag.files import MARKER, TIDES, pdf
 

@@ -6,16 +6,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from core_lib.errors import UserError
-from rag_lib import tables
 from rag_lib.chunking import Chunker
 from rag_lib.documents import Block, Content, Metadata
 from rag_lib.embeddings import EndpointEmbedder
-from rag_lib.ingest import reading
+from rag_lib.ingest import workers as reading
 from rag_lib.ingest.corrections import Correction
 from rag_lib.ingest.duplicates import preference, signature
 from rag_lib.library import Library
-from rag_lib.manifest import Reading, Source
-from rag_lib.vectors import EmbeddedVectors
+from rag_lib.storing import tables
+from rag_lib.storing.manifest import Reading, Source
+from rag_lib.storing.vectors import EmbeddedVectors
 from tests.endpoint import Endpoint
 from tests.rag.files import EARTH, GLACIERS, TIDES, VOLCANOES, docx, entries, found, pdf
 

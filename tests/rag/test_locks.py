@@ -3,10 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from core_lib.errors import NotFoundError
-from rag_lib.filters import matching
 from rag_lib.ingest.corrections import Correction
 from rag_lib.probe import probe_topic
 from rag_lib.retriever import CourseRetriever
+from rag_lib.searching.filters import matching
 from tests.rag.files import EARTH, MARKER, found, pdf
 
 SOLUTION = "Homework/hw1_solutions.pdf"

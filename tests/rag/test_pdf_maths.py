@@ -11,7 +11,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 
 from rag_lib.formulas.printed import prints
 from rag_lib.formulas.symbols import COMMANDS, FUNCTIONS
-from rag_lib.pages import quote_boxes
+from rag_lib.pdf.pages import quote_boxes
 from rag_lib.readers import read
 from rag_lib.readers.pdf_drawings import Drawing
 from rag_lib.readers.pdf_maths.atoms import Atom

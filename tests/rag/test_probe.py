@@ -1,10 +1,10 @@
 import pytest
 from pydantic import ValidationError
 
-from rag_lib.keywords import terms
 from rag_lib.outline import listed_topics
 from rag_lib.probe import probe_topic
 from rag_lib.readers import read
+from rag_lib.searching.keywords import terms
 
 
 @pytest.fixture(scope="module")

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rag_lib.documents import Block
-from rag_lib.pages import render_page
+from rag_lib.pdf.pages import render_page
 from rag_lib.readers import UnreadableError, read
-from rag_lib.sentences import sentence_spans, sentences
-from rag_lib.text import clean, letters
+from rag_lib.text.sentences import sentence_spans, sentences
+from rag_lib.text.words import clean, letters
 from tests.rag.files import GLACIERS, TIDES, docx, pdf, pptx, typeset
 
 LIGATURES = (

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents_lib.relevancer.filter_proposer import model_proposer
-from rag_lib.filters import from_json, holds, in_words, to_json
 from rag_lib.retriever import CourseRetriever
+from rag_lib.searching.filters import from_json, holds, in_words, to_json
 from rag_lib.self_query import parse
 from tests.endpoint import Endpoint
 

@@ -16,9 +16,9 @@ from pptx import Presentation
 
 from rag_lib.documents import Block, Content, Metadata
 from rag_lib.ingest.metadata import describe
-from rag_lib.ingest.reading import read_source
-from rag_lib.manifest import Source
+from rag_lib.ingest.workers import read_source
 from rag_lib.readers import read
+from rag_lib.storing.manifest import Source
 from rag_lib.withholding import html, markdown, tex
 from rag_lib.withholding.names import with_doubts
 from rag_lib.withholding.suspect import Suspect

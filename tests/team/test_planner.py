@@ -9,7 +9,7 @@ from agents_lib.practice.progress import Attempt
 from agents_lib.relevancer import build_relevancer
 from agents_lib.state import Relevance
 from core_lib.identity import GUEST
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 from tests.endpoint import Endpoint
 from tests.reading import task
 from tests.team.people import talk

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from rapidfuzz import fuzz
 
 from rag_lib.documents import Block, Box
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 
 LEAST_LIKENESS = 80
 MARGIN = 18  # Points.

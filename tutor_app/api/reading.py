@@ -149,7 +149,7 @@ async def pdf(path: Name, course: OwnCourse, caller: Member, gate: TheGate) -> R
     """An open PDF, without comments. Other formats are not handed out: their notes may hold answers."""
 
     def read() -> tuple[str, bytes]:
-        from rag_lib.pdf_handout import handout
+        from rag_lib.pdf.handout import handout
 
         opened = gate.course(caller, course)
         document = opened.document(path)

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from core_lib.database import writing
 from core_lib.errors import UserError
-from rag_lib.tables import courses
+from rag_lib.storing.tables import courses
 from tutor_app.backup import checkpoints, schema
 from tutor_app.backup.rows import copy_rows
 from tutor_app.home import Home

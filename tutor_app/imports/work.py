@@ -5,8 +5,8 @@ from pathlib import Path, PurePosixPath
 
 from rag_lib.file_states import news
 from rag_lib.library import Library
-from rag_lib.manifest import LEFT_OUT
 from rag_lib.progress import Progress
+from rag_lib.storing.manifest import LEFT_OUT
 from tutor_app.imports.runner import Outcome
 
 

@@ -15,7 +15,7 @@ from campus_lib.records.ledger import LOCK
 from campus_lib.tables import disciplines
 from core_lib.database import writing
 from core_lib.identity import OPERATOR, Caller
-from rag_lib.tables import schema as catalogue
+from rag_lib.storing.tables import schema as catalogue
 from tutor_app.backup.schema import user_tables
 from tutor_app.home import Home
 from tutor_app.personal_data.export import saved_mail

@@ -18,8 +18,8 @@ from agents_lib.practice.problems.sitting import Item
 from core_lib.markup import escape
 from rag_lib.course import Course
 from rag_lib.ingest.intake import is_bank
-from rag_lib.keywords import terms
 from rag_lib.library import Library
+from rag_lib.searching.keywords import terms
 
 MARKS_A_LEVEL = 3
 MIN_DEFINITIONS = 3  # With fewer there is nothing to choose between.

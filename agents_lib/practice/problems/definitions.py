@@ -12,9 +12,9 @@ from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.course import Course
 from rag_lib.documents import Block, Document
-from rag_lib.keywords import terms
-from rag_lib.sentences import Sentence, sentences
-from rag_lib.text import word_count
+from rag_lib.searching.keywords import terms
+from rag_lib.text.sentences import Sentence, sentences
+from rag_lib.text.words import word_count
 
 BLANK = "[…]"
 OPTIONS = 4

@@ -10,8 +10,8 @@ from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.sitting import Item
 from agents_lib.practice.problems.turn import Turn
 from agents_lib.state import new_id
-from rag_lib.filters import matching
-from rag_lib.keywords import terms
+from rag_lib.searching.filters import matching
+from rag_lib.searching.keywords import terms
 
 EXAMPLE_CHARACTERS = 700
 TOO_ALIKE = 97

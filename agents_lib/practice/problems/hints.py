@@ -14,9 +14,9 @@ from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.answers.answering import settle
 from rag_lib.answers.scoring import gather, score
-from rag_lib.filters import matching
-from rag_lib.keywords import terms
 from rag_lib.scope import EVIDENCE
+from rag_lib.searching.filters import matching
+from rag_lib.searching.keywords import terms
 
 NUDGE_WORDS = 45
 ROOM = 1700  # Characters, for all of a problem's passages.

@@ -11,7 +11,7 @@ from agents_lib.practice.problems.problem import Problem
 from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.turn import Turn
 from agents_lib.understanding.intents import OpenProblem, Practise
-from rag_lib.text import tokens
+from rag_lib.text.words import tokens
 
 USUAL_DIFFICULTY = 2
 PASTED_PAIRS = 6

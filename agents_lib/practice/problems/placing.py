@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from rag_lib.course import Course
-from rag_lib.filters import matching
-from rag_lib.keywords import terms
+from rag_lib.searching.filters import matching
+from rag_lib.searching.keywords import terms
 
 QUERY_WORDS = 60
 SURVEY_WEIGHT = 0.3  # A lecture that reviews the course mentions everything.

@@ -7,8 +7,8 @@ from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.documents import Block, Document
 from rag_lib.problems import Part
-from rag_lib.sentences import sentences
-from rag_lib.text import word_count
+from rag_lib.text.sentences import sentences
+from rag_lib.text.words import word_count
 
 MAX_CHARACTERS = 2500
 ON_THE_PAGE = "*(formula or figure: see the page)*"

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from agents_lib.practice.problems.problem import Problem
 from agents_lib.state import Relevance
 from rag_lib.course import Course
-from rag_lib.filters import matching
-from rag_lib.keywords import terms
+from rag_lib.searching.filters import matching
+from rag_lib.searching.keywords import terms
 from rag_lib.topics import teaching_lectures
 
 

@@ -12,7 +12,6 @@ from core_lib.decoding import decode_text
 from core_lib.errors import NotFoundError
 from rag_lib.course import Course
 from rag_lib.documents import Block, Document
-from rag_lib.keywords import terms
 from rag_lib.problems import (
     Part,
     Region,
@@ -25,7 +24,8 @@ from rag_lib.problems import (
     solutions_for,
 )
 from rag_lib.readers import suffix
-from rag_lib.text import word_count
+from rag_lib.searching.keywords import terms
+from rag_lib.text.words import word_count
 
 MARKS_A_PART = 4
 _FINAL_ANSWER = re.compile(r"(?:^|(?<=[.] ))(?:Final answer|Answer|Ответ) ?: ?(.{1,80}?)\.?$")

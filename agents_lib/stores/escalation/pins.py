@@ -17,7 +17,7 @@ from core_lib.errors import NotFoundError, UserError
 from core_lib.identity import Caller
 from core_lib.markup import escape
 from core_lib.versions import StaleError, require_version, version_of
-from rag_lib.text import tokens
+from rag_lib.text.words import tokens
 
 # Politeness and grammar. "Why", "when", "not" and numbers change the question, so they are kept.
 FILLER = frozenset(

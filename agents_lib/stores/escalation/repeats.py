@@ -4,7 +4,7 @@ import re
 
 from agents_lib.course_info.vocabulary import concepts, numbered_items
 from agents_lib.stores.escalation.notes import Note
-from rag_lib.text import tokens
+from rag_lib.text.words import tokens
 
 MAX_CHARACTERS = 8000
 _WORK = concepts("assignment exam midterm final quiz lab project essay report paper presentation")

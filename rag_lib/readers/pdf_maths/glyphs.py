@@ -13,7 +13,7 @@ from rag_lib.documents import Box
 from rag_lib.formulas.symbols import ACCENTS, FUNCTIONS, LARGE_OPERATORS, latex, pairs
 from rag_lib.readers.pdf_maths import fonts
 from rag_lib.readers.pdf_maths.atoms import AXIS, Atom, Role, combined, union
-from rag_lib.text import clean, word_count
+from rag_lib.text.words import clean, word_count
 
 OPENING, CLOSING = "([{⟨⌊⌈|‖", ")]}⟩⌋⌉|‖"
 

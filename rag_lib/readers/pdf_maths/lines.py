@@ -6,7 +6,7 @@ from dataclasses import replace
 from core_lib.raised import Shift, shifted
 from rag_lib.formulas.symbols import LARGE_OPERATORS
 from rag_lib.readers.pdf_maths.atoms import CELL_GAP, SCRIPT_SIZE, Atom, combined, gap, spelt
-from rag_lib.text import BULLET
+from rag_lib.text.words import BULLET
 
 OFF_AXIS = 0.13  # In ems. Less than any subscript is lowered.
 

@@ -9,7 +9,7 @@ from rag_lib.readers.pdf_drawings import Drawing
 from rag_lib.readers.pdf_maths.atoms import CELL_GAP, SCRIPT_SIZE, SPACE, Atom, combined, gap, spelt
 from rag_lib.readers.pdf_maths.lines import lines, scripted
 from rag_lib.readers.pdf_maths.structures import built
-from rag_lib.text import BULLET, ENUMERATOR
+from rag_lib.text.words import BULLET, ENUMERATOR
 
 NARROW_SHAPE = 6  # In points: a square bracket, and not a panel behind the text.
 MAX_MARKS = 2000

@@ -10,7 +10,7 @@ import streamlit as st
 from core_lib.markup import escape
 from rag_lib.documents import Category
 from rag_lib.locks import PLAIN_REASONS
-from rag_lib.manifest import LEFT_OUT
+from rag_lib.storing.manifest import LEFT_OUT
 from tutor_app.web.client import ApiError, Json
 from tutor_app.web.display import count, paged, row
 from tutor_app.web.staff.importing import course_form, replace_file, show_founding, show_importing

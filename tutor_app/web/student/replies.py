@@ -10,7 +10,7 @@ import streamlit as st
 
 from agents_lib.practice.problems.printed import ON_THE_PAGE
 from core_lib.markup import MATHS
-from rag_lib.sentences import PLACEHOLDER
+from rag_lib.text.sentences import PLACEHOLDER
 from tutor_app.web.client import Api, Json
 from tutor_app.web.display import picture
 from tutor_app.web.student.sources import show_passage, show_sources

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from agents_lib.practice.problems.imported import questions
+from agents_lib.practice.problems.imported.question_text import loose_wording, wording
 from agents_lib.practice.problems.imported.questions import BLANK, Found, LeftOutError, Question
-from agents_lib.practice.problems.imported.wording import loose_wording, wording
 
 # An escaped sign is set aside in Unicode's private area while the real ones are read.
 _SET_ASIDE = {sign: chr(0xF0000 + place) for place, sign in enumerate("\\:#={}~n")}

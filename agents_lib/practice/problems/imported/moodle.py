@@ -5,8 +5,8 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from agents_lib.practice.problems.imported import questions
+from agents_lib.practice.problems.imported.question_text import loose_wording, wording
 from agents_lib.practice.problems.imported.questions import Found, LeftOutError, Question
-from agents_lib.practice.problems.imported.wording import loose_wording, wording
 from rag_lib.exports.members import text
 
 _STYLES = {"0": "moodle_auto_format", "1": "html", "2": "plain_text", "4": "markdown"}  # A backup's numbers.

@@ -5,8 +5,8 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from agents_lib.practice.problems.imported import questions
+from agents_lib.practice.problems.imported.question_text import wording
 from agents_lib.practice.problems.imported.questions import BLANK, Found, LeftOutError, Question
-from agents_lib.practice.problems.imported.wording import wording
 from rag_lib.exports.members import text
 
 _KNOWN_TESTS = {"conditionvar", "and", "or", "not", "varequal", "vargte", "vargt", "varlte", "varlt"}

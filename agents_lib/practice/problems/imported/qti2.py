@@ -6,8 +6,8 @@ from functools import partial
 from xml.etree.ElementTree import Element, tostring
 
 from agents_lib.practice.problems.imported import questions
+from agents_lib.practice.problems.imported.question_text import wording
 from agents_lib.practice.problems.imported.questions import BLANK, Found, LeftOutError, Question
-from agents_lib.practice.problems.imported.wording import wording
 
 _CHOICES = {"choiceInteraction": "simpleChoice", "inlineChoiceInteraction": "inlineChoice"}
 _BLANKS = ("textEntryInteraction", "inlineChoiceInteraction")

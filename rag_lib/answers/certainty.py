@@ -8,8 +8,8 @@ import numpy as np
 
 from rag_lib.answers.question import KINDS, Question
 from rag_lib.answers.scoring import Scored
-from rag_lib.keywords import Positions
-from rag_lib.ordinary_words import commonness
+from rag_lib.searching.keywords import Positions
+from rag_lib.searching.ordinary_words import commonness
 
 # Signals of lines. Some count by their mean under the lines' chances, and some by their highest.
 _MEANS = """near_covers covers rarest similarity pair back whole_heading agreement definition symbol_explained

@@ -8,11 +8,11 @@ from math import ceil
 from typing import NamedTuple
 
 from core_lib.markup import escape
-from rag_lib import traits
 from rag_lib.documents import CELL_SEPARATOR, Block, Line
-from rag_lib.sentences import PLACEHOLDER, is_garbled, sentence_spans, without_garbage
-from rag_lib.text import BULLET, ENUMERATOR, SENTENCE_END, tokens, word_count
-from rag_lib.traits import Trait
+from rag_lib.text import traits
+from rag_lib.text.sentences import PLACEHOLDER, is_garbled, sentence_spans, without_garbage
+from rag_lib.text.traits import Trait
+from rag_lib.text.words import BULLET, ENUMERATOR, SENTENCE_END, tokens, word_count
 
 LONGEST, PIECE = 420, 220  # Characters. Longer text, such as captions with no stops, is cut in even pieces.
 LABEL_WORDS, SCRAP_WORDS = 3, 5

@@ -2,7 +2,7 @@
 
 import pymupdf
 
-from rag_lib.pdf_access import open_pdf
+from rag_lib.pdf.access import open_pdf
 
 _FURTHER_PARTS = ("Names/EmbeddedFiles", "Names/JavaScript", "AF", "AcroForm", "PieceInfo")
 

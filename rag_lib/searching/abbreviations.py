@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from rag_lib.keywords import STOPWORDS, Words, stem
-from rag_lib.ordinary_words import commonness
-from rag_lib.text import tokens
+from rag_lib.searching.keywords import STOPWORDS, Words, stem
+from rag_lib.searching.ordinary_words import commonness
+from rag_lib.text.words import tokens
 
 LETTERS = range(2, 6)
 ORDINARY = 3.8  # On the Zipf scale. A commoner word is an abbreviation only in capitals.

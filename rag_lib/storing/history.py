@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from rag_lib.documents import Metadata
-from rag_lib.manifest import Signature
+from rag_lib.storing.manifest import Signature
 
 
 @dataclass(frozen=True)

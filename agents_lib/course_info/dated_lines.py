@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from rag_lib.course import Course
 from rag_lib.documents import Block, Document
-from rag_lib.lines import with_column_names
 from rag_lib.problems import assignment_name
-from rag_lib.sentences import sentences
+from rag_lib.text.lines import with_column_names
+from rag_lib.text.sentences import sentences
 
 SHEET_HEAD_BLOCKS = 8
 _DUE = re.compile(r"\b(due(?! to)|deadline)\b", re.IGNORECASE)

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from core_lib.markup import MATHS
 from rag_lib.documents import Block
-from rag_lib.text import BULLET, word_count
+from rag_lib.text.words import BULLET, word_count
 
 PLACEHOLDER = "[formula]"
 

@@ -5,9 +5,9 @@ import re
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from rag_lib.keywords import STOPWORDS, Words, stem
-from rag_lib.ordinary_words import commonness
-from rag_lib.text import tokens
+from rag_lib.searching.keywords import STOPWORDS, Words, stem
+from rag_lib.searching.ordinary_words import commonness
+from rag_lib.text.words import tokens
 
 # On the Zipf scale, where 3 is once in a million words and each step is tenfold.
 NO_WORD = 1.6  # Rarer than this, a spelling that the course lacks is taken for a slip.

@@ -8,10 +8,10 @@ from rapidfuzz import fuzz
 
 from core_lib.errors import NotFoundError
 from rag_lib.documents import Box, Word
-from rag_lib.pdf_access import open_pdf
-from rag_lib.pdf_handout import without_comments
+from rag_lib.pdf.access import open_pdf
+from rag_lib.pdf.handout import without_comments
 from rag_lib.readers.pdf_maths.glyphs import printed_words
-from rag_lib.text import letters
+from rag_lib.text.words import letters
 
 PIXELS_WIDE = 1200
 MAX_PIXELS_LONG = 4000

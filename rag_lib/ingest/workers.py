@@ -12,10 +12,10 @@ from rag_lib.documents import GENERATED_MARK
 from rag_lib.ingest.confinement import confined
 from rag_lib.ingest.duplicates import signature
 from rag_lib.ingest.metadata import describe
-from rag_lib.manifest import Reading, Source
 from rag_lib.outline import heading_topics, listed_topics, part_topics
-from rag_lib.packing import pack_blocks
 from rag_lib.readers.losses import lost_share
+from rag_lib.storing.manifest import Reading, Source
+from rag_lib.storing.packing import pack_blocks
 from rag_lib.withholding.doubts import doubt_about
 
 SECONDS_PER_FILE = 600

@@ -7,15 +7,15 @@ from threading import Lock
 import numpy as np
 from langchain_core.structured_query import FilterDirective
 
-from rag_lib.catalogue import Catalogue, Version
-from rag_lib.corpus import Corpus
 from rag_lib.documents import Hit
 from rag_lib.embeddings import Embedder
-from rag_lib.filters import from_json, holds, to_json
-from rag_lib.keywords import Mask
-from rag_lib.manifest import documents_of
 from rag_lib.ranking import Ranker
-from rag_lib.vectors import VectorStore
+from rag_lib.searching.corpus import Corpus
+from rag_lib.searching.filters import from_json, holds, to_json
+from rag_lib.searching.keywords import Mask
+from rag_lib.storing.catalogue import Catalogue, Version
+from rag_lib.storing.manifest import documents_of
+from rag_lib.storing.vectors import VectorStore
 
 
 class Index:

@@ -12,11 +12,11 @@ from pydantic import TypeAdapter
 from core_lib.database import migrate, writing
 from core_lib.errors import NotFoundError
 from rag_lib.documents import Block, Chunk
-from rag_lib.history import History
 from rag_lib.locks import Locks
-from rag_lib.manifest import Manifest, Source
-from rag_lib.packing import unpack_blocks, unpack_chunks
-from rag_lib.tables import blobs, courses, files, histories, locks
+from rag_lib.storing.history import History
+from rag_lib.storing.manifest import Manifest, Source
+from rag_lib.storing.packing import unpack_blocks, unpack_chunks
+from rag_lib.storing.tables import blobs, courses, files, histories, locks
 
 BlobKind = Literal["original", "blocks", "chunks", "codes", "formulas"]
 _MANIFEST, _SOURCE = TypeAdapter(Manifest), TypeAdapter(Source)

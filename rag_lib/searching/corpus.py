@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from rag_lib.documents import Chunk, Document, Line
 from rag_lib.embeddings import Codes, Vectors
-from rag_lib.keywords import KeywordIndex, Mask, Positions, Scores
-from rag_lib.vectors import ChunkVectors
+from rag_lib.searching.keywords import KeywordIndex, Mask, Positions, Scores
+from rag_lib.storing.vectors import ChunkVectors
 
 
 class Corpus:

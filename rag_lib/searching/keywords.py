@@ -12,9 +12,9 @@ import Stemmer
 from numpy.typing import NDArray
 
 from rag_lib.documents import Chunk, Document
-from rag_lib.stopwords import STOPWORDS
-from rag_lib.symbols import spelt_out
-from rag_lib.text import tokens
+from rag_lib.text.stopwords import STOPWORDS
+from rag_lib.text.symbols import spelt_out
+from rag_lib.text.words import tokens
 
 __all__ = ["STOPWORDS", "KeywordIndex", "Mask", "Scores", "Words", "language_of", "phrases", "stem", "terms"]
 

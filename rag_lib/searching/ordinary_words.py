@@ -5,7 +5,7 @@ wordfreq is imported late: it is slow to load, and a search for words that the c
 
 from functools import cache, lru_cache
 
-from rag_lib.keywords import STOPWORDS, language_of, stem
+from rag_lib.searching.keywords import STOPWORDS, language_of, stem
 
 
 @lru_cache(maxsize=50_000)

@@ -1,0 +1,1 @@
+"""A course's words and vectors, loaded for search, and the filters that narrow it."""

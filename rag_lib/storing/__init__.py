@@ -1,0 +1,1 @@
+"""What is kept of a course: its files, their history, its chunks and their vectors."""

@@ -1,0 +1,1 @@
+"""Text as words, symbols, sentences and lines, whatever file it came from."""
