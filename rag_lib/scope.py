@@ -69,7 +69,7 @@ WEIGHTS = Evidence(
     asks_why=1.11,
     breadth=-7.3,
 )
-BIAS = 2.41
+BIAS = 1.8  # 0.6 below the fitted one, which lets too much of other subjects through.
 
 
 @dataclass(frozen=True)
@@ -156,15 +156,14 @@ def _evidence(
 
 
 def _names(hit: Hit, question: str, zipf: dict[str, float]) -> bool:
-    """Whether the passage has the very phrase that was asked about, or a rare word that is most of the question.
+    """Whether the passage has the very phrase that was asked about, or all of its words and a rare one.
 
     One such mention, in a solution or the syllabus perhaps, barely moves a chunk's embedding.
     """
     text = _text(hit)
     if len(zipf) > 1 and f" {' '.join(tokens(question))} " in f" {' '.join(tokens(text))} ":
         return True
-    held = zipf.keys() & terms(text)
-    return any(zipf[term] < RARE for term in held) and _share(zipf, held) >= 2 / 3
+    return min(zipf.values()) < RARE and zipf.keys() <= set(terms(text))
 
 
 def _text(hit: Hit) -> str:
