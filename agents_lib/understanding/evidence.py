@@ -21,6 +21,7 @@ ERRANDS = (
 )
 MARGIN = 0.1
 WORDS_WEIGHT = 0.3
+ENOUGH_TO_BE_SURE = 3  # Terms.
 PASTED_WORDS = 10
 PASTED_SHARE = 0.75
 SURELY_FOUND = (
@@ -50,6 +51,13 @@ def nearness(course: Course, text: str) -> float:
         return 0.0
     shared = max(sum(rarity[term] for term in rarity.keys() & set(terms(hit.chunk.text))) for hit in hits)
     return max(hit.similarity for hit in hits) + WORDS_WEIGHT * shared / sum(rarity.values())
+
+
+def is_said_in_one_line(course: Course, text: str) -> bool:
+    """Whether one line of the teaching has every word of the text, which is then no errand however it sounds."""
+    asked, taught = set(terms(text)), course.words(TEACHING)
+    lines = (set(taught.index.sentence_at[taught.find(term)].tolist()) for term in asked)
+    return len(asked) >= ENOUGH_TO_BE_SURE and bool(set.intersection(*lines))
 
 
 def is_pasted_problem(course: Course, text: str) -> bool:

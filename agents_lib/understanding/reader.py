@@ -16,7 +16,7 @@ from agents_lib.understanding.classifier import Classifier, chances
 from agents_lib.understanding.clause import Clause, clipped
 from agents_lib.understanding.consent import read_consent
 from agents_lib.understanding.distress import doubt_of_distress, is_crisis
-from agents_lib.understanding.evidence import Evidence, is_pasted_problem
+from agents_lib.understanding.evidence import Evidence, is_pasted_problem, is_said_in_one_line
 from agents_lib.understanding.families import FAMILIES, ONLY_IN, Guess, by_family
 from agents_lib.understanding.network import Network
 from agents_lib.understanding.situation import Situation, Understood
@@ -167,8 +167,9 @@ class Reader:
         )
         could_be_taught = best.family == "errand" or (is_a_term and best.confidence < 0.995)
         if course and best.family not in ("subject", "answer") and (could_be_taught or best.confidence < 0.8):
+            is_theirs = is_a_term or (could_be_taught and is_said_in_one_line(course, text))
             most = (
-                TAUGHT if is_a_term else MOST_AGAINST_AN_ERRAND if could_be_taught else MOST_AGAINST_A_REQUEST
+                TAUGHT if is_theirs else MOST_AGAINST_AN_ERRAND if could_be_taught else MOST_AGAINST_A_REQUEST
             )
             nearness = min(most, TAUGHT * self.evidence.taught(course, text))
             for label in ("define", "explain", "followup"):

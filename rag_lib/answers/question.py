@@ -67,6 +67,7 @@ class Question:
     terms: list[Term]
     kinds: frozenset[str]
     pairs: list[int]
+    searched: int  # How many chunks there are to find it in.
 
     @property
     def topic(self) -> list[Term]:
@@ -101,7 +102,11 @@ def read_question(text: str, words: Words, synonyms: Sequence[Sequence[str]] = (
     if is_bare and (kinds or STOPWORDS.isdisjoint(tokens(text)[:1])):
         kinds.add("define")
     return Question(
-        text, found, frozenset(kinds), [n for pair, n in pairs.items() if ASKING.isdisjoint(pair)]
+        text,
+        found,
+        frozenset(kinds),
+        [n for pair, n in pairs.items() if ASKING.isdisjoint(pair)],
+        words.chunk_count,
     )
 
 

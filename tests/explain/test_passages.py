@@ -176,3 +176,15 @@ def test_lines_lose_nothing_and_prose_is_never_too_long(words, kind):
 )
 def test_a_symbol_has_one_spelling(spellings):
     assert len({tuple(terms(each)) for each in spellings}) == 1
+
+
+def test_a_question_that_sounds_like_an_errand_is_answered_if_the_course_asks_it(open_home, tmp_path):
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "Lecture 1.md").write_text(
+        "# Lecture 1: Packing\n\n## Suitcases\n\n- Goal: pack a suitcase with the lightest clothes\n"
+        "- Idea! Sort by weight!\n- Wrong: a coat may be worth three shirts"
+    )
+    home = open_home(tmp_path / "home")
+    home.library.ingest(notes, "packing")
+    reply = home.tutor.ask("How do I pack my suitcase with the lightest clothes?")
+    assert reply.routes == ["explain"] and "three shirts" in reply.answer
