@@ -66,10 +66,10 @@ WEIGHTS = Evidence(
     absent=-0.08,
     keyness=0.92,
     commonness=-0.89,
-    asks_why=1.11,
+    asks_why=1.71,
     breadth=-7.3,
 )
-BIAS = 1.8  # 0.6 below the fitted one, which lets too much of other subjects through.
+BIAS = 1.8  # The fit lets too much of other subjects through, so 0.6 of its bias is moved to `asks_why`.
 
 
 @dataclass(frozen=True)

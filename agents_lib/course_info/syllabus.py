@@ -60,7 +60,7 @@ def look_up(course: Course, question: str) -> tuple[Found, list[Passage]]:
     found = answer.found
     if answer.excerpts and best["expected"] and (best["the_item"] or best["heads_it"]):
         found = "answer"
-    elif found == "answer" and best["unexpected"]:
+    elif found == "answer" and (best["unexpected"] or _is_mostly_absent(scored)):
         found = "nearest"
     return found, [
         Passage(citations=citations_of(each), shown=quotation(each), plain=each.plain, heading=each.heading)
@@ -90,6 +90,11 @@ def as_passage(line: Line) -> Passage:
     citation = Citation(path=line.path, page=line.page, quote=line.text, title=line.title)
     shown = f"> {escape(line.shown)}\n>\n> — {reference(citation)}"
     return Passage(citations=[citation], shown=shown, plain=line.shown, heading=line.heading)
+
+
+def _is_mostly_absent(scored: Scored) -> bool:
+    words = [term for term in scored.question.topic if term.stem not in GENERAL]
+    return sum(not term.weight for term in words) > max(1, len(words) / 2)
 
 
 def _every_chunk(course: Course) -> list[int]:
