@@ -46,7 +46,8 @@ def show_reply(api: Api, reply: Json) -> None:
         if each.text in answer:
             each.draw()
     _markdown(rest)
-    readings = [each for finding in reply["findings"] for each in finding["detail"].get("readings", [])]
+    explained = (finding["detail"] for finding in reply["findings"] if finding["route"] == "explain")
+    readings = [each for detail in explained for each in detail.get("readings", [])]
     show_sources(api, [*reply["citations"], *readings], key)
 
 
