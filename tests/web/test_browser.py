@@ -167,7 +167,7 @@ def test_an_instructor(served, arrive):
     expect(staff.main).to_contain_text(MARKUP)
     staff.main.get_by_label("Your answer").fill("Two more marks.")
     staff.press("Send")
-    expect(staff.main).to_contain_text("Nothing is waiting")
+    expect(staff.main.get_by_role("button", name="Send", exact=True)).to_have_count(0)
     assert "Two more marks." in chat(student, "hello")["answer"]
 
     staff.go("Slots")
