@@ -12,7 +12,7 @@ from typing import Any
 
 from core_lib.errors import UserError
 from eval.questions import Question, Split, read_questions
-from eval.scope_messages import Message, messages
+from eval.scope.messages import Message, messages
 from tutor_app.sample import SAMPLE_COURSE
 
 MESSAGES = 400  # Whole questions of each origin. The other forms add three quarters as many.

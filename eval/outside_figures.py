@@ -19,7 +19,7 @@ from eval.outside import Book, read_books, read_everyday, sample_book, scope_mes
 from eval.plain_recipe import plain_search
 from eval.questions import Question
 from eval.retrieval import ABLATIONS, PLAIN, TUTOR, evaluate, tutor_search
-from eval.scope import BASELINE_COSINE, after_routing, judge, kept_above, rates
+from eval.scope.verdicts import BASELINE_COSINE, after_routing, judge, kept_above, rates
 
 RESULTS = ROOT / "eval" / "results"
 

@@ -15,8 +15,8 @@ from agents_lib.understanding.reader import Reader
 from eval.homes import open_home
 from eval.outside import Book, read_books, read_everyday, sample_book, scope_messages
 from eval.questions import Question
-from eval.scope import rates
-from eval.scope_messages import Message
+from eval.scope.messages import Message
+from eval.scope.verdicts import rates
 from rag_lib.course import Course
 from rag_lib.ranking import POOLED, SIGNALS, Ranker
 from rag_lib.scope import TEACHING, Evidence, coverage

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from itertools import count
+from uuid import uuid4
 
 import pytest
 from filelock import FileLock
@@ -20,6 +21,11 @@ hypothesis_settings.load_profile("seeded")
 for _name in list(os.environ):
     if _name.startswith(("TUTOR_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
         del os.environ[_name]
+
+
+@pytest.fixture(autouse=True)
+def empty_reply_cache(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("TUTOR_MODEL_CACHE", str(tmp_path_factory.getbasetemp() / "replies" / uuid4().hex))
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The small network behind the classifier and the tagger. `python -m eval.fit_reader` refits both."""
+"""The small network behind the classifier and the tagger. `python -m eval.fitting.reader` refits both."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The fitted weights in weights.json, which `python -m eval.fit_answers` writes."""
+"""The fitted weights in weights.json, which `python -m eval.fitting.answers` writes."""
 
 import json
 from collections.abc import Mapping

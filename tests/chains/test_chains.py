@@ -4,11 +4,11 @@ import json
 import pandas as pd
 import pytest
 
+from eval.baselines.loaders import Truth, broken_words
 from eval.chains import judge
 from eval.chains.claims import as_excerpt
 from eval.chains.methods import Case, answer_all
 from eval.chains.scores import faithfulness
-from eval.loaders import Truth, broken_words
 from eval.replay import Recording
 from tests.endpoint import Endpoint
 

@@ -2,7 +2,9 @@ import pytest
 from pydantic import BaseModel
 
 from eval.replay import NotRecordedError, Recording
+from eval.reply_cache import cached_model
 from tests.endpoint import Endpoint
+from tutor_app.settings import Settings
 
 
 class Choice(BaseModel):
@@ -59,9 +61,10 @@ def test_a_changed_prompt_or_limit_fails_with_the_command_and_is_no_outage(open_
             list(replay.model(limit).stream("explain", **inputs | {"question": question}))
 
 
-def test_a_live_run_neither_reads_nor_writes_the_recording(open_recording):
+def test_a_live_run_neither_reads_nor_writes_the_recording(open_recording, monkeypatch, tmp_path):
     with Endpoint("Old.", "New.") as endpoint:
         open_recording(endpoint, record=True).chat().invoke("Hello")
+        monkeypatch.setenv("TUTOR_MODEL_CACHE", str(tmp_path / "empty"))
         live = open_recording(endpoint)
         assert live.chat().invoke("Hello").text == "New."
         live.drop_unused()
@@ -90,3 +93,13 @@ def test_another_course_runs_live_but_is_never_recorded_or_given_the_samples_rep
         for options in ({"endpoint": endpoint, "record": True}, {}):
             with pytest.raises(NotRecordedError, match="Only the sample course"):
                 open_recording(course=tmp_path, **options)
+
+
+def test_a_cached_model_is_asked_again_only_for_another_prompt_limit_or_model():
+    def say(text, **changes):
+        settings = Settings(**{"model": "small", "model_url": endpoint.url} | changes)
+        return cached_model(settings).chat.invoke(text).text
+
+    with Endpoint("1", "2", "3", "4") as endpoint:
+        said = [say("a"), say("a"), say("b"), say("a", model_max_tokens=9), say("a", model="large"), say("b")]
+    assert said == ["1", "1", "2", "3", "4", "2"]

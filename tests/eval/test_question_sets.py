@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from core_lib.errors import UserError
 from eval.questions import read_questions
-from eval.scope_messages import mistyped
+from eval.scope.messages import mistyped
 
 LINE = '{"id": 1, "question": "Why?", "gold": [{"path": "a.pdf", "page": 2}]}'
 

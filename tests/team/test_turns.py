@@ -7,7 +7,7 @@ import pytest
 from agents_lib.understanding import reader
 from agents_lib.understanding.intents import Answer, Consent, Control, Given
 from core_lib.identity import GUEST, OPERATOR, Caller
-from eval.conversations import NOW, Stage, conversations_in
+from eval.conversations.playing import NOW, Stage, conversations_in
 from eval.faults.school import COURSE, open_school
 from tests.team.people import talk
 from tutor_app.backup.archive import restore

@@ -11,8 +11,8 @@ from agents_lib.understanding.evidence import is_pasted_problem
 from agents_lib.understanding.network import Network
 from agents_lib.understanding.reader import Reader
 from agents_lib.understanding.situation import Situation
-from eval.fit_reader import CLASSIFIER, fit_classifier
-from eval.training_messages import STATES, Line, examples, written_lines
+from eval.fitting.reader import CLASSIFIER, fit_classifier
+from eval.fitting.training_messages import STATES, Line, examples, written_lines
 from tests.endpoint import Endpoint
 from tests.reading import read
 

@@ -10,7 +10,7 @@ from agents_lib.state import Task
 from agents_lib.understanding.reader import Reader
 from agents_lib.understanding.situation import Situation
 from eval.metrics import interval
-from eval.scope_messages import Message
+from eval.scope.messages import Message
 from rag_lib.library import Library
 from rag_lib.scope import coverage
 from rag_lib.searching.filters import from_json

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from langchain_core.documents import Document
 
-from eval.chunkers import dense_search
+from eval.baselines.chunkers import dense_search
 from eval.embedding_cache import CachedEmbedder
 from eval.metrics import compare
 from eval.questions import Question

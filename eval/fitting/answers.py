@@ -1,4 +1,4 @@
-"""Fit the weights by which lines are scored and `found` is told: `python -m eval.fit_answers MATERIAL`.
+"""Fit the weights by which lines are scored and `found` is told: `python -m eval.fitting.answers MATERIAL`.
 
 It reads tuning questions only, and writes rag_lib/answers/weights.json.
 """

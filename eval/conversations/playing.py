@@ -21,7 +21,7 @@ from agents_lib.state import new_id
 from agents_lib.stores.threads.replies import Reply
 from campus_lib.sample import add_sample
 from core_lib.identity import OPERATOR, Caller
-from eval.turn_checks import Held, Seen, fault_in
+from eval.conversations.turn_checks import Held, Seen, fault_in
 from tutor_app.home import Home
 from tutor_app.sample import SAMPLE_COURSE
 from tutor_app.settings import Settings
@@ -152,7 +152,3 @@ def main(
             for t in wrong
         )
         misses.write_text("".join(lines), encoding="utf-8")
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from agents_lib.state import ROUTES_FOR
 from agents_lib.understanding.reader import Reader
 
-MESSAGES = Path(__file__).parents[1] / "data" / "conversations" / "first_messages.tsv"
+MESSAGES = Path(__file__).parents[2] / "data" / "conversations" / "first_messages.tsv"
 
 
 class Case(NamedTuple):

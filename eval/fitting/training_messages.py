@@ -13,7 +13,7 @@ from agents_lib.understanding.situation import ANSWERING, State
 from agents_lib.understanding.tagger import Span
 from eval.questions import read_questions
 
-DATA = Path(__file__).parents[1] / "data" / "understanding"
+DATA = Path(__file__).parents[2] / "data" / "understanding"
 STATES: tuple[str, ...] = get_args(State)
 CALM = [state for state in STATES if state not in ANSWERING]
 DETOURS = ("explained", "explained", "info", "records")

@@ -13,11 +13,11 @@ from langchain_core.documents import Document
 from langchain_core.exceptions import OutputParserException
 from langchain_core.structured_query import FilterDirective
 
+from eval.baselines.retrievers import StockRetrievers
 from eval.metrics import Found, answer_words_within, hit_at
 from eval.questions import Question
 from eval.replay import Recording
 from eval.retrieval import BUDGET, as_found
-from eval.stock_retrievers import StockRetrievers
 from rag_lib.course import Course
 from rag_lib.searching.filters import matching
 from rag_lib.self_query import parse

@@ -1,4 +1,4 @@
-"""Refit the reader's classifier and tagger on data/understanding: `python -m eval.fit_reader`."""
+"""Refit the reader's classifier and tagger on data/understanding: `python -m eval.fitting.reader`."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -15,7 +15,7 @@ from agents_lib.understanding import classifier, tagger
 from agents_lib.understanding.families import FAMILY_OF
 from agents_lib.understanding.network import Network
 from eval.embedding_cache import CachedEmbedder
-from eval.training_messages import STATES, TAGS, Example, examples, some_states, written_lines
+from eval.fitting.training_messages import STATES, TAGS, Example, examples, some_states, written_lines
 from rag_lib.embeddings import Embedder, OnnxEmbedder, Vectors
 
 VARIANTS = 3

@@ -1,0 +1,1 @@
+"""The stock loaders, chunkers, embedders and retrievers that the tutor is measured against."""

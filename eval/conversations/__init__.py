@@ -1,0 +1,1 @@
+"""Is each message of a conversation taken as it was meant?"""

@@ -1,0 +1,5 @@
+import typer
+
+from eval.conversations.playing import main
+
+typer.run(main)

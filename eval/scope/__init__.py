@@ -1,0 +1,1 @@
+"""Does the tutor keep what its course teaches, and refuse the rest?"""
