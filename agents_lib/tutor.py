@@ -13,6 +13,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, StreamMode
 from langsmith import tracing_context
 
+from agents_lib.model import one_deadline
 from agents_lib.state import NO_COURSE, new_id
 from agents_lib.stores.escalation.desk import Desk
 from agents_lib.stores.escalation.pins import Pins
@@ -230,7 +231,7 @@ class Tutor:
     def _run(self, turn: Turn, paused: bool, tracer: Tracer, listener: Listener | None) -> Record:
         arrival: Any = Command(resume=turn.model_dump(mode="json")) if paused else {"turn": turn}
         config: RunnableConfig = {"configurable": {"thread_id": turn.thread_id}, "callbacks": [tracer]}
-        with tracing_context(enabled=self.langsmith):
+        with tracing_context(enabled=self.langsmith), one_deadline():
             if not listener:
                 return Record(**self.graph.invoke(arrival, config, durability="exit"))
             # Listening inside the specialists costs a thread for each step, and only a model speaks there.

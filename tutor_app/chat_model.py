@@ -18,7 +18,15 @@ def build_model(settings: Settings) -> Model | None:
         use_responses_api=False,
         extra_body=(_no_thinking(settings) | settings.model_options) or None,
     )
-    return Model(chat, settings.prompts or PROMPTS, shows_thinking=settings.model_thinking == "show")
+    return Model(
+        chat,
+        settings.prompts or PROMPTS,
+        shows_thinking=settings.model_thinking == "show",
+        deadline=settings.model_timeout,
+        passage_tokens=settings.model_passage_tokens,
+        searches=settings.model_searches,
+        sees_images=settings.model_images,
+    )
 
 
 def _no_thinking(settings: Settings) -> dict[str, object]:

@@ -120,13 +120,14 @@ def write_answer(
 ) -> Draft:
     """One call. `emit` gets each checked piece of text, and any thinking. The draft is left to `finish`."""
     draft = Draft(evidence, show=lambda text: emit({"text": text}))
-    pieces = model.stream(
+    messages = model.messages(
         "explain",
-        on_thinking=lambda thought: emit({"thinking": thought}),
         passages="\n\n".join(f"Passage: {excerpt.text}" for excerpt in evidence),
         question=question.encode(errors="replace")[-QUESTION_BYTES:].decode(errors="ignore"),
         length=2 if brief else 4,
     )
+    pieces: list[str] = []
+    model.stream(messages, pieces.append, lambda thought: emit({"thinking": thought}))
     sentences = 0
     for sentence in whole_sentences(pieces):
         draft.add(sentence)

@@ -58,7 +58,7 @@ def test_a_changed_prompt_or_limit_fails_with_the_command_and_is_no_outage(open_
     assert replay.model(50).write("explain", **inputs) == "Because."
     for limit, question in ((50, "How?"), (60, "Why?")):
         with pytest.raises(NotRecordedError, match=r"TUTOR_RECORD=1 TUTOR_MODEL=small .* python trial\.py"):
-            list(replay.model(limit).stream("explain", **inputs | {"question": question}))
+            replay.model(limit).write("explain", **inputs | {"question": question})
 
 
 def test_a_live_run_neither_reads_nor_writes_the_recording(open_recording, monkeypatch, tmp_path):

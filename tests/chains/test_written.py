@@ -9,6 +9,7 @@ from threading import Event
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.messages import HumanMessage
 
 from agents_lib.explainer.prose import tidied, whole_sentences
 from agents_lib.explainer.quoting import Explanation
@@ -171,7 +172,7 @@ def test_a_tidy_reply_that_is_no_completion_is_a_failure_too(endpoint, monkeypat
     endpoint.replies = ["unused"]
     inputs = {"passages": "", "question": "", "length": 1}
     with pytest.raises(ModelError):
-        list(endpoint.model().stream("explain", **inputs))
+        endpoint.model().stream([HumanMessage("Hello")], print)
     with pytest.raises(ModelError):
         endpoint.model().write("explain", **inputs)
 
