@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cached_property
 from itertools import compress
 from urllib.parse import unquote
@@ -94,6 +94,15 @@ class Course:
             for path, entry in self._index.entries.items()
             if (is_bank(path) or entry.holds_questions) and entry.key and entry.document not in self._withheld
         ]
+
+    def derived(self, name: str, make: Callable[[], bytes]) -> bytes:
+        """What `make` gives, stored until the course changes. `name` must tell apart whatever else it uses."""
+        catalogue, key = self._index.catalogue, f"{self.version}/{name}"
+        try:
+            return catalogue.blob(self.name, "derived", key)
+        except NotFoundError:
+            catalogue.store(self.name, key, {"derived": (made := make())})
+            return made
 
     def search(self, query: str, k: int = 5, where: FilterDirective | None = None) -> list[Hit]:
         if len(query) > MAX_QUERY_CHARACTERS:

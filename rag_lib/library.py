@@ -19,7 +19,7 @@ from rag_lib.exports.archives import is_archive
 from rag_lib.file_states import FileState, file_states
 from rag_lib.ingest import changes
 from rag_lib.ingest.corrections import Correction
-from rag_lib.ingest.indexer import Indexer
+from rag_lib.ingest.indexer import Change, Indexer
 from rag_lib.locks import named
 from rag_lib.progress import Progress, no_progress
 from rag_lib.storing.catalogue import Catalogue, Version
@@ -46,10 +46,15 @@ class Library:
         ranker: Ranker | None = None,
         clock: Clock = system_clock,
         progress: Progress = no_progress,
+        prepare: Callable[[Library, str, Progress], None] | None = None,
     ) -> None:
-        """`progress` hears of a rebuild that nobody asked for, when the fingerprint has changed."""
+        """`progress` hears of a rebuild that nobody asked for, when the fingerprint has changed.
+
+        `prepare` is called with each course that has just changed, to store what is derived from it.
+        """
+        self._prepare = prepare
         self.embedder, self.ranker, self.clock, self.progress = embedder, ranker, clock, progress
-        self._catalogue = Catalogue(engine)
+        self.engine, self._catalogue = engine, Catalogue(engine)
         self._indexer = Indexer(self._catalogue, vectors, embedder, chunker or Chunker(), clock)
         self._indexes: dict[str, Index] = {}
         self._opening = Lock()
@@ -111,7 +116,7 @@ class Library:
         if not folder.is_dir():
             raise UserError(f"{folder} is not a folder. Check the path.")
         name = self.name_for(course or self._course_at(folder))
-        self._indexer.revise(
+        self._revise(
             name, changes.scan(folder, exclude, may_move=course is not None), progress, must_index=True
         )
         return name
@@ -133,7 +138,7 @@ class Library:
         if replaces and len(files) != 1:
             raise UserError(f"One file replaces {replaces}. Upload the others by themselves.")
         upload = changes.Upload(files, self.clock(), replaces=replaces, founds=founds)
-        self._indexer.revise(self.name_for(course), upload, progress, must_index=founds)
+        self._revise(self.name_for(course), upload, progress, must_index=founds)
         return upload.refused
 
     def add(
@@ -152,7 +157,7 @@ class Library:
         own_name = PurePosixPath(path).stem.removesuffix(".tar")
         name = self.name_for(course or (self.resolve(None) if joins else own_name))
         upload = changes.Upload({path: data}, self.clock(), title, replaces, placed)
-        self._indexer.revise(name, upload, progress, must_index=name not in self.course_names())
+        self._revise(name, upload, progress, must_index=name not in self.course_names())
         return name
 
     def add_file(
@@ -179,13 +184,13 @@ class Library:
         states = self.files(course)
         chosen = {state.entry.path for state in _named(pattern, states)}
         paths = [state.entry.path for state in states if {state.entry.path, state.entry.original} & chosen]
-        self._indexer.revise(self.resolve(course), changes.remove(paths), self.progress)
+        self._revise(self.resolve(course), changes.remove(paths), self.progress)
         return paths
 
     def correct(self, correction: Correction, course: str | None = None) -> None:
         """Correct the documents that match now. It may lock one, and never opens one."""
         entries = [state.entry for state in _named(correction.match, self.files(course))]
-        self._indexer.revise(self.resolve(course), changes.correct(correction, entries), self.progress)
+        self._revise(self.resolve(course), changes.correct(correction, entries), self.progress)
 
     def delete_course(self, course: str) -> None:
         name = self.resolve(course)
@@ -251,6 +256,10 @@ class Library:
                 f"A course's name is 1 to {MAX_NAME_CHARACTERS} printable characters. Give another."
             )
         return next((known for known in self.course_names() if known.casefold() == name.casefold()), name)
+
+    def _revise(self, course: str, change: Change, progress: Progress, *, must_index: bool = False) -> None:
+        if self._indexer.revise(course, change, progress, must_index=must_index) and self._prepare:
+            self._prepare(self, course, progress)
 
     def _afresh(self, states: list[FileState], course: str) -> list[FileState]:
         documents = {state.document_id for state in states}

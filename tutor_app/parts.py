@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -85,7 +86,12 @@ class Parts:
         from rag_lib.library import Library
 
         return Library(
-            self.engine, self.vectors, self.embedder, clock=self.clock, progress=self.show_progress
+            self.engine,
+            self.vectors,
+            self.embedder,
+            clock=self.clock,
+            progress=self.show_progress,
+            prepare=_prepare_practice,
         )
 
     @property
@@ -129,3 +135,15 @@ class Parts:
         if saver := vars(self).get("checkpointer"):
             saver.conn.close()
         self.engine.dispose()
+
+
+def _prepare_practice(library: Library, course: str, progress: Progress) -> None:
+    """The course is already published, and can be asked about even if this fails."""
+    from agents_lib.practice.problems.catalogue import catalogue_of
+
+    progress("Preparing practice", 0, 1)
+    try:
+        catalogue_of(library, course).stock.prepare()
+    except Exception:
+        logging.getLogger(__name__).exception("Practice could not be prepared for %s.", course)
+    progress("Preparing practice", 1, 1)

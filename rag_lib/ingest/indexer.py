@@ -56,17 +56,18 @@ class Indexer:
     def is_usable(self, version: Version) -> bool:
         return version.fingerprint == self.fingerprint and self.vectors.holds(version.vectors)
 
-    def revise(self, course: str, change: Change, progress: Progress, *, must_index: bool = False) -> None:
+    def revise(self, course: str, change: Change, progress: Progress, *, must_index: bool = False) -> bool:
+        """Whether there is a new version."""
         with exclusive(self.catalogue.engine, f"ingest {course}"):
             current = self.catalogue.current(course)
             try:
-                self._revise(current or Version(course), change, progress, must_index)
+                return self._revise(current or Version(course), change, progress, must_index)
             except UserError:
                 if not current:
                     self.catalogue.drop(course)  # What was stored for a course that never came to be.
                 raise
 
-    def _revise(self, current: Version, change: Change, progress: Progress, must_index: bool) -> None:
+    def _revise(self, current: Version, change: Change, progress: Progress, must_index: bool) -> bool:
         course, now = current.name, self.clock()
         stored, history = self.catalogue.sources(course), self.catalogue.history(course)
         intake = Intake(self.catalogue, course, progress)
@@ -90,7 +91,7 @@ class Indexer:
             raise UserError(f"Nothing could be indexed, so nothing was changed. {reasons}")
         draft = replace(draft, vectors=self._embed(current, draft, progress))
         if draft == current and sources == stored:
-            return
+            return False
         # What the version before needs is kept until the next, for readers still answering from it.
         entries = [*current.manifest.entries, *draft.manifest.entries]
         keep = {source.key for source in sources.values()} | {
@@ -105,6 +106,7 @@ class Indexer:
             keep,
         )
         self.vectors.discard(course, keep={current.vectors, draft.vectors})
+        return True
 
     def drop(self, course: str) -> None:
         with exclusive(self.catalogue.engine, f"ingest {course}"):

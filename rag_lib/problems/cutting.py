@@ -30,6 +30,9 @@ _MARKS = re.compile(
 )
 
 
+Span = tuple[int, int]  # A sheet's first and last block.
+
+
 @dataclass(frozen=True)
 class Part:
     """A part of a problem, or the stem before its parts, whose label is empty.

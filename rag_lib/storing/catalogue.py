@@ -18,7 +18,7 @@ from rag_lib.storing.manifest import Manifest, Source
 from rag_lib.storing.packing import unpack_blocks, unpack_chunks
 from rag_lib.storing.tables import blobs, courses, files, histories, locks
 
-BlobKind = Literal["original", "blocks", "chunks", "codes", "formulas"]
+BlobKind = Literal["original", "blocks", "chunks", "codes", "formulas", "derived"]
 _MANIFEST, _SOURCE = TypeAdapter(Manifest), TypeAdapter(Source)
 _HISTORY, _LOCKS = TypeAdapter(History), TypeAdapter(Locks)
 # Built once, as every request runs them.

@@ -33,6 +33,7 @@ ABOUT_NO_STUDENT = {
     *(
         "campus_slots",
         "pinned_answers",
+        "practice_rulings",
         "dismissed_questions",
         "imports",
         "app_states",

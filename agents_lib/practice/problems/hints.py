@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from agents_lib.model import ModelError
 from agents_lib.practice.problems.catalogue import Catalogue
+from agents_lib.practice.problems.definitions import Definition
 from agents_lib.practice.problems.placing import prose
 from agents_lib.practice.problems.problem import Problem, Scheme
 from agents_lib.practice.problems.turn import Turn
@@ -50,7 +51,7 @@ def hints_for(catalogue: Catalogue, problem: Problem, scheme: Scheme, part: str)
 
 def readings(catalogue: Catalogue, problem: Problem, part: str = "") -> Iterator[Hint]:
     course, subject = catalogue.course, _subject(problem, part)
-    definition = catalogue.definition_for(subject, problem.lecture)
+    definition = _definition_for(catalogue, subject, problem.lecture)
     if definition:
         recall = f"Recall this, from {reference(definition.source)}:\n\n> {escape(definition.sentence)}"
         yield Hint(recall, definition.source)
@@ -89,6 +90,13 @@ def nudge(turn: Turn, problem: Problem, hint: Hint) -> str:
     return (
         f"Ask yourself: {escape(asked)}" if one_question and set(re.findall(r"\d+", asked)) <= given else ""
     )
+
+
+def _definition_for(catalogue: Catalogue, text: str, lecture: int | None) -> Definition | None:
+    """Of the lecture's terms that the text uses, the most specific."""
+    said, rarity = set(terms(text)), catalogue.course.keywords.rarity
+    used = [each for each in catalogue.defined if each.lecture == lecture and set(terms(each.term)) <= said]
+    return max(used, key=lambda each: sum(map(rarity, terms(each.term))), default=None)
 
 
 def _subject(problem: Problem, part: str) -> str:

@@ -1,4 +1,4 @@
-"""The problems of a course's own assignments and exams, and the schemes that its solutions give."""
+"""One assignment or exam, as problems with their schemes."""
 
 import re
 from contextlib import suppress
@@ -6,21 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from agents_lib.practice.problems import printed
-from agents_lib.practice.problems.placing import lectures_of, topic_of
-from agents_lib.practice.problems.problem import WHOLE, Problem, Scheme, Solution
+from agents_lib.practice.problems.placing import lectures_of
+from agents_lib.practice.problems.problem import WHOLE, DraftKey, Posed, Problem, Scheme, Solution
 from core_lib.decoding import decode_text
 from core_lib.errors import NotFoundError
 from rag_lib.course import Course
 from rag_lib.documents import Block, Document
 from rag_lib.problems import (
     Part,
-    Region,
     SheetProblem,
     asks_something,
     assignment_name,
     cut,
     linked_pictures,
-    regions,
     solutions_for,
 )
 from rag_lib.readers import suffix
@@ -69,12 +67,6 @@ class Sheet:
         lectures = lectures_of(self.course, [*(each.text for each in usable), self._heading], self._covered)
         return list(map(self._problem, usable, lectures))
 
-    def regions(self, number: str) -> list[Region]:
-        piece = self.cuts[number]
-        if not self.blocks[piece.first].box:
-            return []
-        return regions(self.course.original(self.document.path), self.blocks, piece.first, piece.last)
-
     def pictures(self, piece: SheetProblem) -> list[str]:
         path, found = self.document.path, []
         if suffix(path) not in (".md", ".markdown", ".html", ".htm", ".tex"):
@@ -91,8 +83,8 @@ class Sheet:
             return self._scheme_from(number)
         if document := solutions_for(self.document, self.course.documents()):
             solutions = Sheet(self.course, document)
-            return solutions._scheme_from(number) if number in solutions.cuts else Scheme()
-        return Scheme(withheld=solutions_for(self.document, self.course.withheld()) is not None)
+            return solutions._scheme_from(number) if number in solutions.cuts else Scheme(path=document.path)
+        return Scheme()
 
     def _problem(self, piece: SheetProblem, lecture: int | None) -> Problem:
         words = word_count(piece.text)
@@ -100,12 +92,13 @@ class Sheet:
             id=f"sheet:{self.document.path}#{piece.number}",
             origin="exam" if self.document.metadata.category == "exam" else "assignment",
             title=f"{self._name}, problem {piece.number}",
-            topic=topic_of(self.course, lecture, self._name),
+            topic=self._name,
             lecture=lecture,
             statement=printed.statement(piece.stem, piece.parts),
             marks=piece.marks or MARKS_A_PART * max(2, len(piece.parts)),
             difficulty=2 + (words > 60 or len(piece.parts) > 2) + (words > 250),
             source=printed.cite(self.document, piece.blocks, self._is_scan),
+            spans=[] if piece.holds_its_solution else [(piece.first, piece.last)],
             pictures=[] if piece.holds_its_solution else self.pictures(piece),
             parts={part.label: " ".join(block.text for block in part.blocks) for part in piece.parts},
             wording=piece.text,
@@ -156,10 +149,18 @@ class Sheet:
         answered = piece.parts or [piece.stem]
         keys = {part.label: _keys(part) for part in answered}
         if all(keys.values()) and not self._is_scan:
-            return Scheme(keys, {part.label: self._solution([part]) for part in answered})
+            return Scheme(
+                solutions={part.label: self._solution([part]) for part in answered},
+                drafts={
+                    part: DraftKey(accepted=each, basis="an answer line", certain=True)
+                    for part, each in keys.items()
+                },
+                in_parts=[part.label for part in piece.parts],
+                path=self.document.path,
+            )
         whole = self._solution([piece.stem, *piece.parts])
-        figures = {"regions": self.regions(number), "pictures": self.pictures(piece)}
-        return Scheme(solutions={WHOLE: whole.model_copy(update=figures)})
+        figures = {"spans": [(piece.first, piece.last)], "pictures": self.pictures(piece)}
+        return Scheme(solutions={WHOLE: whole.model_copy(update=figures)}, path=self.document.path)
 
     def _solution(self, parts: list[Part]) -> Solution:
         labelled = any(part.solution for part in parts)
@@ -169,12 +170,15 @@ class Sheet:
         return Solution(text=printed.as_markdown(runs), source=source)
 
 
-def sheets(course: Course) -> list[Sheet]:
+def posed_on_sheets(course: Course) -> list[Posed]:
     """Each open assignment and exam once: by its question sheet, or else by its solutions."""
     papers = [*course.documents("assignment"), *course.documents("exam")]
     questions = [paper for paper in papers if not paper.metadata.is_solution]
     paired = {solutions_for(paper, papers) for paper in questions}
-    return [Sheet(course, paper) for paper in papers if paper not in paired]
+    sheets = (Sheet(course, paper) for paper in papers if paper not in paired)
+    return [
+        Posed(each, sheet.scheme(each.id.rpartition("#")[2])) for sheet in sheets for each in sheet.problems()
+    ]
 
 
 def _keys(part: Part) -> list[str]:

@@ -1,0 +1,52 @@
+"""What the instructor has ruled on one item, and what that and the locks leave of it for a student."""
+
+from dataclasses import replace
+
+from pydantic import BaseModel, Field
+
+from agents_lib.practice.problems.bank import Written
+from agents_lib.practice.problems.problem import WHOLE, DraftKey, Posed, Solution
+from agents_lib.state import Citation
+from core_lib.markup import escape
+
+
+class Proposal(Written):
+    """A model's question, and the passage that it was drafted from."""
+
+    lecture: int | None = None
+    source: Citation | None = None
+
+
+class Ruling(BaseModel):
+    dropped: bool = False
+    lecture: int | None = None
+    version: str = Field(default="", description="Of the item that was approved. The next two lapse with it.")
+    keys: dict[str, list[str]] = Field(default={}, description="All of its keys, as approved or corrected.")
+    allowed: bool = Field(default=False, description="They mark even while the solution is locked.")
+    proposal: Proposal | None = None
+    drafts: dict[str, DraftKey] = Field(default={}, description="A model's keys.")
+
+    def approves(self, posed: Posed) -> bool:
+        return bool(self.version) and self.version == posed.version
+
+
+def as_ruled(posed: Posed, ruling: Ruling, *, locked: bool) -> Posed:
+    """`locked` is of the file with its solutions. Nothing from there is left but a key that is allowed."""
+    problem, scheme = posed
+    approved = ruling.approves(posed)
+    certain = {part: draft.accepted for part, draft in scheme.drafts.items() if draft.certain}
+    keys = ruling.keys if approved else scheme.keys | certain
+    if locked:
+        keys = keys if approved and ruling.allowed else {}
+        scheme = replace(scheme, solutions={}, drafts={}, withheld=True, in_parts=[])
+    elif problem.is_on_a_sheet:
+        scheme = replace(scheme, drafts=ruling.drafts | scheme.drafts)
+    elif WHOLE in keys and keys != scheme.keys:  # Its own solution and hints lead to the key it had.
+        source = scheme.solutions[WHOLE].source if scheme.solutions else None
+        answer = Solution(text=f"Your instructor's answer is {escape(keys[WHOLE][0])}.", source=source)
+        scheme = replace(scheme, solutions={WHOLE: answer}, hints=[])
+    if keys.keys() - {WHOLE} and not scheme.in_parts:
+        whole = scheme.solutions.get(WHOLE)
+        solutions = dict.fromkeys(problem.parts, whole) if whole else {}
+        scheme = replace(scheme, in_parts=list(problem.parts), solutions=solutions)
+    return Posed(problem, replace(scheme, keys=keys))
