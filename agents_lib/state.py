@@ -29,7 +29,8 @@ Route = Literal[
 # Who takes each kind of intent. While a mock exam is under way, the examiner takes all that it can.
 ROUTES_FOR: dict[str, tuple[Route, ...]] = {
     "explain": ("explain",),
-    **dict.fromkeys(("practise", "open_problem", "step"), ("exercise", "mock_exam")),
+    **dict.fromkeys(("practise", "open_problem", "step", "flashcards"), ("exercise", "mock_exam")),
+    "card_move": ("exercise",),
     **dict.fromkeys(("answer", "own_verdict"), ("mark", "mock_exam")),
     "check_working": ("mark",),
     **dict.fromkeys(("start_exam", "review_exam"), ("mock_exam",)),

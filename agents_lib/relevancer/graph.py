@@ -9,7 +9,15 @@ from langgraph.graph.state import CompiledStateGraph
 from agents_lib.model import Model
 from agents_lib.relevancer.filter_proposer import model_proposer
 from agents_lib.state import Finding, Relevance, Report, Task
-from agents_lib.understanding.intents import Explain, Intent, MakePlan, OpenProblem, Practise, StartExam
+from agents_lib.understanding.intents import (
+    Explain,
+    Flashcards,
+    Intent,
+    MakePlan,
+    OpenProblem,
+    Practise,
+    StartExam,
+)
 from core_lib.markup import escape
 from rag_lib.course import Course
 from rag_lib.library import Library
@@ -57,12 +65,12 @@ def build_relevancer(library: Library, model: Model | None = None) -> CompiledSt
 
 def has_a_subject(intent: Intent) -> bool:
     is_their_own = isinstance(intent, OpenProblem) and bool(intent.subject)
-    return is_their_own or isinstance(intent, Explain | Practise | StartExam | MakePlan)
+    return is_their_own or isinstance(intent, Explain | Practise | Flashcards | StartExam | MakePlan)
 
 
 def read(library: Library, model: Model | None, state: Task) -> Update:
     intent, course = state.intent, library.course(state.course)
-    assert isinstance(intent, Explain | Practise | StartExam | MakePlan | OpenProblem)
+    assert isinstance(intent, Explain | Practise | Flashcards | StartExam | MakePlan | OpenProblem)
     asked, topic = intent.question if isinstance(intent, Explain) else "", intent.subject.topic
     proposer = model_proposer(model) if model and not state.quoted else None
     within = intent.subject.within

@@ -5,6 +5,7 @@ from datetime import datetime
 from hashlib import sha256
 
 from agents_lib.practice.exams import exam as exams
+from agents_lib.practice.flashcards import pile as piles
 from agents_lib.practice.problems import sitting as sittings
 from agents_lib.state import ROUTES_FOR, Approval, Route
 from agents_lib.supervisor.record import Record
@@ -22,19 +23,25 @@ AFTER: dict[Route | None, State] = {
 }
 ASKED: dict[Route, State] = {"plan": "plan", "escalate": "offer"}
 DEEDS: dict[Route, str] = {"plan": "keep save use replace overwrite", "escalate": "send ask pass submit"}
-NOTES: dict[Route, str] = {"mark": sittings.NOTE, "mock_exam": exams.NOTE, "booking": "booking"}
+NOTES: dict[Route, str] = {
+    "mark": sittings.NOTE,
+    "mock_exam": exams.NOTE,
+    "exercise": piles.NOTE,
+    "booking": "booking",
+}
+TAKE_ANSWERS = ("mark", "mock_exam", "exercise")
 CONTEXT_MESSAGES = 6
 
 
 def open_route(record: Record) -> Route | None:
-    """Who takes an answer: the marker or the examiner, whichever was last left waiting."""
-    return next((each for each in reversed(record.awaiting.values()) if each in ("mark", "mock_exam")), None)
+    """Who takes an answer: the marker, the examiner or, for a flashcard, the exerciser. The last to ask."""
+    return next((each for each in reversed(record.awaiting.values()) if each in TAKE_ANSWERS), None)
 
 
 def route_for(intent: Intent, record: Record) -> Route:
     routes = ROUTES_FOR[intent.kind]
     exam = record.memory.get(exams.NOTE) if open_route(record) == "mock_exam" else None
-    starts_practice = intent.kind in ("practise", "open_problem")
+    starts_practice = intent.kind in ("practise", "open_problem", "flashcards")
     in_exam = exam and not (exam["handed_in"] and starts_practice)
     goes_over_it = intent.kind == "step" and record.last_route == "mock_exam" and not open_route(record)
     return "mock_exam" if routes[1:] == ("mock_exam",) and (in_exam or goes_over_it) else routes[0]
@@ -44,9 +51,9 @@ def situation_of(record: Record, now: datetime, quoted: bool) -> Situation:
     memory, last, taker = record.memory, record.last_route, open_route(record)
     state, open_state, questions = AFTER.get(last, "start"), None, 1
     if taker and (note := memory.get(NOTES[taker])):
-        compares = note.get("comparing") is not None or note.get("to_compare")
+        compares = note.get("comparing") is not None or note.get("to_compare") or note.get("turned")
         open_state = "compare" if compares else "exam" if taker == "mock_exam" else "problem"
-        questions = len(note.get("items") or note["questions"])
+        questions = len(note.get("items") or note.get("questions") or [note])
         state = open_state if state in ("solved", "examined", "start") else state  # type: ignore[assignment]
     has_plan = "plan" in memory or "plan_draft" in memory
     if last == "booking":
@@ -65,6 +72,7 @@ def situation_of(record: Record, now: datetime, quoted: bool) -> Situation:
             "deed": _deed(approval) if approval else "",
             "questions": questions,
             "options": [option for card in cards for option in card["problem"]["options"]],
+            "card": _card(record),
             "topic": record.topic,
             "course_question": memory.get("course_info", ""),
             "has_plan": has_plan,
@@ -74,6 +82,12 @@ def situation_of(record: Record, now: datetime, quoted: bool) -> Situation:
             "quoted": quoted,
         }
     )
+
+
+def _card(record: Record) -> str | None:
+    if open_route(record) == "exercise":
+        return "back" if record.memory[piles.NOTE]["turned"] else "front"
+    return "over" if any("flashcard" in finding.detail for finding in record.findings) else None
 
 
 def _deed(approval: Approval) -> str:

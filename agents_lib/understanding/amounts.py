@@ -42,7 +42,7 @@ _DAYS = re.compile(
 )
 _COUNT = re.compile(
     r"(?<!lecture )(?<!chapter )(?<!week )(?<![\d-])\b(\d{1,4}|some)[ -](?!min|hour|hr|and |to )"
-    r"(?:[a-z/-]+ ){0,3}?(?:problems?|questions?|qs?|exercises?|mcqs?|flash ?cards?|ones|more(?! min))\b"
+    r"(?:[a-z/-]+ ){0,3}?(?:problems?|questions?|qs?|exercises?|mcqs?|(?:flash ?)?cards?|ones|more(?! min))\b"
 )
 _PLACE = re.compile(
     r"(?:\b(?:question|problem|number|option|slot|no\.|q) ?#?|#)(?P<number>\d{1,9})(?![\d:]| ?[ap]m|st|nd|rd|th)"

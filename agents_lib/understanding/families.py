@@ -13,6 +13,7 @@ FAMILIES = {
         "Explain it", "define explain followup example locate overview formulas compare simpler more"
     ),
     "practise": Family("Set me a problem", "practise harder easier"),
+    "cards": Family("Go through flashcards", "cards cards_due cards_export"),
     "sheet": Family("Take up that problem", "sheet sheet_help own_problem"),
     "hint": Family("Give me a hint", "hint"),
     "solution": Family("Show the solution", "solution"),

@@ -13,6 +13,7 @@ Purpose = Literal[
 ]
 NoteKind = Literal["distress", "regrade", "extension", "disagreement", "question", "person"]
 Covers = Literal["subject", "weak", "midterm", "course"]
+Grade = Literal["again", "hard", "good", "easy"]
 Text = Annotated[str, Field(max_length=8000)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 
@@ -99,6 +100,23 @@ class Step(BaseModel):
     )
     question: int | None = Field(default=None, description="From 1, and -1 is the last.")
     part: Text = ""
+
+
+class Flashcards(BaseModel):
+    """Go through flashcards, or only those that are due, or take them all to Anki."""
+
+    kind: Literal["flashcards"] = "flashcards"
+    subject: Subject = Subject()
+    count: Count | None = None
+    wants: Literal["study", "due", "export"] = "study"
+
+
+class CardMove(BaseModel):
+    """Turn the open flashcard over, grade it, or leave it."""
+
+    kind: Literal["card_move"] = "card_move"
+    to: Literal["turn", "show", "skip", "stop"] | Grade
+    recalled: Text = Field(default="", description="What the student says is on its back.")
 
 
 class StartExam(BaseModel):
@@ -312,6 +330,8 @@ AnyIntent = (
     | CheckWorking
     | OwnVerdict
     | Step
+    | Flashcards
+    | CardMove
     | StartExam
     | ReviewExam
     | MakePlan

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from wordfreq import zipf_frequency
 
 from agents_lib.model import Model, ModelError
-from agents_lib.understanding import arranging, classifier, studying, tagger
+from agents_lib.understanding import arranging, cards, classifier, studying, tagger
 from agents_lib.understanding import intents as i
 from agents_lib.understanding.amounts import place_in
 from agents_lib.understanding.classifier import Classifier, chances
@@ -43,6 +43,7 @@ LEANING = ("followup", "info_more")
 BUILDERS: dict[str, Callable[[Clause], i.Intent]] = {
     "subject": studying.explain,
     "practise": studying.practise,
+    "cards": cards.flashcards,
     "sheet": studying.open_problem,
     **dict.fromkeys(("hint", "solution", "move", "stop", "finish"), studying.step),
     "answer": studying.answer,
@@ -102,7 +103,12 @@ class Reader:
         return Tagger(self.embedder, Network.load(tagger.WEIGHTS))
 
     def read(self, message: str, situation: Situation | None = None) -> Understood:
-        text, situation = " ".join(message.split()), situation or Situation()
+        situation = situation or Situation()
+        understood = self._read(message, situation)
+        return cards.about_the_card(understood, message, situation) if situation.card else understood
+
+    def _read(self, message: str, situation: Situation) -> Understood:
+        text = " ".join(message.split())
         if ruled := _by_rule(text, situation):
             return Understood(intents=[ruled])
         course = self.library.course(situation.course) if self.library and situation.course != "" else None
@@ -254,6 +260,8 @@ def _by_rule(text: str, situation: Situation) -> i.Intent | None:
             return situation.choices[place - 1 if place > 0 else place].intent
     if situation.asked and (approve := read_consent(text, situation.deed)) is not None:
         return i.Consent(approve=approve)
+    if move := cards.named_move(text, situation):
+        return move
     if situation.open and text.casefold() in map(str.casefold, situation.options):
         return i.Answer(answers=[i.Given(text=text)])
     if not any(character.isalnum() for character in text):

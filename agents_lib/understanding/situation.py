@@ -37,6 +37,9 @@ class Situation(BaseModel):
     deed: str = Field(default="", description="The verbs for what a yes would do, such as 'book'.")
     questions: int = Field(default=1, description="How many the open set or exam has.")
     options: list[str] = Field(default=[], description="Of the question that was just put.")
+    card: Literal["front", "back", "over"] | None = Field(
+        default=None, description="The side of the open flashcard, or that the last turn was about cards."
+    )
     topic: str = ""
     course_question: str = Field(default="", description="The last one that was put to the syllabus.")
     has_plan: bool = False

@@ -68,7 +68,7 @@ def practise(clause: Clause) -> i.Intent:
         subject=i.Subject(topic=clause.subject.topic) if named.sheet else clause.subject,
         count=count_in(clause.text),
         level=1 if clause.label == "harder" else -1 if clause.label == "easier" else 0,
-        quick=clause.has(r"quiz\w*|multiple.choice|mcqs?|flash ?cards?|definitions|quick"),
+        quick=clause.has(r"quiz\w*|multiple.choice|mcqs?|definitions|quick"),
         fresh=clause.has("generate|make up|invent|brand.new|original|similar|like (?:this|that)"),
         sheet=named.sheet,
     )

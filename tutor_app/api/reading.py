@@ -63,7 +63,7 @@ class Excerpt(BaseModel):
     paragraphs: list[Paragraph]
 
 
-def _binary(*media_types: str) -> dict[str, Any]:
+def binary(*media_types: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": {200: {"content": {kind: {} for kind in media_types}}}}
 
 
@@ -93,7 +93,7 @@ async def context(q: Text, course: OwnCourse, caller: Member, gate: TheGate, k: 
     return await gate.run(caller, lambda: tools.get_rag_context(q, course, k))
 
 
-@router.get("/page", **_binary("image/png"))
+@router.get("/page", **binary("image/png"))
 async def page_image(
     path: Name,
     page: Annotated[int, Query(ge=1, le=10**6)],
@@ -136,7 +136,7 @@ async def excerpt(
     return await gate.run(caller, read, PAGES)
 
 
-@router.get("/picture", **_binary("image/png", "image/jpeg", "image/gif"))
+@router.get("/picture", **binary("image/png", "image/jpeg", "image/gif"))
 async def picture(path: Name, link: Name, course: OwnCourse, caller: Member, gate: TheGate) -> Response:
     """A picture that an open document links to."""
     data = await gate.run(caller, lambda: gate.course(caller, course).picture(path, link), PAGES)
@@ -144,7 +144,7 @@ async def picture(path: Name, link: Name, course: OwnCourse, caller: Member, gat
     return Response(data, media_type=f"image/{kind}", headers=PRIVATE)
 
 
-@router.get("/pdf", **_binary("application/pdf"))
+@router.get("/pdf", **binary("application/pdf"))
 async def pdf(path: Name, course: OwnCourse, caller: Member, gate: TheGate) -> Response:
     """An open PDF, without comments. Other formats are not handed out: their notes may hold answers."""
 

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from tutor_app.api import (
+    cards,
     chat,
     class_lists,
     courses,
@@ -40,5 +41,5 @@ def health(home: TheHome) -> Health:
 
 
 router.include_router(sign_in_page.router)
-for _part in (session, chat, reading, material, courses, records, class_lists, slots, staff):
+for _part in (session, chat, reading, material, courses, records, cards, class_lists, slots, staff):
     router.include_router(_part.router, prefix="/api", responses=PROBLEMS)

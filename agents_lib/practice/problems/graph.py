@@ -7,6 +7,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from agents_lib.model import Model
+from agents_lib.practice.flashcards.dealing import deal, move_card
 from agents_lib.practice.problems import picking
 from agents_lib.practice.problems.bank import Written
 from agents_lib.practice.problems.exercises import Exercises, Update, reported
@@ -25,13 +26,14 @@ from agents_lib.practice.problems.sitting import NOTE, Item, Sitting
 from agents_lib.practice.problems.turn import Practice, Turn
 from agents_lib.practice.progress import ProgressStore
 from agents_lib.state import Report, Task, new_id
-from agents_lib.understanding.intents import OpenProblem, Practise, Step
+from agents_lib.understanding.intents import OpenProblem, Step
 from core_lib.markup import escape
 from rag_lib.library import Library
 
 PASTED_CHARACTERS = 2000
 NOTHING_OPEN = "No problem is open. Ask for one on a topic, name one from a sheet, or paste yours."
 STEPS = {"next": "skip", "finish": "stop", "show": "repeat", "back": "repeat"}
+BY_KIND = {"practise": "set_problems", "flashcards": "deal", "card_move": "move_card"}
 
 
 class ExerciserReport(Report):
@@ -46,7 +48,7 @@ def build_exerciser(
     library: Library, model: Model | None, progress: ProgressStore
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
     practice = Practice(library, model, progress)
-    steps = [set_problems, take_up, hint, solution, skip, next_part, repeat, stop]
+    steps = [set_problems, take_up, hint, solution, skip, next_part, repeat, stop, deal, move_card]
     graph = StateGraph(ExerciserState, input_schema=Task, output_schema=ExerciserReport)
     for step in steps:
         graph.add_node(step.__name__, partial(step, practice))
@@ -58,7 +60,7 @@ def build_exerciser(
 def choose_step(task: Task) -> str:
     if isinstance(task.intent, Step):
         return STEPS.get(task.intent.to, task.intent.to)
-    return "set_problems" if isinstance(task.intent, Practise) else "take_up"
+    return BY_KIND.get(task.intent.kind, "take_up")
 
 
 def take_up(practice: Practice, task: Task) -> Update:

@@ -12,8 +12,8 @@ CREDIT_KEPT_PER_HINT = 0.8
 PASS_SCORE = 0.5
 SECURE_MASTERY = 0.7
 
-# A card is a whole topic, which nobody relearns in the minutes that FSRS allows a flashcard.
-_scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
+# With no steps of minutes: nobody relearns a topic in those, and a forgotten flashcard stays in its pile.
+scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
 
 
 class Attempt(BaseModel):
@@ -60,7 +60,7 @@ def _topic_mastery(history: Sequence[Attempt], now: datetime, exam: date | None)
     card = Card(card_id=0)
     credit, weight = 0.5, 1.0  # One imagined half-right attempt, which fades like any other.
     for attempt in history:
-        card, _ = _scheduler.review_card(card, _rating(attempt), attempt.at.astimezone(UTC))
+        card, _ = scheduler.review_card(card, _rating(attempt), attempt.at.astimezone(UTC))
         credit = credit * OLDER_ATTEMPT_WEIGHT + attempt.credit
         weight = weight * OLDER_ATTEMPT_WEIGHT + 1
 
@@ -76,7 +76,7 @@ def _topic_mastery(history: Sequence[Attempt], now: datetime, exam: date | None)
         attempts=len(history),
         right=sum(attempt.score == 1 for attempt in history),
         mastery=credit / weight,
-        recall=_scheduler.get_card_retrievability(card, horizon),
+        recall=scheduler.get_card_retrievability(card, horizon),
         last_practised=latest.at,
         review_on=review_on,
         needs_revision=credit / weight < SECURE_MASTERY or review_on <= now,

@@ -3,10 +3,12 @@ from datetime import date, datetime
 from typing import Any, Literal
 
 import sqlalchemy as sa
+from fsrs import Card
 from pydantic import BaseModel
 
 from agents_lib.practice.progress import tables
 from agents_lib.practice.progress.mastery import Attempt, TopicMastery, mastery_by_topic
+from agents_lib.practice.progress.reviews import CardReview, schedule
 from core_lib.clock import Clock
 from core_lib.database import migrate, writing
 from core_lib.errors import UserError
@@ -61,6 +63,20 @@ class Progress:
 
     def to_revise(self) -> list[TopicMastery]:
         return [topic for topic in self.topics() if topic.needs_revision]
+
+    def record_review(self, review: CardReview) -> None:
+        """It replaces the one that has its id."""
+        with writing(self.engine, self._subject) as connection:
+            connection.execute(tables.card_reviews.delete().filter_by(**self._owner, id=review.id))
+            connection.execute(tables.card_reviews.insert().values(**self._owner, **review.model_dump()))
+
+    def cards(self, only: str | None = None) -> dict[str, Card]:
+        """FSRS's state of each flashcard that has been graded, or of `only` that one."""
+        table = tables.card_reviews
+        query = self._select(table).order_by(table.c.at, table.c.id)
+        with self.engine.connect() as connection:
+            rows = connection.execute(query.filter_by(card=only) if only else query).mappings()
+            return schedule(CardReview.model_validate(dict(row)) for row in rows)
 
     def note_set(self, *problems: str) -> None:
         """Remember that these problems were set, answered or not, so that others come first."""

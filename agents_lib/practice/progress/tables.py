@@ -48,3 +48,14 @@ kept = sa.Table(
     sa.Column("markdown", sa.Text, nullable=False),
     sa.Column("data", sa.JSON, nullable=False),
 )
+
+card_reviews = sa.Table(
+    "progress_card_reviews",
+    metadata,
+    sa.Column("course", sa.Text, primary_key=True),
+    sa.Column("learner", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("card", sa.Text, nullable=False),
+    sa.Column("grade", sa.Text, nullable=False),
+    sa.Column("at", UtcDateTime, nullable=False),
+)
