@@ -5,8 +5,8 @@ from datetime import datetime
 from hashlib import sha256
 
 from agents_lib.practice.exams import exam as exams
-from agents_lib.practice.flashcards import pile as piles
 from agents_lib.practice.problems import sitting as sittings
+from agents_lib.practice.problems.flashcards import pile as piles
 from agents_lib.state import ROUTES_FOR, Approval, Route
 from agents_lib.supervisor.record import Record
 from agents_lib.understanding.intents import Consent, Control, Intent, Shown

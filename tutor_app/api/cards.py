@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 
-from agents_lib.practice.flashcards.deck import CardCounts, Deck
 from agents_lib.practice.problems.catalogue import catalogue_of
+from agents_lib.practice.problems.flashcards.deck import CardCounts, Deck
 from agents_lib.practice.problems.selection import Scope
 from tutor_app.api.parameters import Member, OwnCourse, TheGate
 from tutor_app.api.reading import PRIVATE, binary
@@ -29,7 +29,7 @@ async def anki(course: OwnCourse, caller: Member, gate: TheGate) -> Response:
     """The flashcards of every open lecture, as a package that Anki imports."""
 
     def pack() -> bytes:
-        from agents_lib.practice.flashcards.anki import anki_package
+        from agents_lib.practice.problems.flashcards.anki import anki_package
 
         return anki_package(catalogue_of(gate.home.library, course), gate.home.clock())
 

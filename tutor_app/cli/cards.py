@@ -17,8 +17,8 @@ def cards(
     as_json: JsonOption = False,
 ) -> None:
     """Count the flashcards that are due, or export them to Anki."""
-    from agents_lib.practice.flashcards.deck import Deck
     from agents_lib.practice.problems.catalogue import catalogue_of
+    from agents_lib.practice.problems.flashcards.deck import Deck
     from agents_lib.practice.problems.selection import Scope
     from core_lib.identity import GUEST, Caller
     from tutor_app.team_wiring import admitted_course
@@ -28,7 +28,7 @@ def cards(
     catalogue = catalogue_of(home.library, name)
     counts = Deck.of(catalogue, home.progress.of(caller, name), Scope()).counts
     if anki:
-        from agents_lib.practice.flashcards.anki import anki_package
+        from agents_lib.practice.problems.flashcards.anki import anki_package
 
         try:
             anki.write_bytes(anki_package(catalogue, home.clock()))

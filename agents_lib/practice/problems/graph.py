@@ -7,10 +7,10 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from agents_lib.model import Model
-from agents_lib.practice.flashcards.dealing import deal, move_card
 from agents_lib.practice.problems import picking
 from agents_lib.practice.problems.bank import Written
 from agents_lib.practice.problems.exercises import Exercises, Update, reported
+from agents_lib.practice.problems.flashcards.dealing import deal, move_card
 from agents_lib.practice.problems.hints import hints_for, nudge, readings
 from agents_lib.practice.problems.presenting import (
     GONE,

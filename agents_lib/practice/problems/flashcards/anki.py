@@ -13,8 +13,8 @@ import genanki
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from agents_lib.practice.flashcards.deck import cards_in
 from agents_lib.practice.problems.catalogue import Catalogue
+from agents_lib.practice.problems.flashcards.deck import cards_in
 from agents_lib.practice.problems.problem import WHOLE, Problem
 from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.sitting import Item

@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, Field
 
-from agents_lib.practice.flashcards.deck import Deck
-from agents_lib.practice.flashcards.pile import NOTE, Pile
+from agents_lib.practice.problems.flashcards.deck import Deck
+from agents_lib.practice.problems.flashcards.pile import NOTE, Pile
 from agents_lib.practice.problems.presenting import focus_on, show_solution
 from agents_lib.practice.problems.problem import WHOLE, Problem, Solution
 from agents_lib.practice.problems.selection import Scope
