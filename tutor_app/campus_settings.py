@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, SecretStr
+from pydantic import Field, FilePath, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from campus_lib.policy import Policy
@@ -19,7 +19,7 @@ class CampusSettings(BaseSettings):
     )
     mail_from: str = Field(Policy.sender, description="The sender of mail, and organizer of invitations.")
     staff_email: str = Field(Policy.staff_email, description="Takes mail for tutors with no address.")
-    ca_file: Path | None = Field(None, description="A private authority to trust for CalDAV and SMTP.")
+    ca_file: FilePath | None = Field(None, description="A further authority to trust for CalDAV and SMTP.")
 
     calendar: Literal["ics", "caldav", "google"] = Field("ics", description="Where bookings are mirrored.")
     caldav_url: str | None = Field(None, description="The calendar collection.")
@@ -29,7 +29,9 @@ class CampusSettings(BaseSettings):
     mail: Literal["mailbox", "smtp", "gmail"] = Field("mailbox", description="How mail leaves, if it does.")
     smtp_host: str | None = None
     smtp_port: int | None = Field(None, ge=1, le=65535, description="Default: 587, 465 or 25, by security.")
-    smtp_security: Literal["starttls", "tls", "none"] = "starttls"
+    smtp_security: Literal["starttls", "tls", "none"] | None = Field(
+        None, description="Default: tls on port 465, and otherwise starttls."
+    )
     smtp_username: str | None = None
     smtp_password: SecretStr = SecretStr("")
 

@@ -102,12 +102,12 @@ def build_mailer(settings: CampusSettings, home_path: Path) -> Mailer | None:
         raise UserError(
             "Mail goes without TLS only to this machine. Set TUTOR_SMTP_SECURITY to starttls or tls."
         )
-    from campus_lib.backends.smtp import SmtpMailer
+    from campus_lib.backends.smtp import PORTS, SmtpMailer
 
     return SmtpMailer(
         settings.smtp_host,
         settings.smtp_port,
-        settings.smtp_security,
+        settings.smtp_security or ("tls" if settings.smtp_port == PORTS["tls"] else "starttls"),
         settings.smtp_username,
         settings.smtp_password.get_secret_value(),
         settings.ca_file,

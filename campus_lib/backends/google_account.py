@@ -25,6 +25,7 @@ from core_lib.errors import UserError
 
 CALENDAR_SCOPE = "https://www.googleapis.com/auth/calendar.events"
 GMAIL_SCOPE = "https://www.googleapis.com/auth/gmail.send"
+SIGN_IN_AGAIN = "Run `tutor google sign-in`. It lasts only seven days while the OAuth app is in Testing."
 RATE_LIMITS = (b"ratelimitexceeded", b"quotaexceeded", b"dailylimitexceeded")
 
 
@@ -94,9 +95,7 @@ class GoogleAccount:
         except RefreshError as error:
             if error.retryable:
                 raise DeliveryError(f"Google could not renew the sign-in: {error.args[0]}") from error
-            remedy = (
-                "Check the service account." if self._is_service_account else "Run `tutor google sign-in`."
-            )
+            remedy = "Check the service account." if self._is_service_account else SIGN_IN_AGAIN
             raise NeedsPersonError(f"Google refused the sign-in ({error.args[0]}). {remedy}") from error
         except HttpError as error:
             if error.status_code == 401:

@@ -6,6 +6,7 @@ from email.message import EmailMessage
 from typing import Protocol
 
 TIMEOUT_SECONDS = 10
+ACCEPTANCE_SECONDS = 600  # A mail server may scan a message before it answers (RFC 5321, 4.5.3.2.6).
 
 Span = tuple[datetime, datetime]
 

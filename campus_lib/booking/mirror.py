@@ -5,6 +5,7 @@ twice or out of order still leave the calendar showing what is true.
 """
 
 import logging
+from dataclasses import replace
 from datetime import timedelta
 from secrets import token_hex
 from zoneinfo import ZoneInfo
@@ -61,7 +62,7 @@ class Mirror:
         self._queue(connection, "notice", subject, after, before.slot, to="staff", subject=subject, text=text)
 
     def deliver(self, booking_id: str) -> None:
-        self._outbox.deliver(booking_id=booking_id)
+        self._outbox.deliver_while_they_wait(booking_id=booking_id)
 
     def states(self, booking_id: str, revision: int) -> dict[str, State]:
         return self._outbox.states(booking_id, revision)
@@ -113,6 +114,8 @@ class Mirror:
             booking = store.get_booking(connection, str(job.booking_id))
             belongs = booking.status == "booked" and self._address(connection, booking.slot) == address
             event = event_of(booking, self._policy)
+        if not self.mail_is_local:  # A guest who is also mailed an invitation gets the event twice.
+            event = replace(event, invite_attendee=False)
         if not belongs:
             self._calendar.delete(address, booking.id)
         elif link := self._calendar.put(address, event):

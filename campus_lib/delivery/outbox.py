@@ -7,6 +7,7 @@ may have left is marked uncertain and left to a person.
 
 import logging
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 from threading import Event
 from typing import Any
@@ -14,7 +15,7 @@ from uuid import uuid4
 
 import sqlalchemy as sa
 
-from campus_lib.backends.ports import DeliveryError, NeedsPersonError, UncertainError
+from campus_lib.backends.ports import ACCEPTANCE_SECONDS, DeliveryError, NeedsPersonError, UncertainError
 from campus_lib.booking.store import MAX_ID
 from campus_lib.delivery.models import UNFINISHED, Delivery, Job, NotYetError, State
 from campus_lib.records import access
@@ -25,7 +26,8 @@ from core_lib.errors import NotFoundError
 from core_lib.identity import Caller
 
 LOCK = "campus.outbox"
-CLAIM = timedelta(minutes=5)
+CLAIM = timedelta(seconds=ACCEPTANCE_SECONDS, minutes=2)
+PATIENCE_SECONDS = 20
 FIRST_WAIT = timedelta(seconds=30)
 LONGEST_WAIT = timedelta(hours=1)
 GIVE_UP_AFTER = 30  # Attempts, which is about a day.
@@ -72,6 +74,14 @@ class Outbox:
         while job := self._claim(scope & (outbox.c.id > (tried[-1].id if tried else 0))):
             tried.append(self._finish(job, *self._attempt(job)))
         return tried
+
+    def deliver_while_they_wait(self, *, booking_id: str | None = None, job_id: int | None = None) -> None:
+        """A person is not kept for a slow service: they are told how things stand, and the delivery goes on."""
+        courier = ThreadPoolExecutor(1, "courier")
+        delivery = courier.submit(self.deliver, booking_id=booking_id, job_id=job_id)
+        courier.shutdown(wait=False)
+        if wait([delivery], PATIENCE_SECONDS).done:
+            delivery.result()
 
     def keep_delivering(self, stop: Event, every_seconds: float = 10) -> None:
         """The body of a server's background thread."""
@@ -164,11 +174,11 @@ class Outbox:
             return (again if repeatable else "uncertain"), error
 
     def _finish(self, job: Job, state: State, error: Exception | None) -> Delivery:
-        wait = min(FIRST_WAIT * 2 ** min(job.attempts - 1, 10), LONGEST_WAIT)
+        pause = min(FIRST_WAIT * 2 ** min(job.attempts - 1, 10), LONGEST_WAIT)
         reason = " ".join(str(error).split())[:500] if error else None
         outcome: dict[str, Any] = {"state": state, "error": reason, "due_at": self._clock()}
         if state == "waiting":
-            outcome["due_at"] += wait
+            outcome["due_at"] += pause
         if state not in UNFINISHED:
             outcome["payload"] = {}  # A delivered sign-in link is not kept.
         still_ours = (outbox.c.id == job.id) & (outbox.c.attempts == job.attempts)

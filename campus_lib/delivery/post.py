@@ -117,7 +117,7 @@ class Post:
             summary = f"Email to {recipient}: {subject}"
             job_id = self._outbox.enqueue(connection, "notice", summary, payload, key=scoped_key, **about)
         if now:
-            self._outbox.deliver(job_id=job_id)
+            self._outbox.deliver_while_they_wait(job_id=job_id)
         return self._outbox.get(job_id)
 
     def _send_notice(self, job: Job) -> State:

@@ -1,10 +1,11 @@
 """A real Radicale and a real aiosmtpd, on loopback. The campus notebook uses them too."""
 
+import asyncio
 import socket
 import ssl
 from contextlib import contextmanager
 from socketserver import ThreadingMixIn
-from threading import Thread
+from threading import Event, Thread
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 
 import icalendar
@@ -104,8 +105,11 @@ class MailServer:
         self.messages = []
         self.recipients = []
         self.fault = None
+        self.scanned = Event()  # While it is clear, a message gets no answer.
+        self.scanned.set()
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802  (aiosmtpd's name)
+        await asyncio.to_thread(self.scanned.wait, 30)
         if self.fault not in (None, "drop"):
             return self.fault
         self.messages.append(parse_mail(envelope.content.replace(b"\r\n", b"\n")))
@@ -116,17 +120,22 @@ class MailServer:
 
 
 @contextmanager
-def mail_server(folder, security="starttls"):
+def mail_server(folder, security="starttls", password=PASSWORD, **options):
     server, authority = MailServer(folder), trustme.CA()
     authority.cert_pem.write_to_path(server.ca_file)
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
-    options = {
+    options |= {
         "starttls": {"tls_context": context, "require_starttls": True, "auth_required": True},
         "tls": {"ssl_context": context, "auth_require_tls": False},
         "none": {"auth_require_tls": False},
     }[security]
-    controller = Controller(server, "127.0.0.1", server.port, authenticator=_check_password, **options)
+
+    def check_password(server, session, envelope, mechanism, given):
+        is_right = (given.login, given.password) == (USER.encode(), password.encode())
+        return AuthResult(success=is_right, handled=False)
+
+    controller = Controller(server, "127.0.0.1", server.port, authenticator=check_password, **options)
     controller.start()
     try:
         yield server
@@ -155,9 +164,3 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
-
-
-def _check_password(server, session, envelope, mechanism, given):
-    return AuthResult(
-        success=(given.login, given.password) == (USER.encode(), PASSWORD.encode()), handled=False
-    )

@@ -78,7 +78,7 @@ def test_one_sign_in_creates_moves_and_deletes_an_event_with_its_meet_link_and_m
     assert link in text_of(message)
     assert invitation_in(message).events[0]["location"] == link
     assert "&lt;b&gt;poles" in event["description"]
-    assert event["attendees"][0]["email"] == "ada@example.edu"
+    assert event["attendees"] == []  # As a guest, Ada would have this event beside the invitation's.
 
     assert linked.bookings.move(ADA, first, second).booking.meeting_link == link
     assert [each["start"]["dateTime"] for each in google.live_events()] == [at(19, 14).isoformat()]

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from campus_lib import tables
 from campus_lib.backends.smtp import SmtpMailer
-from campus_lib.delivery.outbox import GIVE_UP_AFTER, Outbox
+from campus_lib.delivery.outbox import CLAIM, GIVE_UP_AFTER, Outbox
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
 from core_lib.identity import OPERATOR
 from tests.campus.servers import PASSWORD, USER, calendar_server, free_port, mail_server, service_settings
@@ -153,7 +153,7 @@ def test_a_kill_between_delivering_and_recording_doubles_nothing(
         )
         with pytest.raises(Killed):
             campus.bookings.book(ADA, offer(campus, at(18, 14)), mail=True)
-    clock.advance(minutes=6)
+    clock.advance(seconds=CLAIM.total_seconds() + 1)
     connect().outbox.deliver()
     assert (len(calendar.events()), mail.recipients.count("ada@example.edu")) == (1, 1)
     left = [entry.state for entry in campus.outbox.entries(OKAFOR, unfinished=True)]

@@ -46,7 +46,7 @@ def squeeze(disk, home, workload, stride):
                 failures += 1
             finally:
                 disk.free()
-                home.clock.advance(minutes=6)  # Past any claim on the outbox that could not be given up.
+                home.clock.advance(minutes=13)  # Past any claim on the outbox that could not be given up.
             assert workload.may_be_left(workload.found(home), step), (workload.found(home), room)
         assert workload.found(home) == workload.expected(step + 1), (workload.found(home), step)
     return failures
