@@ -1,6 +1,10 @@
 import datetime as dt
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, WithJsonSchema
+
+# JSON Schema's own format "time" needs an offset, and clients that check it refuse a time without one.
+ClockTime = Annotated[dt.time, WithJsonSchema({"type": "string", "description": "Such as 09:30:00."})]
 
 
 class Student(BaseModel):
@@ -33,8 +37,8 @@ class Lesson(BaseModel):
     discipline_id: str
     discipline: str
     weekday: str
-    start: dt.time
-    end: dt.time
+    start: ClockTime
+    end: ClockTime
     time_zone: str
     kind: str | None = None
     room: str | None = None

@@ -1,3 +1,4 @@
+import json
 from base64 import b64decode
 from datetime import datetime, timedelta
 
@@ -42,6 +43,8 @@ async def test_the_tools_are_typed_and_their_hints_are_honest(served):
     assert {tool.name for tool in tools if tool.annotations.destructive_hint} == ACTING
     for tool in tools:
         assert tool.description and tool.output_schema["properties"]
+        # TypeScript clients check formats, and a "time" must have an offset, which a lesson's has not.
+        assert '"format": "time"' not in json.dumps(tool.output_schema)
         assert not {"self", "context", "caller"} & set(tool.input_schema["properties"])
 
 
