@@ -26,6 +26,7 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ONNX_WEIGHTS = "onnx/model_quantized.onnx"
 WINDOW_TOKENS = 256
+ENDPOINT_BATCH = 100  # The most that Gemini takes.
 FEW_TEXTS = 8  # These are for an answer, and others will ask the same. More are for an index.
 _UNRELATED = (
     "How long should rice boil?",
@@ -193,7 +194,7 @@ class EndpointEmbedder(Embedder):
         from openai import OpenAIError
 
         try:
-            return unit(np.array(self._client.embed_documents(list(texts), chunk_size=128), dtype=np.float32))
+            return unit(np.array(self._client.embed_documents(list(texts), ENDPOINT_BATCH), dtype=np.float32))
         except OpenAIError as error:
             raise UserError(
                 f"The embedding endpoint {self._base_url} failed ({type(error).__name__}). "

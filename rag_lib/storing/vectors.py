@@ -16,6 +16,7 @@ from rag_lib.embeddings import Vectors
 
 SERVER_WAIT_SECONDS = 30
 _BATCH = 2000
+_NUMBERS_A_BATCH = 2**21  # 11 MB as it is sent, and a server takes 40.
 _LOST = "The index has gone missing. Try again, and it is built anew."
 _CONFIGURATION: Any = {"hnsw": {"space": "ip", "ef_search": 200}}
 
@@ -28,8 +29,9 @@ class ChunkVectors:
 
     def add(self, vectors: dict[str, Vectors]) -> None:
         rows = [(edition, n, vector) for edition, each in vectors.items() for n, vector in enumerate(each)]
-        for start in range(0, len(rows), _BATCH):
-            batch = rows[start : start + _BATCH]
+        size = min(_BATCH, _NUMBERS_A_BATCH // len(rows[0][2])) if rows else _BATCH
+        for start in range(0, len(rows), size):
+            batch = rows[start : start + size]
             with self._guard():
                 self._collection.upsert(
                     ids=[f"{edition}:{n}" for edition, n, _ in batch],
