@@ -1,5 +1,6 @@
 """The home's database for the A2A and ADK libraries, which keep their own tables and need an async driver."""
 
+import sys
 from collections.abc import Awaitable, Callable
 
 import sqlalchemy as sa
@@ -21,6 +22,12 @@ def async_engine(engine: sa.Engine) -> AsyncEngine:
     if on_postgres:
         replace_nuls(twin.sync_engine)
     return twin
+
+
+def server_loop(engine: sa.Engine) -> str:
+    """For uvicorn. psycopg refuses Windows's usual loop, and the other holds only 512 connections there."""
+    is_refused = sys.platform == "win32" and engine.dialect.name == "postgresql"
+    return "asyncio:SelectorEventLoop" if is_refused else "auto"
 
 
 async def create_tables(engine: sa.Engine, create: Callable[[], Awaitable[None]]) -> None:

@@ -2,10 +2,12 @@ import json
 import subprocess
 import sys
 from datetime import UTC, datetime
+from io import BytesIO, TextIOWrapper
 
 import pytest
 
 from tests.rag.files import EARTH, GLACIERS, MARKER
+from tutor_app.cli import main
 
 
 def lines(process):
@@ -97,3 +99,20 @@ def test_the_demo_answers_with_citations(run_tutor, home):
     output = " ".join(run_tutor(home.path, "demo").stdout.split())
     assert "Lecture 03 - Convolution.pdf, p. 1" in output
     assert "does not cover" in output
+
+
+def test_output_in_a_windows_code_page_loses_nothing(home, write_folder, monkeypatch):
+    home.library.ingest(
+        write_folder({"circles.md": "# Circles\n\nA circle’s girth is 2π times its radius 𝑟."})
+    )
+    monkeypatch.setenv("TUTOR_HOME", str(home.path))
+
+    def printed(*options):
+        monkeypatch.setattr(sys, "argv", ["tutor", "search", "--course", "course", "girth", *options])
+        monkeypatch.setattr(sys, "stdout", pipe := TextIOWrapper(BytesIO(), "cp1252", write_through=True))
+        with pytest.raises(SystemExit):
+            main()
+        return pipe.buffer.getvalue().decode("cp1252")
+
+    assert "2\\u03c0" in printed()
+    assert "2π" in json.loads(printed("--json"))["hits"][0]["text"]

@@ -4,6 +4,7 @@ import atexit
 import gc
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pkgutil import iter_modules
 
 import typer
@@ -26,6 +27,8 @@ def main() -> None:
     # Imports make a great many objects and no garbage, so collecting often would only slow the start.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)  # Nor is there any use in collecting them on the way out.
+    if isinstance(sys.stdout, TextIOWrapper):  # On Windows a pipe's encoding has no π.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(prog_name="tutor", standalone_mode=False))
     except UserError as error:

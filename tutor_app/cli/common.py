@@ -23,8 +23,9 @@ def open_home() -> Home:
     return Home(show_progress=ProgressBar())
 
 
-def print_json(line: dict[str, Any]) -> None:
-    print(json.dumps(line, ensure_ascii=False, default=str), flush=True)
+def print_json(line: dict[str, Any], indent: int | None = None) -> None:
+    is_unicode = sys.stdout.encoding.lower().startswith("utf")
+    print(json.dumps(line, ensure_ascii=not is_unicode, indent=indent, default=str), flush=True)
 
 
 def inputs(text: str) -> Iterator[str]:

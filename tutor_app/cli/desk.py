@@ -43,20 +43,24 @@ def desk(
     if web:
         import uvicorn
 
+        from tutor_app.async_database import server_loop
         from tutor_app.desk.web import HOST, web_app
 
         print(f"The desk of {owner.id}: http://{HOST}:{port}/dev-ui/?app=desk&userId={owner.key}", flush=True)
-        uvicorn.run(web_app(home, port), host=HOST, port=port, log_level="warning")
+        uvicorn.run(
+            web_app(home, port), host=HOST, port=port, loop=server_loop(home.engine), log_level="warning"
+        )
         return
     logging.getLogger("google_adk").setLevel(logging.CRITICAL)  # A failure is told in one line instead.
-    if message is not None:
-        asyncio.run(_turn(home, session, message, steps))
-        return
-    for line in typed_lines():
-        try:
-            asyncio.run(_turn(home, session, line, steps))
-        except UserError as mistake:
-            print(mistake, file=sys.stderr)
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # psycopg refuses Windows's own.
+        if message is not None:
+            runner.run(_turn(home, session, message, steps))
+            return
+        for line in typed_lines():
+            try:
+                runner.run(_turn(home, session, line, steps))
+            except UserError as mistake:
+                print(mistake, file=sys.stderr)
 
 
 async def _turn(home: Home, session: str, message: str, show_steps: bool) -> None:

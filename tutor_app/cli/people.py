@@ -99,7 +99,7 @@ def export(
 
     held = export_student(open_home(), student_id)
     if out is None:
-        print_json(held) if as_json else print(json.dumps(held, indent=2, ensure_ascii=False))
+        print_json(held, indent=None if as_json else 2)
         return
     try:
         out.touch(mode=0o600, exist_ok=False)

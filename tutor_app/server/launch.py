@@ -9,6 +9,7 @@ from ipaddress import ip_address
 import uvicorn
 
 from core_lib.errors import UserError
+from tutor_app.async_database import server_loop
 from tutor_app.home import Home
 from tutor_app.server.processes import children, exit_on_signals
 from tutor_app.settings import Settings
@@ -57,10 +58,14 @@ class _Server(uvicorn.Server):
 
 
 def _run(
-    app: Callable[..., object], listener: socket.socket, ready: Callable[[], None] = lambda: None
+    app: Callable[..., object],
+    listener: socket.socket,
+    ready: Callable[[], None] = lambda: None,
+    loop: str = "auto",
 ) -> None:
     config = uvicorn.Config(
         app,
+        loop=loop,
         log_level="warning",
         access_log=False,  # It would hold sign-in codes, and what students search for.
         lifespan="on",
@@ -82,7 +87,7 @@ def _work(
     from tutor_app.server.app import create_app
     from tutor_app.server.web_proxy import web_front
 
-    _run(create_app(Gate(home), url, [web_front(web_port)]), listener, ready)
+    _run(create_app(Gate(home), url, [web_front(web_port)]), listener, ready, server_loop(home.engine))
 
 
 def _other_worker(settings: Settings, listener: socket.socket, url: str, web_port: int) -> None:
