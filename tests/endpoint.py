@@ -12,12 +12,14 @@ USAGE = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
 class Endpoint(ThreadingHTTPServer):
     """Give it `replies`, used in turn, the last one for good. `requests` has each body that it received.
 
-    A reply is text, an HTTP status, an assistant message (for tool calls), or a function from the request
-    to one of those. Text that ends in `Endpoint.BREAK` drops the connection there.
+    A reply is text, an HTTP status, a status with its message, an assistant message (for tool calls), or a
+    function from the request to one of those.
+    Text that ends in `Endpoint.BREAK` drops the connection there.
     """
 
     BREAK = "<connection lost>"
     daemon_threads = True
+    running_usage = None  # For every chunk of a stream, as Gemini gives it.
 
     def __init__(self, *replies):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -52,9 +54,12 @@ class Handler(BaseHTTPRequestHandler):
         replies = self.server.replies
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
         reply = reply(request) if callable(reply) else reply
-        if isinstance(reply, int):
-            return self.send(reply, json.dumps({"error": {"message": "scripted failure"}}))
+        if isinstance(reply, int | tuple):
+            status, said = (reply, "scripted failure") if isinstance(reply, int) else reply
+            return self.send(status, json.dumps({"error": {"message": said}}))
         message = {"role": "assistant", **({"content": reply} if isinstance(reply, str) else reply)}
+        if self.path.endswith("/responses"):
+            return self.respond(message, request.get("stream"))
         finish = "tool_calls" if message.get("tool_calls") else "stop"
         if request.get("stream"):
             return self.stream(message, finish)
@@ -69,7 +74,9 @@ class Handler(BaseHTTPRequestHandler):
         choices = [
             {"index": 0, "delta": delta} for delta in [message, *({"content": word} for word in words)]
         ]
-        events = [completion("chat.completion.chunk", [choice]) for choice in choices]
+        events = [
+            completion("chat.completion.chunk", [choice], self.server.running_usage) for choice in choices
+        ]
         broken = text.endswith(Endpoint.BREAK)
         if not broken:
             events.append(
@@ -80,6 +87,36 @@ class Handler(BaseHTTPRequestHandler):
             not broken
         )
         self.send(200, body, "text/event-stream", missing=100 * broken)
+
+    def respond(self, message, as_stream):
+        """OpenAI's Responses API."""
+        output = [
+            {"type": "function_call", "id": "fc_1", "call_id": call["id"], **call["function"]}
+            for call in message.get("tool_calls", ())
+        ]
+        if text := message.get("content"):
+            content = [{"type": "output_text", "text": text, "annotations": []}]
+            output = [{"type": "message", "id": "msg_1", "role": "assistant", "content": content}]
+        usage = {"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}
+        response = {
+            "id": "resp_1",
+            "model": "scripted",
+            "status": "completed",
+            "output": output,
+            "usage": usage,
+        }
+        if not as_stream:
+            return self.send(200, json.dumps(response))
+        place = {"output_index": 0, "content_index": 0, "item_id": "msg_1"}
+        first = (
+            {"type": "response.output_text.delta", "delta": text}
+            if text
+            else {"type": "response.output_item.added", "item": output[0]}
+        )
+        events = [first | place, {"type": "response.completed", "response": response}]
+        return self.send(
+            200, "".join(f"data: {json.dumps(each)}\n\n" for each in events), "text/event-stream"
+        )
 
     def send(self, status, body, kind="application/json", missing=0):
         self.send_response(status)

@@ -1,5 +1,7 @@
 from agents_lib.model import PROMPTS, Model
-from tutor_app.settings import OPENAI_URL, Settings, key_for
+from tutor_app.settings import Settings, key_for
+
+NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
 
 
 def build_model(settings: Settings) -> Model | None:
@@ -15,8 +17,8 @@ def build_model(settings: Settings) -> Model | None:
         max_retries=1,
         max_completion_tokens=settings.model_max_tokens,
         stream_usage=True,
-        use_responses_api=False,
-        extra_body=(_no_thinking(settings) | settings.model_options) or None,
+        wishes=NO_THINKING if settings.model_thinking == "off" else {},
+        extra_body=settings.model_options or None,
     )
     return Model(
         chat,
@@ -27,12 +29,3 @@ def build_model(settings: Settings) -> Model | None:
         searches=settings.model_searches,
         sees_images=settings.model_images,
     )
-
-
-def _no_thinking(settings: Settings) -> dict[str, object]:
-    """Servers differ in which field they read, and OpenAI's refuses one that it does not know."""
-    if settings.model_thinking != "off":
-        return {}
-    if settings.model_url.rstrip("/") == OPENAI_URL:
-        return {"reasoning_effort": "none"}
-    return {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}

@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from agents_lib.state import Route
 
 OPENAI_URL = "https://api.openai.com/v1"
+NO_KEY = "none"
 
 Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
 
@@ -58,4 +59,4 @@ class Settings(BaseSettings):
 def key_for(given: SecretStr | None, url: str) -> SecretStr:
     """OPENAI_API_KEY goes only where OpenAI's own client would send it. Local servers need no key."""
     paired = url.rstrip("/") == os.environ.get("OPENAI_BASE_URL", OPENAI_URL).rstrip("/")
-    return given or SecretStr((paired and os.environ.get("OPENAI_API_KEY")) or "none")
+    return given or SecretStr((paired and os.environ.get("OPENAI_API_KEY")) or NO_KEY)

@@ -11,12 +11,13 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import Field, ValidationError
 
-from agents_lib.model import Model, ModelError, model_failures
+from agents_lib.model import Model, ModelError
 from agents_lib.records.calls import Call, Reading, calls_for
 from agents_lib.records.grounding import is_grounded
 from agents_lib.records.tabulating import Lookup, show
 from agents_lib.records.tools import TOOL_NAMES, Tools
 from agents_lib.state import Finding, Report, Task
+from agents_lib.thinking import after_thinking
 from agents_lib.understanding.intents import LookUp
 from campus_lib.campus import Campus
 from core_lib.errors import UserError
@@ -75,22 +76,24 @@ class RecordsDesk:
     def think(self, state: RecordsState) -> Update:
         assert self.model
         try:
-            with model_failures():
-                tools = [StructuredTool.from_function(tool) for tool in self._tools(state).all()]
-                reply = self.model.chat.bind_tools(tools).invoke(state.dialogue)
+            tools = [StructuredTool.from_function(tool) for tool in self._tools(state).all()]
+            reply = self.model.call(state.dialogue, tools)
         except ModelError:
             return _back_to_rules(state) | {"model_failed": True}
-        wanted = reply.tool_calls[:MAX_CALLS_A_STEP]
+        wanted = reply.tool_calls
         if not wanted and not any(lookup.error is None for lookup in state.lookups):
             return {"calls": []} if state.lookups and not state.reading.calls else _back_to_rules(state)
         return {
-            "dialogue": [*state.dialogue, AIMessage(reply.content, tool_calls=wanted)],
+            "dialogue": [*state.dialogue, reply.model_copy(update={"invalid_tool_calls": []})],
             "calls": [Call(name=call["name"], args=call["args"], id=call["id"] or "") for call in wanted],
-            "written": "" if wanted else str(reply.text).rpartition("</think>")[2].strip(),
+            "written": "" if wanted else after_thinking(reply.text),
         }
 
     def look_up(self, state: RecordsState) -> Update:
-        done = [_call(self._tools(state), call) for call in state.calls]
+        most = MAX_CALLS_A_STEP if state.dialogue else len(state.calls)
+        done = [_call(self._tools(state), call) for call in state.calls[:most]]
+        # A server refuses a dialogue in which a call has no result.
+        done += [Lookup(call=call, error="That is too many lookups at once.") for call in state.calls[most:]]
         replies = [ToolMessage(_as_json(each), tool_call_id=each.call.id) for each in done if state.dialogue]
         return {"lookups": [*state.lookups, *done], "dialogue": [*state.dialogue, *replies], "calls": []}
 

@@ -11,6 +11,7 @@ from core_lib.errors import NotFoundError
 from core_lib.identity import GUEST
 from tests.campus.world import ADA, BEN, CY, OKAFOR, populate
 from tests.endpoint import Endpoint
+from tests.providers import SIGNATURE, signed
 from tests.reading import READER
 from tutor_app.sample import SAMPLE_NAME
 
@@ -150,6 +151,15 @@ def test_what_a_model_made_up_is_dropped_and_the_records_stay(ask, claim):
     with Endpoint(calls("get_student_grades"), claim) as endpoint:
         text = ask(WEAKEST, model=endpoint.model()).text
     assert (claim in text, "12 / 20" in text) == (False, True)
+
+
+def test_a_call_goes_back_to_the_server_with_its_signature_and_each_has_a_result(ask):
+    many = [calls("get_student_grades")["tool_calls"][0] | {"id": str(n)} for n in range(6)]
+    with Endpoint(signed({"tool_calls": many}), "It is Microeconomics.") as endpoint:
+        ask(WEAKEST, model=endpoint.model())
+    _, _, called, *results = endpoint.requests[1]["messages"]
+    assert [call["extra_content"] for call in called["tool_calls"]] == [SIGNATURE] * 6
+    assert ["Essay" in result["content"] for result in results] == [True] * 4 + [False] * 2
 
 
 def test_a_model_cannot_reach_another_record_or_loop_for_ever(ask):

@@ -9,6 +9,8 @@ from eval.faults.school import FILES, found_school
 from tests.campus.servers import calendar_server, free_port, mail_server, service_settings
 from tests.endpoint import Endpoint
 from tests.ops.servers import PASSWORD
+from tests.providers import capable
+from tutor_app.doctor.model import examine_model
 
 
 @pytest.fixture
@@ -35,10 +37,10 @@ def test_a_new_home_is_told_only_how_to_begin(doctor, command):
 def test_a_whole_deployment_is_tried_and_nothing_is_sent(doctor, new_home, tmp_path):
     found_school(home := new_home("shared"))
     shared = {"database_url": home.settings.database_url, "chroma_url": home.settings.chroma_url}
-    with calendar_server(tmp_path) as calendar, mail_server(tmp_path) as mail, Endpoint("OK") as endpoint:
+    with calendar_server(tmp_path) as calendar, mail_server(tmp_path) as mail, Endpoint(capable) as endpoint:
         settings = shared | service_settings(calendar, mail) | {"model": "small", "model_url": endpoint.url}
         assert doctor(**settings) == {}
-        assert (mail.messages, calendar.events(), len(endpoint.requests)) == ([], [], 1)
+        assert (mail.messages, calendar.events(), len(endpoint.requests)) == ([], [], 4)
         endpoint.replies = [401]
         wrong = doctor(**settings | {"smtp_password": "wrong", "caldav_password": "wrong"})
     assert "TUTOR_MODEL_KEY" in wrong["model"]
@@ -46,6 +48,27 @@ def test_a_whole_deployment_is_tried_and_nothing_is_sent(doctor, new_home, tmp_p
 
     half_shared = doctor(database_url=home.settings.database_url)
     assert "set TUTOR_CHROMA_URL" in half_shared["index"] and "Set TUTOR_MAIL" in half_shared["mail"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "statuses", "told"),
+    [
+        (capable, "ok ok ok", "can call tools"),
+        ("OK", "ok warning warning", "it wrote 'OK' instead"),
+        (
+            lambda asked: (400, "gemma has no tools") if "tools" in asked else capable(asked),
+            "ok ok warning",
+            "gemma has no tools",
+        ),
+        ("<think>First, I should", "failed", "TUTOR_MODEL_MAX_TOKENS"),
+        ((401, f"Incorrect key: {PASSWORD}"), "failed", "Incorrect key: [the key]"),
+    ],
+)
+def test_it_says_what_a_model_can_do_and_what_its_server_said(new_home, reply, statuses, told):
+    with Endpoint(reply) as endpoint:
+        findings = list(examine_model(new_home(model="m", model_url=endpoint.url, model_key=PASSWORD)))
+    assert [status for status, _ in findings] == statuses.split()
+    assert told in findings[-1][1]
 
 
 def test_each_fault_is_told_once_and_stops_no_other_check(doctor, tmp_path):

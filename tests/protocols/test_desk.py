@@ -10,6 +10,7 @@ from core_lib.errors import UserError
 from tests.endpoint import Endpoint
 from tests.protocols.campus import as_student, booked, mail_about
 from tests.protocols.desk_script import agent_of, calling, confirming, play, results_since_said
+from tests.providers import SIGNATURE, signed
 from tutor_app.desk.conversation import APP, open_desk
 from tutor_app.desk.events import spoken, steps
 from tutor_app.desk.honesty import NOTHING_DONE, claims_a_deed
@@ -131,6 +132,14 @@ async def test_an_email_is_shown_then_sent_once_and_each_agent_has_only_its_tool
     }
     assert offered["mail"] & offered["calendar"] == offered["desk"] == {"transfer_to_agent"}
     assert desk.variables["TUTOR_TOKEN"] not in str(desk.model.requests)
+
+
+async def test_it_has_the_models_options_and_gives_back_signatures(desk):
+    desk.model.replies = [lambda request: signed(play(request))]
+    desk.set(model_options={"temperature": 0.25})
+    assert await desk.say("Hello, I am Lina") == "Hello, Lina!"
+    last = desk.model.requests[-1]
+    assert (last["temperature"], last["messages"][-2]["tool_calls"][0]["extra_content"]) == (0.25, SIGNATURE)
 
 
 async def test_a_claim_with_no_tool_behind_it_is_not_shown(desk):

@@ -11,8 +11,8 @@ from google.adk.events import Event
 from google.adk.runners import Runner
 from google.adk.sessions import DatabaseSessionService
 from google.genai.types import Content, FunctionCall, FunctionResponse, Part
-from openai import OpenAIError
 
+from agents_lib.model import ModelError
 from agents_lib.tutor import MAX_MESSAGE_CHARACTERS, THREAD_ID
 from agents_lib.understanding.consent import read_consent
 from core_lib.errors import UserError
@@ -40,9 +40,9 @@ class Conversation:
             for part in _replies(message, await self._waiting()):
                 async for event in self._run(part):
                     yield event
-        except (OpenAIError, LlmCallsLimitExceededError) as error:
-            cause = f"The desk's model gave no answer ({type(error).__name__})."
-            raise UserError(f"{cause} Check TUTOR_MODEL_URL, or use `tutor chat`.") from error
+        except (ModelError, LlmCallsLimitExceededError) as error:
+            cause = f"The desk's model gave no answer ({error})."
+            raise UserError(f"{cause} Run `tutor doctor`, or use `tutor chat`.") from error
 
     async def _run(self, part: Part) -> AsyncIterator[Event]:
         failure = None

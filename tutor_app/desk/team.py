@@ -9,15 +9,15 @@ from a2a.types import Part
 from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
 from google.adk.agents import LlmAgent
 from google.adk.agents.remote_a2a_agent import RemoteA2aAgent
-from google.adk.integrations.openai import OpenAILlm
 from google.adk.tools.mcp_tool import McpToolset, StreamableHTTPConnectionParams
 from google.genai import types
-from openai import AsyncOpenAI
 
+from tutor_app.chat_model import build_model
 from tutor_app.desk.courtesy import say_goodbye, say_hello
 from tutor_app.desk.honesty import CONFIRMATIONS, confirm_one_thing, read_out_receipt, strike_false_claim
+from tutor_app.desk.model import DeskModel
 from tutor_app.desk.readiness import token_and_model
-from tutor_app.settings import Settings, key_for
+from tutor_app.settings import Settings
 
 CALENDAR_TOOLS = [
     "list_free_slots",
@@ -33,7 +33,7 @@ TUTOR_SECONDS = 300
 def build_desk(settings: Settings) -> LlmAgent:
     """The desk of whoever owns `settings.token`. No agent sees the token, or can name another caller."""
     token, model_name = token_and_model(settings)
-    model, url = _model(model_name, settings), settings.server_url.rstrip("/")
+    model, url = DeskModel(model=model_name, tutors=build_model(settings)), settings.server_url.rstrip("/")
     headers = {"Authorization": f"Bearer {token}"}
 
     def agent(name: str, description: str, **options: Any) -> LlmAgent:
@@ -78,17 +78,6 @@ def build_desk(settings: Settings) -> LlmAgent:
         _tutor(url, headers),
     ]
     return agent("desk", "The front desk of a course.", sub_agents=team)
-
-
-def _model(name: str, settings: Settings) -> OpenAILlm:
-    """A model object with its own client: given only a name, ADK would pick a provider by itself."""
-    client = AsyncOpenAI(
-        base_url=settings.model_url,
-        api_key=key_for(settings.model_key, settings.model_url).get_secret_value(),
-        timeout=settings.model_timeout,
-        max_retries=1,
-    )
-    return OpenAILlm(model=name, client=client, max_tokens=settings.model_max_tokens)
 
 
 def _tutor(url: str, headers: dict[str, str]) -> RemoteA2aAgent:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from core_lib.errors import UserError
 from tutor_app.doctor import services, setup, storage
 from tutor_app.doctor.findings import Check, Finding, Status
+from tutor_app.doctor.model import examine_model
 from tutor_app.home import Home
 from tutor_app.outages import explain_outage
 
@@ -15,7 +16,7 @@ CHECKS = (
     Check("index", storage.vectors, needs=("home",)),
     Check("embedder", services.embedder),
     Check("courses", storage.courses, needs=("database", "index", "embedder")),
-    Check("model", services.model),
+    Check("model", examine_model),
     Check("campus", services.campus, needs=("database",)),
     Check("calendar", services.calendar, needs=("campus",)),
     Check("mail", services.mail, needs=("campus",)),

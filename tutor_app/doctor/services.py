@@ -1,9 +1,8 @@
-"""The models, the calendar and the mail. Each is really tried, in a way that changes and sends nothing."""
+"""The embedder, the calendar and the mail. Each is really tried, in a way that changes and sends nothing."""
 
 from collections.abc import Iterator
 from datetime import timedelta
 
-from agents_lib.model import ModelError, model_failures
 from campus_lib.backends.ports import DeliveryError
 from campus_lib.backends.smtp import SmtpMailer
 from core_lib.identity import OPERATOR
@@ -11,35 +10,10 @@ from tutor_app.campus_wiring import build_calendar, build_mailer, load_settings
 from tutor_app.doctor.findings import Finding
 from tutor_app.home import Home
 
-MODEL_REMEDIES = {
-    "AuthenticationError": "It refused the key. Correct TUTOR_MODEL_KEY.",
-    "PermissionDeniedError": "The key may not use it. Correct TUTOR_MODEL_KEY or TUTOR_MODEL.",
-    "NotFoundError": "The server does not know it. Correct TUTOR_MODEL, or end TUTOR_MODEL_URL with /v1.",
-    "RateLimitError": "The account is over its rate or out of credit. See the provider.",
-    "APITimeoutError": "It was too slow. Raise TUTOR_MODEL_TIMEOUT.",
-}
-
 
 def embedder(home: Home) -> Iterator[Finding]:
     """This is the first download, if there has been none."""
     yield "ok", f"{home.embedder.name}, {home.embedder.encode(['A trial.']).shape[1]} dimensions."
-
-
-def model(home: Home) -> Iterator[Finding]:
-    if not home.model:
-        yield "ok", "None, so answers quote the course. Set TUTOR_MODEL for written ones."
-        return
-    try:
-        with model_failures():
-            home.model.chat.invoke("Reply with the one word OK.")
-    except ModelError as error:
-        failures = (kind.__name__ for kind in type(error.__cause__).__mro__)
-        remedy = next(
-            filter(None, map(MODEL_REMEDIES.get, failures)), "Start it, or correct TUTOR_MODEL_URL."
-        )
-        yield "failed", f"{home.settings.model} gave no answer ({error}). {remedy}"
-    else:
-        yield "ok", f"{home.settings.model} answers."
 
 
 def campus(home: Home) -> Iterator[Finding]:

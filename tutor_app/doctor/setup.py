@@ -21,6 +21,7 @@ EXTRAS = {
     "google": "google_auth_oauthlib",
     "adk": "google.adk",
 }
+FOR_EXPERIMENTS = ("model_cache", "record")  # `eval` reads these.
 
 
 def program(_: Home) -> Iterator[Finding]:
@@ -33,7 +34,8 @@ def program(_: Home) -> Iterator[Finding]:
 
 def settings(_: Home) -> Iterator[Finding]:
     """Names only: a value may be a secret."""
-    known = [f"TUTOR_{name.upper()}" for name in (*Settings.model_fields, *CampusSettings.model_fields)]
+    names = (*Settings.model_fields, *CampusSettings.model_fields, *FOR_EXPERIMENTS)
+    known = [f"TUTOR_{name.upper()}" for name in names]
     given = sorted(name for name, value in os.environ.items() if name.upper().startswith("TUTOR_") and value)
     for name in given:
         if name.upper() not in known:
