@@ -38,7 +38,7 @@ ROUTES_FOR: dict[str, tuple[Route, ...]] = {
     "ask_course": ("course_info",),
     "look_up": ("records",),
     **dict.fromkeys(("book", "set_zone"), ("booking",)),
-    **dict.fromkeys(("tell_staff", "ask_after_note"), ("escalate",)),
+    **dict.fromkeys(("tell_staff", "flag", "ask_after_note"), ("escalate",)),
     **dict.fromkeys(("remark", "prefer"), ("smalltalk",)),
     "off_topic": ("out_of_scope",),
     "consent": ("smalltalk", "plan", "booking", "escalate", "mock_exam"),

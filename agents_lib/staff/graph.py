@@ -9,11 +9,12 @@ from pydantic import Field
 from agents_lib.course_info.syllabus import Passage, in_markdown, rule_on
 from agents_lib.courses import course_of
 from agents_lib.model import Model, ModelError
+from agents_lib.practice.reviewing.flagging import flag_in_chat
 from agents_lib.staff.comfort import comfort
 from agents_lib.state import Approval, Finding, Report, Task
 from agents_lib.stores.escalation.desk import Desk
 from agents_lib.stores.escalation.notes import Escalation, Note, quoted
-from agents_lib.understanding.intents import AskAfterNote, NoteKind, TellStaff
+from agents_lib.understanding.intents import AskAfterNote, Flag, NoteKind, TellStaff
 from core_lib.identity import Caller
 from core_lib.markup import escape
 from rag_lib.library import Library
@@ -121,12 +122,17 @@ def build_escalation(
     def withdraw(state: EscalationState) -> dict[str, Any]:
         return {"finding": Finding(route="escalate", text="All right, I have not asked the staff.")}
 
+    def flag(state: EscalationState) -> dict[str, Any]:
+        return {"finding": flag_in_chat(library, state)}
+
     graph = StateGraph(EscalationState, input_schema=Task, output_schema=EscalationReport)
     graph.add_sequence([write_note, file_note])
-    for node in (report_status, offer, withdraw):
+    for node in (report_status, offer, withdraw, flag):
         graph.add_node(node)
-    graph.add_conditional_edges(START, first_step, ["write_note", "report_status", "offer", "withdraw"])
-    for last in ("file_note", "report_status", "offer", "withdraw"):
+    graph.add_conditional_edges(
+        START, first_step, ["write_note", "report_status", "offer", "withdraw", "flag"]
+    )
+    for last in ("file_note", "report_status", "offer", "withdraw", "flag"):
         graph.add_edge(last, END)
     return graph.compile(checkpointer=False, name="escalation")
 
@@ -146,6 +152,8 @@ def _asked(task: Task) -> str:
 def first_step(task: EscalationState) -> str:
     if task.decision:
         return "write_note" if task.decision.verdict == "approve" else "withdraw"
+    if isinstance(task.intent, Flag):
+        return "flag"
     if isinstance(task.intent, AskAfterNote):
         return "report_status"
     return "write_note" if kind_of(task) == "distress" else "offer"

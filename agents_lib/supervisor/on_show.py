@@ -62,6 +62,9 @@ def situation_of(record: Record, now: datetime, quoted: bool) -> Situation:
         state = "plan" if has_plan else "start"
     approval = record.approvals[0] if record.approvals else None
     cards = [card for finding in record.findings for card in finding.detail.get("cards", [])]
+    exam_in_view = exams.FINISHED in memory and (last == "mock_exam" or sittings.NOTE not in memory)
+    latest = memory.get(NOTES[taker] if taker else exams.FINISHED if exam_in_view else sittings.NOTE, {})
+    items = [each.get("item", each) for each in latest.get("items") or latest.get("questions", [])]
     return Situation.model_validate(
         {
             "course": record.turn.course,
@@ -76,7 +79,9 @@ def situation_of(record: Record, now: datetime, quoted: bool) -> Situation:
             "topic": record.topic,
             "course_question": memory.get("course_info", ""),
             "has_plan": has_plan,
-            "exam_in_view": exams.FINISHED in memory and (last == "mock_exam" or sittings.NOTE not in memory),
+            "exam_in_view": exam_in_view,
+            "problems": latest.get("cards", [])[:1] or [item["problem"] for item in items],
+            "current": latest["to_compare"][0][0] if latest.get("to_compare") else latest.get("current", 0),
             "choices": record.draft.choices,
             "conversation": [f"{m.role}: {m.text[:600]}" for m in record.conversation[-CONTEXT_MESSAGES:]],
             "quoted": quoted,

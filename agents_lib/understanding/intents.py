@@ -288,6 +288,14 @@ class TellStaff(BaseModel):
     words: Text
 
 
+class Flag(BaseModel):
+    """Tell the instructor that a practice question is at fault. Only a control or the word "flag" does."""
+
+    kind: Literal["flag"] = "flag"
+    problem: Text = Field(description="Its id.")
+    reason: Text = ""
+
+
 class AskAfterNote(BaseModel):
     """Whether, and what, staff have answered."""
 
@@ -343,6 +351,7 @@ AnyIntent = (
     | Book
     | SetZone
     | TellStaff
+    | Flag
     | AskAfterNote
     | Remark
     | Prefer

@@ -264,6 +264,8 @@ def _by_rule(text: str, situation: Situation) -> i.Intent | None:
         return move
     if situation.open and text.casefold() in map(str.casefold, situation.options):
         return i.Answer(answers=[i.Given(text=text)])
+    if flag := studying.flag(text, situation):
+        return flag
     if not any(character.isalnum() for character in text):
         return i.Remark(act="aside" if text else "help")
     if _is_in_another_script(text):

@@ -40,6 +40,8 @@ class Situation(BaseModel):
     card: Literal["front", "back", "over"] | None = Field(
         default=None, description="The side of the open flashcard, or that the last turn was about cards."
     )
+    problems: list[str] = Field(default=[], description="The ids of the latest set, exam or card.")
+    current: int = Field(default=0, description="Which of them is in hand, from 0.")
     topic: str = ""
     course_question: str = Field(default="", description="The last one that was put to the syllabus.")
     has_plan: bool = False

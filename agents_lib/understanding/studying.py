@@ -9,6 +9,7 @@ from agents_lib.understanding.clause import Clause, clipped, subject_of
 from agents_lib.understanding.dates import days_in
 from agents_lib.understanding.given import answers_in
 from agents_lib.understanding.references import lectures_in, problem_in, without_problem
+from agents_lib.understanding.situation import Situation
 
 LONGEST_FRAMED = 14
 FIRM = 0.75
@@ -28,6 +29,12 @@ _BREAK = re.compile(
     r"\d+[ -]?min\w* (?:\w+ )?(?:breaks?|breather|rest)|breaks? (?:(?:of|to|for|be|should|last) ){1,2}\d+ ?min\w*"
 )
 _EXAM = r"exams?|mid-?terms?|finals?|test|quiz|resit"
+_FLAG = re.compile(
+    r"(?:please |pls |can (?:you|i) |i(?: want|'d like) to )?flag(?: (?:this|that|the|it))?"
+    r"(?: (?:one|question|q|problem|card))?(?: ?(?P<number>[1-9]\d?))?(?: please)?"
+    r"(?:[.!?]*|(?:[:,.] ?| [-–—] | because | as )(?P<reason>.+))",
+    re.IGNORECASE,
+)
 
 
 def only_supposes(clause: Clause) -> bool:
@@ -122,6 +129,18 @@ def own_verdict(clause: Clause) -> i.Intent:
     if share := re.search(r"\b(\d{1,3}) ?(?:/|out of|of) ?([1-9]\d{0,2})\b", in_digits(clause.text)):
         return i.OwnVerdict(score=min(1.0, int(share[1]) / int(share[2])))
     return i.OwnVerdict(score=OWN_SCORES[clause.label])
+
+
+def flag(text: str, situation: Situation) -> i.Intent | None:
+    """The command `flag 2: why`. It writes to staff unasked, so it is never guessed from other words."""
+    if not (situation.problems and (said := _FLAG.fullmatch(text))):
+        return None
+    if situation.open == "exam" and not said["reason"]:  # There it may mean "I will come back to it".
+        return None
+    place = int(said["number"]) - 1 if said["number"] and len(situation.problems) > 1 else situation.current
+    return i.Flag(
+        problem="".join(situation.problems[place : place + 1]), reason=(said["reason"] or "")[:8000]
+    )
 
 
 def start_exam(clause: Clause) -> i.Intent:

@@ -12,7 +12,7 @@ from tutor_app.access.links import new_link
 
 SOLUTIONS = "Assignment Solutions/Assignment 2 Solutions.pdf"
 FOR_STAFF = re.compile(
-    r"/api/(files|questions|turns|escalations|pins|outbox|slots(/1)?$"
+    r"/api/(files|items?|questions|turns|escalations|pins|outbox|slots(/1)?$"
     r"|records|links|assessments|unenrolments)"
 )
 

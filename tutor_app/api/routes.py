@@ -8,6 +8,7 @@ from tutor_app.api import (
     chat,
     class_lists,
     courses,
+    items,
     material,
     reading,
     records,
@@ -41,5 +42,5 @@ def health(home: TheHome) -> Health:
 
 
 router.include_router(sign_in_page.router)
-for _part in (session, chat, reading, material, courses, records, cards, class_lists, slots, staff):
+for _part in (session, chat, reading, material, courses, records, cards, class_lists, slots, staff, items):
     router.include_router(_part.router, prefix="/api", responses=PROBLEMS)

@@ -13,7 +13,7 @@ from core_lib.markup import escape
 from tutor_app.web.client import Api
 from tutor_app.web.display import run_script
 from tutor_app.web.notices import show_notices
-from tutor_app.web.staff import inbox, material, questions, slots, students, traces
+from tutor_app.web.staff import inbox, material, practice, questions, slots, students, traces
 from tutor_app.web.student import chat, grades, progress, sessions, timetable
 from tutor_app.web.time_zone import adopt_device_zone, show_zone
 from tutor_app.web.visit import Visit, acting, announce, run_pressed, show_news
@@ -35,6 +35,7 @@ STUDENT_PAGES: list[Entry] = [
 STAFF_PAGES: list[Entry] = [
     ("Material", "folder_open", material.show),
     ("Questions", "insights", questions.show),
+    ("Practice", "fact_check", practice.show),
     ("Inbox", "inbox", inbox.show),
     ("Slots", "event_available", slots.show),
     ("Students", "group", students.show),

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from agents_lib.practice.problems import definitions
 from agents_lib.practice.problems.placing import lecture_of, topic_of
-from agents_lib.practice.problems.problem import Marking, Posed, Printed, Problem, Scheme, item_of
+from agents_lib.practice.problems.problem import Marking, Posed, Printed, Problem, Scheme
 from agents_lib.practice.problems.review import Review
 from agents_lib.practice.problems.ruling import Ruling, as_ruled
 from agents_lib.practice.problems.selection import Scope
@@ -78,17 +78,19 @@ class Catalogue:
 
     def posed(self, id: str) -> Posed | None:
         if id not in self._ruled:
-            posed, ruling = self.unruled(id), self.ruling(id)
-            is_set = posed and not ruling.dropped and (not ruling.proposal or ruling.approves(posed))
-            self._ruled[id] = self.ruled(posed) if posed and is_set else None
+            posed = self.unruled(id)
+            self._ruled[id] = self.ruled(posed) if posed and self.ruling(posed.problem).sets(posed) else None
         return self._ruled[id]
 
-    def ruling(self, id: str) -> Ruling:
-        return self.rulings.get(item_of(id), _NO_RULING)
+    def ruling(self, problem: Problem) -> Ruling:
+        return self.rulings.get(problem.item, _NO_RULING)
+
+    def is_locked(self, scheme: Scheme) -> bool:
+        return bool(scheme.path) and scheme.path not in self.stock.open_paths
 
     def unruled(self, id: str) -> Posed | None:
         """As the course's files or a model gave it, with its solution even if that is locked."""
-        if not (proposal := self.ruling(id).proposal):
+        if not (proposal := self.rulings.get(id, _NO_RULING).proposal):
             return self.stock.posed(id)
         path = proposal.source.path if proposal.source else ""
         if path and path not in self.stock.open_paths:
@@ -96,9 +98,8 @@ class Catalogue:
         return written_out(self.course, id, proposal, proposal.lecture, path, proposal.source)
 
     def ruled(self, posed: Posed) -> Posed:
-        ruling = self.ruling(posed.problem.id)
-        locked = bool(posed.scheme.path) and posed.scheme.path not in self.stock.open_paths
-        problem, scheme = as_ruled(posed, ruling, locked=locked)
+        ruling = self.ruling(posed.problem)
+        problem, scheme = as_ruled(posed, ruling, locked=self.is_locked(posed.scheme))
         if ruling.lecture:
             topic = topic_of(self.course, ruling.lecture, problem.topic)
             problem = problem.model_copy(update={"lecture": ruling.lecture, "topic": topic})

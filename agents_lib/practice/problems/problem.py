@@ -40,6 +40,7 @@ class Problem(Printed):
     marks: int = Field(description="A mock exam allows a minute for each.")
     difficulty: int
     parts: dict[str, str] = Field(default={}, description="Each part's plain text, by its label.")
+    document: str = Field(default="", description="The id of its sheet, which a rename does not change.")
     wording: str = Field(default="", description="Plain text, to match against a topic.")
 
     @property
@@ -53,7 +54,7 @@ class Problem(Printed):
 
     @property
     def item(self) -> str:
-        return item_of(self.id)
+        return f"sheet:{self.document}#{self.id.rpartition('#')[2]}" if self.document else item_of(self.id)
 
     @property
     def is_on_a_sheet(self) -> bool:

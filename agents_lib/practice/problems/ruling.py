@@ -21,7 +21,9 @@ class Ruling(BaseModel):
     dropped: bool = False
     lecture: int | None = None
     version: str = Field(default="", description="Of the item that was approved. The next two lapse with it.")
-    keys: dict[str, list[str]] = Field(default={}, description="All of its keys, as approved or corrected.")
+    keys: dict[str, list[str]] = Field(
+        default={}, description="As approved. An empty list is a draft refused."
+    )
     allowed: bool = Field(default=False, description="They mark even while the solution is locked.")
     proposal: Proposal | None = None
     drafts: dict[str, DraftKey] = Field(default={}, description="A model's keys.")
@@ -29,13 +31,22 @@ class Ruling(BaseModel):
     def approves(self, posed: Posed) -> bool:
         return bool(self.version) and self.version == posed.version
 
+    def has_lapsed(self, posed: Posed) -> bool:
+        return bool(self.version) and self.version != posed.version
+
+    def sets(self, posed: Posed) -> bool:
+        return not self.dropped and (not self.proposal or self.approves(posed))
+
 
 def as_ruled(posed: Posed, ruling: Ruling, *, locked: bool) -> Posed:
     """`locked` is of the file with its solutions. Nothing from there is left but a key that is allowed."""
     problem, scheme = posed
-    approved = ruling.approves(posed)
-    certain = {part: draft.accepted for part, draft in scheme.drafts.items() if draft.certain}
-    keys = ruling.keys if approved else scheme.keys | certain
+    if approved := ruling.approves(posed):
+        keys = {part: each for part, each in ruling.keys.items() if each}
+    elif ruling.has_lapsed(posed):  # The instructor may have overruled these very drafts.
+        keys = scheme.keys
+    else:
+        keys = scheme.keys | {part: draft.accepted for part, draft in scheme.drafts.items() if draft.certain}
     if locked:
         keys = keys if approved and ruling.allowed else {}
         scheme = replace(scheme, solutions={}, drafts={}, withheld=True, in_parts=[])

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal
@@ -8,6 +9,7 @@ from pydantic import BaseModel
 
 from agents_lib.practice.progress import tables
 from agents_lib.practice.progress.mastery import Attempt, TopicMastery, mastery_by_topic
+from agents_lib.practice.progress.results import Results, results_by
 from agents_lib.practice.progress.reviews import CardReview, schedule
 from core_lib.clock import Clock
 from core_lib.database import migrate, writing
@@ -33,6 +35,9 @@ class ProgressStore:
 
     def of(self, caller: Caller, course: str) -> "Progress":
         return Progress(self._engine, self._clock, course, caller.key)
+
+    def results(self, course: str, item: Callable[[str], str]) -> dict[str, Results]:
+        return results_by(item, self._engine, course)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from core_lib.markup import MATHS
 from rag_lib.text.sentences import PLACEHOLDER
 from tutor_app.web.client import Api, Json
 from tutor_app.web.display import picture
+from tutor_app.web.student.flags import offer_flag
 from tutor_app.web.student.sources import show_passage, show_sources
 
 QUOTATION = re.compile(r"(?:^>.*\n?)+", re.MULTILINE)
@@ -48,7 +49,9 @@ def show_reply(api: Api, reply: Json) -> None:
     _markdown(rest)
     explained = (finding["detail"] for finding in reply["findings"] if finding["route"] == "explain")
     readings = [each for detail in explained for each in detail.get("readings", [])]
-    show_sources(api, [*reply["citations"], *readings], key)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        show_sources(api, [*reply["citations"], *readings], key)
+        offer_flag(api, reply)
 
 
 def _markdown(text: str) -> None:
@@ -62,10 +65,10 @@ def _as_printed(api: Api, reply: Json) -> Iterator[Illustration]:
         for each in filter(None, [*problems, detail.get("solution"), *detail.get("solutions", [])]):
             text = each.get("statement") or each.get("text")
             if text and each["source"] and (each["regions"] or each["pictures"]):
-                yield Illustration(text, partial(_show_printed, api, each), bool(each["regions"]))
+                yield Illustration(text, partial(show_printed, api, each), bool(each["regions"]))
 
 
-def _show_printed(api: Api, printed: Json) -> None:
+def show_printed(api: Api, printed: Json) -> None:
     path = printed["source"]["path"]
     for page, box in printed["regions"]:
         address = api.address("page", path=path, page=page, box=box)

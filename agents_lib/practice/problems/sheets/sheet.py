@@ -101,6 +101,7 @@ class Sheet:
             spans=[] if piece.holds_its_solution else [(piece.first, piece.last)],
             pictures=[] if piece.holds_its_solution else self.pictures(piece),
             parts={part.label: " ".join(block.text for block in part.blocks) for part in piece.parts},
+            document=self.document.id,
             wording=piece.text,
         )
 
@@ -152,7 +153,12 @@ class Sheet:
             return Scheme(
                 solutions={part.label: self._solution([part]) for part in answered},
                 drafts={
-                    part: DraftKey(accepted=each, basis="an answer line", certain=True)
+                    part: DraftKey(
+                        accepted=each,
+                        basis="an answer line",
+                        certain=True,
+                        source=self._solution(answered).source,
+                    )
                     for part, each in keys.items()
                 },
                 in_parts=[part.label for part in piece.parts],
