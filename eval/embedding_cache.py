@@ -19,6 +19,8 @@ class CachedEmbedder(Embedder):
         CACHE.mkdir(parents=True, exist_ok=True)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
+        if len(texts) == 1:
+            return self._embedder.encode(texts)
         return self.encode_with_codes(texts, [()] * len(texts))[0]
 
     def encode_with_codes(self, texts: Sequence[str], spans: Sequence[Spans]) -> tuple[Vectors, list[Codes]]:

@@ -1,5 +1,6 @@
 """The one format of a question set: JSON Lines, a `Question` on each. docs/researchers.md describes it."""
 
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
@@ -8,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from core_lib.errors import UserError
 from eval.homes import ROOT
+from rag_lib.course import Course
 
 Split = Literal["tuning", "test"]
 
@@ -35,6 +37,7 @@ class Question(BaseModel):
     filters: dict[Literal["lectures", "chapters"], list[int]] = {}
     kind: str = ""
     keys: tuple[tuple[str, ...], ...] = ()  # The facts that answer it, each in any of several wordings.
+    generated: str = ""  # What it was drafted from, if nobody wrote it.
 
     @model_validator(mode="before")
     @classmethod
@@ -72,3 +75,25 @@ def read_questions(path: str | Path, split: Split | None = None) -> list[Questio
     if not questions:
         raise UserError(f"{path} holds no questions.")
     return [question for question in questions.values() if split in (None, question.split)]
+
+
+def check_places(questions: Iterable[Question], course: Course) -> None:
+    """Questions on another course would only give a table of zeros."""
+    documents = [*course.documents(), *course.withheld()]
+    pages = {
+        path: each.pages if path == each.path else None
+        for each in documents
+        for path in (each.path, *each.copies)
+    }
+    for question in questions:
+        for place in question.gold:
+            if place.path not in pages:
+                raise UserError(
+                    f"Question {question.id} is answered in {place.path}, which {course.name} does not have. "
+                    "Give this course's own questions, or draft some with `python -m eval.drafting`."
+                )
+            if (last := pages[place.path]) and (place.page or 0) > last:
+                raise UserError(
+                    f"Question {question.id} is answered on page {place.page} of {place.path}, "
+                    f"which has {last}. Correct the page."
+                )

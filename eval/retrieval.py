@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import dataclass
 from time import perf_counter
 
 import pandas as pd
@@ -9,10 +10,12 @@ from langchain_core.documents import Document
 
 from eval import metrics
 from eval.metrics import Found
-from eval.questions import Question
+from eval.questions import Question, check_places
 from rag_lib.course import Course
 from rag_lib.ranking import Ranker
 from rag_lib.retriever import CourseRetriever
+from rag_lib.seams.search import MakeRetriever, Retriever
+from tutor_app.own_parts import own_search
 
 Search = Callable[[str], list[Found]]
 
@@ -35,6 +38,9 @@ def evaluate(
     systems: Mapping[str, Search], questions: Sequence[Question], budget: int = BUDGET
 ) -> pd.DataFrame:
     """`ms` is the wall time of one search. Systems share a question's embedding, which the first pays for."""
+    for search in systems.values():
+        if isinstance(search, TutorSearch):
+            check_places(questions, search.course)
     rows = []
     for question in questions:
         for system, search in systems.items():
@@ -59,17 +65,24 @@ def evaluate(
     return pd.DataFrame(rows)
 
 
-def tutor_search(course: Course, ranker: Ranker | None = None, *, filters: bool = True) -> Search:
-    """What `tutor search` runs, with another ranker or with the filters in a question left as mere words."""
-    course = copy(course)
-    course.ranker = ranker or course.ranker
-    retriever = CourseRetriever(course=course, k=DEPTH)
+@dataclass(frozen=True)
+class TutorSearch:
+    course: Course
+    filters: bool
 
-    def search(text: str) -> list[Found]:
-        hits = retriever.search(text).hits if filters else course.search(text, DEPTH)
+    def __call__(self, text: str) -> list[Found]:
+        retriever = CourseRetriever(course=self.course, k=DEPTH)
+        hits = retriever.search(text).hits if self.filters else self.course.search(text, DEPTH)
         return [Found(hit.document.path, hit.chunk.page, hit.chunk.text) for hit in hits]
 
-    return search
+
+def tutor_search(
+    course: Course, ranker: Ranker | MakeRetriever | Retriever | None = None, *, filters: bool = True
+) -> Search:
+    """What `tutor search` runs, with another ranker or retriever, or with a question's filters left as mere words."""
+    course = copy(course)
+    course.ranker = own_search(ranker, None) if ranker else course.ranker
+    return TutorSearch(course, filters)
 
 
 def as_found(documents: Iterable[Document]) -> list[Found]:

@@ -15,16 +15,17 @@ from rag_lib.answers.signals import Candidates
 from rag_lib.documents import Block, Box, Category, Document, Hit, OutlineEntry
 from rag_lib.embeddings import Embedder
 from rag_lib.ingest.intake import PICTURES, is_bank
-from rag_lib.ranking import Ranker
+from rag_lib.ranking import Ranker, Ranking
 from rag_lib.readers import suffix
 from rag_lib.searching.index import Index
 from rag_lib.searching.keywords import KeywordIndex, Mask, Words
 
 MAX_QUERY_CHARACTERS = 20_000
+YARDSTICK = Ranker()
 
 
 class Course:
-    def __init__(self, index: Index, embedder: Embedder, ranker: Ranker, withheld: Set[str]) -> None:
+    def __init__(self, index: Index, embedder: Embedder, ranker: Ranking, withheld: Set[str]) -> None:
         """`withheld` has the ids of the documents that this reader may not see."""
         self.name, self.version = index.version.name, index.version.version
         self.title = index.version.manifest.title or self.name
@@ -105,11 +106,18 @@ class Course:
             return made
 
     def search(self, query: str, k: int = 5, where: FilterDirective | None = None) -> list[Hit]:
+        return self._ranked(self.ranker, query, k, where)
+
+    def closest(self, query: str, k: int = 5, where: FilterDirective | None = None) -> list[Hit]:
+        """For judging how near the course comes to a text. It is the same whatever retriever is served."""
+        return self._ranked(YARDSTICK, query, k, where)
+
+    def _ranked(self, ranker: Ranking, query: str, k: int, where: FilterDirective | None) -> list[Hit]:
         if len(query) > MAX_QUERY_CHARACTERS:
             raise UserError(f"A query may have {MAX_QUERY_CHARACTERS:,} characters at most. Shorten it.")
         if not query.strip():
             return []
-        return self._index.ranked(self.ranker, self.embedder, query, self._allowed(where), k)
+        return self._index.ranked(ranker, self.embedder, query, self._allowed(where), k)
 
     def words(self, where: FilterDirective | None = None) -> Words:
         return Words(self.keywords, self._allowed(where))

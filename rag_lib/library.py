@@ -29,7 +29,7 @@ from rag_lib.storing.vectors import VectorStore
 
 if TYPE_CHECKING:
     from rag_lib.course import Course
-    from rag_lib.ranking import Ranker
+    from rag_lib.ranking import Ranking
     from rag_lib.searching.index import Index
 
 MAX_NAME_CHARACTERS = 100
@@ -43,7 +43,7 @@ class Library:
         embedder: Embedder,
         *,
         chunker: Chunker | None = None,
-        ranker: Ranker | None = None,
+        ranker: Ranking | None = None,
         clock: Clock = system_clock,
         progress: Progress = no_progress,
         prepare: Callable[[Library, str, Progress], None] | None = None,

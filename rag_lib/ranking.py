@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import chain
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,11 @@ from rag_lib.word_scores import Floats, WordScores, word_scores
 
 SIGNALS = ("dense", *WordScores._fields)
 POOLED = 60  # Only so many of the best chunks add to their page, or a long file would win by its length.
+
+
+class Ranking(Protocol):
+    def rank(self, corpus: Corpus, embedder: Embedder, query: str, allowed: Mask, k: int) -> list[Hit]:
+        """The best `k` chunks of the allowed units."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""Whether a course covers a question: a logistic model over signals that compare the two."""
+"""Whether a course covers a question: a logistic model over signals that compare the two.
+
+It takes its own measurements, so no retriever or reranker changes what is refused.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -89,18 +92,26 @@ class Coverage:
 
 def coverage(course: Course, question: str, where: FilterDirective | None = None) -> Coverage:
     """Without a filter the lectures are asked first, and then all that the reader may see."""
-    question = as_the_course_spells(course, question)
+    found = _weigh_up(course, as_the_course_spells(course, question), where)
+    hits = course.search(found.question, EVIDENCE, found.where)
+    if found.where is None and found.covered and not _teaches(found.hits[0]):
+        # The lectures were asked and do not cover it, so they must not be named as teaching it.
+        hits = [hit for hit in hits if not _teaches(hit)] or hits
+    return replace(found, hits=hits)
+
+
+def _weigh_up(course: Course, question: str, where: FilterDirective | None) -> Coverage:
     found = _assess(course, question, where or TEACHING)
     if where or len(course.units(where=TEACHING)) == len(course.units()):
         return found
     if found.covered and not _named_only_elsewhere(course, question):
         return found
     anywhere = _assess(course, question, None)
-    if not anywhere.covered:
-        return found if found.hits else anywhere
-    # The lectures were asked and do not cover it, so they must not be named as teaching it.
-    beyond = [hit for hit in anywhere.hits if not holds(TEACHING, hit.document.fields())]
-    return replace(anywhere, hits=beyond) if anywhere.hits[0] in beyond else anywhere
+    return anywhere if anywhere.covered or not found.hits else found
+
+
+def _teaches(hit: Hit) -> bool:
+    return holds(TEACHING, hit.document.fields())
 
 
 def as_the_course_spells(course: Course, text: str) -> str:
@@ -115,7 +126,7 @@ def _named_only_elsewhere(course: Course, topic: str) -> bool:
 
 
 def _assess(course: Course, question: str, where: FilterDirective | None) -> Coverage:
-    hits = course.search(question, EVIDENCE, where)
+    hits = course.closest(question, EVIDENCE, where)
     named = {stem(word): word for word in tokens(question) if word not in STOPWORDS and not word.isdigit()}
     if not hits or not named:
         return Coverage(0.0, hits, question, where)

@@ -22,8 +22,10 @@ if TYPE_CHECKING:
     from agents_lib.model import Model
     from agents_lib.practice.progress import ProgressStore
     from campus_lib.campus import Campus
+    from rag_lib.chunking import Chunker
     from rag_lib.embeddings import Embedder
     from rag_lib.library import Library
+    from rag_lib.ranking import Ranking
     from rag_lib.storing.vectors import VectorStore
     from tutor_app.access.credentials import Credentials
     from tutor_app.imports.runner import Imports
@@ -66,7 +68,27 @@ class Parts:
     def embedder(self) -> Embedder:
         from tutor_app.embedder import build_embedder
 
-        return build_embedder(self.settings)
+        if self.settings.embedder is None:
+            return build_embedder(self.settings)
+        from tutor_app.own_parts import own_embedder
+
+        return own_embedder(self.settings.embedder)
+
+    @cached_property
+    def chunker(self) -> Chunker | None:
+        if self.settings.chunker is None:
+            return None
+        from tutor_app.own_parts import own_chunker
+
+        return own_chunker(self.settings.chunker)
+
+    @cached_property
+    def ranker(self) -> Ranking | None:
+        if self.settings.retriever is None and self.settings.reranker is None:
+            return None
+        from tutor_app.own_parts import own_search
+
+        return own_search(self.settings.retriever, self.settings.reranker)
 
     @cached_property
     def model(self) -> Model | None:
@@ -89,6 +111,8 @@ class Parts:
             self.engine,
             self.vectors,
             self.embedder,
+            chunker=self.chunker,
+            ranker=self.ranker,
             clock=self.clock,
             progress=self.show_progress,
             prepare=_prepare_practice,

@@ -55,6 +55,12 @@ class Settings(BaseSettings):
     embedding_url: str | None = None
     embedding_key: SecretStr | None = None
 
+    # A researcher's own parts: FILE.py:NAME, MODULE:NAME or, from Python, the part itself.
+    retriever: Any = None
+    reranker: Any = None
+    chunker: Any = None
+    embedder: Any = None
+
 
 def key_for(given: SecretStr | None, url: str) -> SecretStr:
     """OPENAI_API_KEY goes only where OpenAI's own client would send it. Local servers need no key."""

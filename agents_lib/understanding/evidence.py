@@ -45,7 +45,7 @@ class Evidence:
 
 def nearness(course: Course, text: str) -> float:
     """From 0 to about 1: how near the course's teaching comes to the text, in meaning and in words."""
-    hits = course.search(text, 5, TEACHING)
+    hits = course.closest(text, 5, TEACHING)
     rarity = {term: course.keywords.rarity(term) for term in terms(text)}
     if not hits or not rarity:
         return 0.0
@@ -69,7 +69,7 @@ def is_pasted_problem(course: Course, text: str) -> bool:
     assigned = course.words(matching(category="assignment"))
     if sum(len(assigned.find_phrase(*pair)) > 0 for pair in pairwise(words)) < enough * SURELY_FOUND:
         return False
-    hits = course.search(text, 3, matching(category="assignment"))
+    hits = course.closest(text, 3, matching(category="assignment"))
     set_pairs = {pair for hit in hits for pair in pairwise(tokens(hit.chunk.text))}
     # A sheet may be headed with its lecture's title, and asking about that is no pasting.
     titles = (title for title in map(tokens, course.lectures.values()) if len(title) > enough)

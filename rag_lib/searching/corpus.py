@@ -54,7 +54,7 @@ class Corpus:
         self._first_chunk = dict(zip(chunks, bounds, strict=False))
         self._end_chunk = dict(zip(chunks, bounds[1:], strict=True))
         self._stored_codes = lru_cache(maxsize=512)(stored_codes)
-        self._stored = vectors.count()
+        self._vectors, self._stored = vectors, vectors.count()
         self._nearest = lru_cache(maxsize=128)(partial(_nearest, vectors, self._first_chunk))
 
     def line(self, number: int) -> tuple[Chunk, Line]:
@@ -77,6 +77,10 @@ class Corpus:
             first, last = (width * (self._first_code[n] - origin) for n in (chunk, chunk + 1))
             rows.append(self._stored_codes(edition)[first:last])
         return np.frombuffer(b"".join(rows), np.uint8).reshape(-1, width)
+
+    def vectors(self, chunks: list[int]) -> list[Vectors]:
+        editions = ((self._editions[self.owner[n]], n) for n in chunks)
+        return self._vectors.of([(edition, n - self._first_chunk[edition]) for edition, n in editions])
 
     def similarities(self, vector: Vectors, allowed: Mask, depth: int) -> Scores:
         """Cosines for the `depth` nearest chunks of the allowed units. The rest get the least one."""

@@ -9,7 +9,7 @@ from langchain_core.structured_query import FilterDirective
 
 from rag_lib.documents import Hit
 from rag_lib.embeddings import Embedder
-from rag_lib.ranking import Ranker
+from rag_lib.ranking import Ranking
 from rag_lib.searching.corpus import Corpus
 from rag_lib.searching.filters import from_json, holds, to_json
 from rag_lib.searching.keywords import Mask
@@ -35,7 +35,7 @@ class Index:
     def passing(self, where: FilterDirective | None) -> Mask:
         return self._passing(json.dumps(to_json(where)))
 
-    def ranked(self, ranker: Ranker, embedder: Embedder, query: str, allowed: Mask, k: int) -> list[Hit]:
+    def ranked(self, ranker: Ranking, embedder: Embedder, query: str, allowed: Mask, k: int) -> list[Hit]:
         return list(self._ranked(self.corpus, ranker, embedder, query, allowed.tobytes(), k))
 
     @property
@@ -62,6 +62,6 @@ def _passing(fields: list[dict[str, object]], stored_filter: str) -> Mask:
 
 
 def _ranked(
-    corpus: Corpus, ranker: Ranker, embedder: Embedder, query: str, allowed: bytes, k: int
+    corpus: Corpus, ranker: Ranking, embedder: Embedder, query: str, allowed: bytes, k: int
 ) -> list[Hit]:
     return ranker.rank(corpus, embedder, query, np.frombuffer(allowed, dtype=bool), k)

@@ -47,6 +47,15 @@ class ChunkVectors:
         with self._guard():
             return self._collection.count()
 
+    def of(self, chunks: list[tuple[str, int]]) -> list[Vectors]:
+        """Those of the chunks at these editions and positions."""
+        ids, found = [f"{edition}:{n}" for edition, n in chunks], {}
+        for start in range(0, len(ids), _BATCH):
+            with self._guard():
+                batch = self._collection.get(ids[start : start + _BATCH], include=["embeddings"])
+            found.update(zip(batch["ids"], batch["embeddings"], strict=True))
+        return [found[each] for each in ids]
+
     def nearest(self, vector: Vectors, n: int, editions: list[str] | None) -> list[tuple[str, int, float]]:
         """The edition, position and cosine of the nearest chunks, among those editions if any are given."""
         where = None if editions is None else {"edition": {"$in": editions}}

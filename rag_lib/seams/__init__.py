@@ -1,0 +1,1 @@
+"""Adapters by which any LangChain retriever, reranker, splitter or embedding model serves the tutor."""
