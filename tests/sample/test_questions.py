@@ -6,6 +6,8 @@ from functools import cache
 import pymupdf
 import pytest
 
+from eval.answers import holds
+from eval.questions import read_questions
 from tests.sample.printed import DATA
 
 
@@ -56,3 +58,11 @@ def test_foreign_questions_have_a_kind_and_no_gold():
     rows = questions("foreign")
     assert {row["kind"] for row in rows} == {"everyday", "other_subject"}
     assert all(row["gold"] == [] for row in rows)
+
+
+def test_the_gold_pages_hold_every_key(sample_library):
+    course = sample_library.course()
+    for question in read_questions("data/questions/sample.jsonl"):
+        blocks = [b for at in question.gold for b in course.blocks(at.path) if at.contains(at.path, b.page)]
+        text = " ".join(block.text for block in blocks)
+        assert holds(question, text, len(text)), question.id
