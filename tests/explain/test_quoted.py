@@ -79,8 +79,9 @@ def test_every_quote_is_on_its_page(sample_library):
     citations = [each for question in questions for each in ask(sample_library, question.question).citations]
     assert len(citations) > len(questions) / 2
     for citation in citations:
-        with pymupdf.open(SAMPLE_COURSE / citation.path) as pdf:
-            assert letters(citation.quote) in letters(pdf[citation.page - 1].get_text())
+        file = SAMPLE_COURSE / citation.path
+        page = pymupdf.open(file)[citation.page - 1].get_text() if citation.page else file.read_text("utf-8")
+        assert letters(citation.quote) in letters(page)
 
 
 SPOKEN = """# Lecture 4: Minerals
