@@ -130,6 +130,7 @@ class Task(BaseModel):
     """A specialist's input. A subgraph's private state extends it."""
 
     intent: Intent
+    message: str = Field(default="", description="As typed, for a model to read. Empty for a control.")
     also: list[Intent] = Field(default=[], description="More for the booking desk, from the same message.")
     pressed: bool = Field(
         default=False, description="It came from a control, which is easily hit by mistake."

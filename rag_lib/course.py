@@ -29,6 +29,7 @@ class Course:
         """`withheld` has the ids of the documents that this reader may not see."""
         self.name, self.version = index.version.name, index.version.version
         self.title = index.version.manifest.title or self.name
+        self.model_marks = index.version.manifest.model_marks
         self.embedder, self.ranker = embedder, ranker
         self._index, self._withheld = index, withheld
         self._open = np.array([unit.id not in withheld for unit in index.units], dtype=bool)

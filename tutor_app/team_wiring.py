@@ -96,6 +96,16 @@ def _remote_tools(home: Parts) -> Callable[[Caller], Any] | None:
 
 
 def build_specialist(route: Route, home: Parts, desk: Desk) -> Specialist:
+    specialist = _alone(route, home, desk)
+    if not (home.model and route in ("explain", "exercise", "mark")):
+        return specialist
+    from agents_lib.practice.coaching.graph import build_coach
+    from agents_lib.practice.problems.turn import Practice
+
+    return build_coach(Practice(home.library, home.model, home.progress), specialist)
+
+
+def _alone(route: Route, home: Parts, desk: Desk) -> Specialist:
     library, model = home.library, home.model
     match route:
         case "explain":

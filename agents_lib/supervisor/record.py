@@ -90,6 +90,7 @@ class Record(BaseModel):
     def task(self, job: Job) -> Task:
         return Task(
             intent=job.intent,
+            message="" if self.turn.intent else self.turn.message,
             also=job.also,
             pressed=self.turn.intent is not None,
             focus=self.focus,

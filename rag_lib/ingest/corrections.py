@@ -52,6 +52,7 @@ class Corrections(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     title: str | None = None
+    model_marks: bool = False
     files: list[Correction] = []
     outline: dict[str, list[int]] = {}
 

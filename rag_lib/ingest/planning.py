@@ -54,7 +54,7 @@ def plan(
         return entry.order is None, package, entry.order or 0, entry.path
 
     entries = [entry(file, standing) for standing in standings for file in standing.lineage.files]
-    return Manifest(corrections.title or "", sorted(entries, key=place), outline)
+    return Manifest(corrections.title or "", sorted(entries, key=place), outline, corrections.model_marks)
 
 
 def _twins(standing: Standing) -> tuple[str, ...]:

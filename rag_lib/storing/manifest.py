@@ -95,6 +95,7 @@ class Manifest:
     title: str = ""
     entries: list[Entry] = field(default_factory=list)
     outline: list[OutlineEntry] = field(default_factory=list)
+    model_marks: bool = False  # The instructor lets a model's verdict on prose count.
 
     @property
     def indexed(self) -> list[Entry]:

@@ -4,7 +4,8 @@ from agents_lib.practice.exams.exam import Exam
 from agents_lib.practice.exams.examination import Examination, Update, bracketed, reported, under_way
 from agents_lib.practice.exams.going_over import invitation
 from agents_lib.practice.exams.report import result_of
-from agents_lib.practice.problems.judging import attempt, comment, judge
+from agents_lib.practice.problems.advising import advise
+from agents_lib.practice.problems.judging import attempt, judge
 from agents_lib.practice.problems.presenting import show_solution
 from agents_lib.practice.problems.turn import Practice, Turn
 from agents_lib.state import Task
@@ -95,16 +96,17 @@ def _conclude(turn: Turn, exam: Exam) -> Update:
     while exam.to_compare:
         place, part = exam.to_compare[0]
         question = exam.questions[place]
-        problem, solution = (
-            turn.catalogue.problem(question.item),
-            turn.catalogue.scheme(question.item).solutions.get(part),
-        )
-        if problem and solution:
+        problem, scheme = turn.catalogue.problem(question.item), turn.catalogue.scheme(question.item)
+        if problem and (solution := scheme.solutions.get(part)):
             answer = question.answers.get(part) or "; ".join(question.answers.values())
             turn.say(f"**Question {place + 1}{bracketed(part)}.** You wrote: {escape(answer)}")
             show_solution(turn, solution)
-            turn.say(comment(turn, problem, solution, answer))
-            return reported(turn, exam, Examination(solutions=[solution], result=result_of(exam)))
+            advice = advise(turn, problem, scheme, part, answer)
+            turn.say(advice.markdown if advice else "")
+            if not advice or advice.score is None:
+                return reported(turn, exam, Examination(solutions=[solution], result=result_of(exam)))
+            question.scores[part] = advice.score
+            _record(turn, exam)
         exam.to_compare.pop(0)
     result = result_of(exam)
     turn.say(result.markdown(), invitation(exam))

@@ -11,7 +11,7 @@ from agents_lib.practice.problems import picking
 from agents_lib.practice.problems.bank import Written
 from agents_lib.practice.problems.exercises import Exercises, Update, reported
 from agents_lib.practice.problems.flashcards.dealing import deal, move_card
-from agents_lib.practice.problems.hints import hints_for, nudge, readings
+from agents_lib.practice.problems.hints import hints_for, readings
 from agents_lib.practice.problems.presenting import (
     GONE,
     no_solution,
@@ -260,7 +260,6 @@ def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
     turn.citations += filter(None, [step.reading])
     turn.say(
         f"**Hint {item.hints} of {len(steps)}{f', on part ({item.part})' * bool(item.part)}.** {step.text}",
-        nudge(turn, problem, step),
     )
     return item.hints
 

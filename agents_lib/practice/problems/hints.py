@@ -1,15 +1,12 @@
 """Hints in steps: the instructor's own, then the lectures' idea and example. None is read off a solution."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from agents_lib.model import ModelError
 from agents_lib.practice.problems.catalogue import Catalogue
 from agents_lib.practice.problems.definitions import Definition
 from agents_lib.practice.problems.placing import prose
 from agents_lib.practice.problems.problem import Problem, Scheme
-from agents_lib.practice.problems.turn import Turn
 from agents_lib.sources import citations_of, quotation, reference
 from agents_lib.state import Citation
 from core_lib.markup import escape
@@ -19,7 +16,6 @@ from rag_lib.scope import EVIDENCE
 from rag_lib.searching.filters import matching
 from rag_lib.searching.keywords import terms
 
-NUDGE_WORDS = 45
 ROOM = 1700  # Characters, for all of a problem's passages.
 MOST_PASSAGES = 3
 _IN_ANY_PROBLEM = frozenset(
@@ -74,22 +70,6 @@ def readings(catalogue: Catalogue, problem: Problem, part: str = "") -> Iterator
             else "This bears on it"
         )
         yield Hint(f"{lead_in}:\n\n{quotation(passage)}", citations_of(passage)[0])
-
-
-def nudge(turn: Turn, problem: Problem, hint: Hint) -> str:
-    """A model's question that ties the reading to the problem. It is dropped if it works anything out."""
-    if not (turn.model and hint.reading):
-        return ""
-    try:
-        asked = turn.model.write("hint", problem=problem.wording[:1500], passage=hint.reading.quote).strip()
-    except ModelError:
-        turn.model_failed = True
-        return ""
-    given = set(re.findall(r"\d+", f"{problem.wording} {hint.reading.quote}"))
-    one_question = re.fullmatch(r"[^.?!=<>]+\?", asked) and len(asked.split()) <= NUDGE_WORDS
-    return (
-        f"Ask yourself: {escape(asked)}" if one_question and set(re.findall(r"\d+", asked)) <= given else ""
-    )
 
 
 def _definition_for(catalogue: Catalogue, text: str, lecture: int | None) -> Definition | None:

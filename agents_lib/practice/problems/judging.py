@@ -1,23 +1,11 @@
 """One answer against one problem's scheme. The marker and the examiner both judge by this."""
 
-from pydantic import BaseModel
-
-from agents_lib.model import ModelError
 from agents_lib.practice.marking import Mark, mark
 from agents_lib.practice.marking.verdict import unsure
-from agents_lib.practice.problems.problem import Problem, Scheme, Solution
+from agents_lib.practice.problems.problem import Problem, Scheme
 from agents_lib.practice.problems.turn import Turn
 from agents_lib.practice.progress import Attempt
 from agents_lib.understanding.intents import Given
-from core_lib.markup import escape
-
-PROMPT_CHARACTERS = 1500
-
-
-class Comparison(BaseModel):
-    """How a student's answer differs from the solution."""
-
-    difference: str
 
 
 def labelled(given: Given, problem: Problem | None, scheme: Scheme) -> tuple[str, str]:
@@ -64,23 +52,4 @@ def attempt(
         hints=hints,
         self_marked=self_marked,
         at=turn.progress.clock(),
-    )
-
-
-def comment(turn: Turn, problem: Problem, solution: Solution, answer: str) -> str:
-    """A model's help with comparing an answer to a solution already on show. It decides no mark."""
-    if not turn.model:
-        return ""
-    texts = {"problem": problem.wording, "solution": solution.text, "answer": answer}
-    try:
-        reply = turn.model.decide(
-            "compare_answer", Comparison, **{name: text[:PROMPT_CHARACTERS] for name, text in texts.items()}
-        )
-    except ModelError:
-        turn.model_failed = True
-        return ""
-    return (
-        f"*A language model's comparison, which may be wrong:* {escape(reply.difference)}"
-        if reply.difference.strip()
-        else ""
     )

@@ -12,9 +12,10 @@ from agents_lib.model import Model
 from agents_lib.practice.marking import Verdict
 from agents_lib.practice.marking.working import check_working
 from agents_lib.practice.problems import picking
+from agents_lib.practice.problems.advising import Advice, advise
 from agents_lib.practice.problems.checking import account_of
 from agents_lib.practice.problems.hints import readings
-from agents_lib.practice.problems.judging import attempt, by_line, comment, judge, labelled
+from agents_lib.practice.problems.judging import attempt, by_line, judge, labelled
 from agents_lib.practice.problems.presenting import (
     GONE,
     Card,
@@ -184,9 +185,12 @@ def _mark_part(
         Marked(problem=problem.id, part=part, answer=answer, verdict=result.verdict, why=result.why)
     )
     item.attempted = sorted({*item.attempted, part})
-    if result.verdict == "unsure" and (part not in scheme.keys or problem.origin == "generated"):
+    advised = advise(turn, problem, scheme, part, answer) if result.verdict == "unsure" else None
+    if advised and advised.score is not None:
+        return [_take_models_mark(turn, sitting, problem, scheme, part, advised, marks)]
+    if result.verdict == "unsure" and (advised or part not in scheme.keys or problem.origin == "generated"):
         if solution := scheme.solutions.get(part):
-            _let_compare(turn, problem, solution, answer, marks)
+            _let_compare(turn, solution, advised, marks)
             sitting.comparing = part
         else:
             _leave_unmarked(turn, problem, scheme, where, hinted=item.hints > 0)
@@ -218,12 +222,26 @@ def _check_its_working(turn: Turn, marked: Marked) -> None:
         turn.say(*account_of(checked))
 
 
-def _let_compare(turn: Turn, problem: Problem, solution: Solution, answer: str, marks: Marks) -> None:
+def _take_models_mark(
+    turn: Turn, sitting: Sitting, problem: Problem, scheme: Scheme, part: str, advice: Advice, marks: Marks
+) -> Attempt:
+    assert advice.score is not None
+    made = attempt(turn, _occasion(sitting, part), problem, advice.score, sitting.item.hints)
+    marks.marked[-1].verdict = "correct" if advice.score == 1 else "incorrect"
+    marks.marked[-1].why = "A language model compared it with the solution."
+    turn.say(advice.markdown)
+    show_solution(turn, scheme.solutions[part])
+    marks.solutions.append(scheme.solutions[part])
+    sitting.settle(part, scheme.labels)
+    return made
+
+
+def _let_compare(turn: Turn, solution: Solution, advice: Advice | None, marks: Marks) -> None:
     turn.say(
         "**I am unsure**, as I have no key for this that I can rely on. Compare yours with the solution."
     )
     show_solution(turn, solution)
-    turn.say(comment(turn, problem, solution, answer))
+    turn.say(advice.markdown if advice else "")
     marks.solutions.append(solution)
 
 

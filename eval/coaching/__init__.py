@@ -1,0 +1,1 @@
+"""What a model adds to practice, measured: `python -m eval.coaching --help`."""
