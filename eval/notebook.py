@@ -3,11 +3,22 @@
 import pandas as pd
 import scrapbook
 
-from eval.figures import draw_graph, graph_shape, use_style
+from eval.figures import use_style
+from eval.graph_drawing import draw_graph
 from eval.homes import ROOT, open_home
 from eval.langsmith_export import obey_setting
+from eval.subgraphs import graph_shape, nodes_of, side_by_side, tutor_with
 
-__all__ = ["ROOT", "draw_graph", "graph_shape", "open_home", "record"]
+__all__ = [
+    "ROOT",
+    "draw_graph",
+    "graph_shape",
+    "nodes_of",
+    "open_home",
+    "record",
+    "side_by_side",
+    "tutor_with",
+]
 
 obey_setting()
 use_style()
