@@ -28,12 +28,14 @@ def citations_of(excerpt: Excerpt) -> list[Citation]:
     return [Citation(path=document.path, title=document.title, **spot._asdict()) for spot in excerpt.spots]
 
 
-def quotation(excerpt: Excerpt, *, file_named: bool = False) -> str:
+def quotation(excerpt: Excerpt, *, file_named: bool = False, number: int | None = None) -> str:
+    """With a `number`, for marks to point at, its source stands above it."""
     first, *_, last = 2 * citations_of(excerpt)
     source = _within_file(first, last.page) if file_named else reference(first, last.page)
     source += " (see the page for the formula)" * (PLACEHOLDER in excerpt.markdown)
-    lines = excerpt.markdown.split("\n") + (["", f"— {source}"] if source else [])
-    return "\n".join(f"> {line}".rstrip() for line in lines)
+    lines = excerpt.markdown.split("\n") + (["", f"— {source}"] if source and not number else [])
+    above = f"**[{number}]** {source}\n\n" if number else ""
+    return above + "\n".join(f"> {line}".rstrip() for line in lines)
 
 
 def _within_file(citation: Citation, last_page: int | None) -> str:

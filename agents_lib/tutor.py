@@ -256,7 +256,9 @@ def _is_paused(saved: CheckpointTuple | None) -> bool:
 
 def _events(nested: bool, mode: str, data: dict[str, Any]) -> Iterator[Event]:
     if mode == "custom":
-        yield from (Piece(kind=kind, text=data[kind]) for kind in ("thinking", "text") if kind in data)
+        yield from (
+            Piece(kind=kind, text=data[kind]) for kind in ("thinking", "text", "redraft") if kind in data
+        )
     elif mode == "updates" and not nested:
         yield from (NodeDone(node=node) for node in data if not node.startswith("__"))
 

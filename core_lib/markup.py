@@ -22,7 +22,10 @@ def escape(text: str) -> str:
     text = " ".join(text.split())
     parts, position = [], 0
     for maths in MATHS.finditer(text):
-        parts += [_escape_prose(text[position : maths.start()]), f"${_inert(maths)}$"]
+        parts += [
+            _escape_prose(text[position : maths.start()]),
+            f"${inert(maths[maths.lastgroup or 0].strip())}$",
+        ]
         position = maths.end()
     return "".join([*parts, _escape_prose(text[position:])])
 
@@ -37,7 +40,6 @@ def _escape_prose(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
 
 
-def _inert(maths: re.Match[str]) -> str:
+def inert(tex: str) -> str:
     """Spaces mean nothing to TeX, and keep a renderer without maths from seeing a tag or a link."""
-    tex = maths[maths.lastgroup or 0].strip()
     return re.sub(r"<(?=\S)|\](?=\()", r"\g<0> ", tex)

@@ -1,122 +1,132 @@
-"""General words, sorted by what they can do to a claim. A subject's own terms are in none of these lists.
+"""A sentence as the words that carry its meaning. The lists are of general English, and of no subject."""
 
-Lists are English. In another language every word counts as a term, so only close wording is supported.
-"""
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
+from agents_lib.explainer.prose import VERBATIM, sentences
 from rag_lib.searching.keywords import STOPWORDS, stem
+from rag_lib.searching.ordinary_words import commonness
+from rag_lib.text.symbols import spelt_out
 
-
-def _stems(words: str) -> frozenset[str]:
-    return frozenset(map(stem, words.split()))
-
-
-def _by_first(groups: list[str]) -> dict[str, str]:
-    return {stem(word): stem(group.split()[0]) for group in groups for word in group.split()}
-
-
-# Each line is one scale. Words between two bars say the same, and another part of the line says otherwise.
-_SCALES = """
-increase rise rose risen raise grow grew grown up higher greater larger bigger more above exceed boost strengthen \
-stronger climb high large big strong amplify выше больше растёт увеличивает \
-| decrease fall fell fallen drop reduce lower down smaller less fewer below shrink decline diminish weaken weaker \
-decay low small little weak attenuate ниже меньше падает уменьшает
-maximum highest largest greatest biggest strongest | minimum lowest smallest least weakest
-fast faster quick quicker quickly rapid rapidly | slow slower slowly gradual gradually
-long longer lengthen | short shorter shorten brief
-wide wider widen broad broader broaden stretch expand | narrow narrower compress squeeze squash
-before earlier early prior precede до | after later late afterwards после
+# Words on one side of a bar say the same.
+_OPPOSED = """
+increase rise rose raise grow higher greater larger bigger more above exceed high large big amplify \
+| decrease fall fell drop reduce lower smaller lesser less fewer below shrink decay low small attenuate
+maximum highest largest greatest maximize maximise | minimum lowest smallest least minimize minimise
+fast faster quick quicker quickly rapidly | slow slower slowly
+long longer | short shorter
+wide wider widen broad broader stretch expand | narrow narrower compress
+strong stronger strongly | weak weaker weakly
+before earlier | after later
 first | last
 past | future
-inside within внутри | outside beyond снаружи
-left leftward | right rightward
+inside | outside
+left | right
 positive | negative
-same identical alike unchanged | different differ distinct unlike | opposite
+same identical | different differ distinct
 true | false
-add plus sum | subtract minus | multiply multiplication product | divide division ratio quotient
-double twice | half halve | triple
-forward forwards | backward backwards
-allow let permit enable pass | prevent block stop reject forbid
-keep preserve retain maintain conserve | lose lost remove eliminate destroy discard
-absorb | release emit
-attract | repel
-better best improve | worse worst worsen
-easy easier | hard harder difficult
-start begin began begun | end finish
-always всегда | usually typically generally normally often tend обычно часто | sometimes occasionally | rarely seldom
-all every each any все | most | some several | few
-atleast | atmost
-necessary | sufficient enough
-only solely alone только
+add | subtract
+multiply | divide
+double twice | half halve
+better best | worse worst
+always all every | sometimes some
+necessary | sufficient
+continuous | discrete
+input | output
+< | >
 """
-_PARTS = [[part.strip() for part in line.split("|")] for line in _SCALES.strip().splitlines()]
-SCALE_OF = {stem(part.split()[0]): number for number, parts in enumerate(_PARTS) for part in parts}
+_SIDES = [
+    [[stem(word) for word in side.split()] for side in line.split("|")]
+    for line in _OPPOSED.strip().split("\n")
+]
+SAME_AS = {word: side[0] for pair in _SIDES for side in pair for word in side}
+OPPOSITES = {one[0]: other[0] for pair in _SIDES for one, other in (pair, pair[::-1])}
 
-_PLAIN_SYNONYMS = """
-be is are was were been being
-if when whenever provided unless once если когда
-because since due потому
-cause lead produce create generate yield give gave given trigger
-need require must
-become became turn convert
-depend rely
-determine decide govern dictate
-show shown reveal indicate demonstrate tell
-find found obtain get compute calculate
-change vary alter modify
-contain include consist comprise hold
-happen occur arise
-about approximately roughly around nearly almost
-can may might could
-"""
-_SYNONYMS = """
-move shift slide
-rebuild reconstruct recover restore
-exchange swap interchange
-buy purchase bought
-build built construct
-write written express represent
-study studied examine
-"""
-SAME_AS = _by_first(
-    [*(part for parts in _PARTS for part in parts), *filter(None, (_PLAIN_SYNONYMS + _SYNONYMS).splitlines())]
+_COUNTING = "zero one two three four five six seven eight nine ten"
+NUMBERS = {word: str(value) for value, word in enumerate(_COUNTING.split()) if word != "one"} | {
+    "second": "2",
+    "third": "3",
+}
+NEGATORS = frozenset(
+    [
+        "not",
+        "no",
+        "never",
+        "none",
+        "nor",
+        "neither",
+        "cannot",
+        "without",
+        "nobody",
+        "nothing",
+        "не",
+        "нет",
+        "без",
+    ]
 )
 
-_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
-NUMBERS = {word: str(value) for value, word in enumerate(_COUNTING.split())}
-NUMBERS |= {"twenty": "20", "hundred": "100", "thousand": "1000", "second": "2", "third": "3", "fourth": "4"}
-
-_NEGATING = """
-not no never none nor neither cannot without unless nothing nobody hardly absent lack lacks fail fails не нет без ни
+# What a tutor wraps a fact in.
+_FRAME = """
+yes actually also basically essentially exactly precisely really simply specifically indeed therefore thus hence
+however whereas instead rather contrast mean meant call known refer define definition describe say state word
+idea fact thing way kind case example instance reason key main given make take use happen occur involve
+passage course mention according one would could may might must need require whether
 """
-NEGATORS = frozenset(_NEGATING.split())
-LIMITS = _stems("usually sometimes rarely most some few atleast atmost")
-HEDGES = LIMITS | {"can"}
-PLAIN_VERBS = frozenset(stem(line.split()[0]) for line in _PLAIN_SYNONYMS.strip().splitlines())
-COPULA = "be"
-UNIVERSAL = stem("all")
-# Small words that say which part of a sentence is which.
-LINKS = _stems("be can if because than to into from per")
-
-# What a tutor wraps a fact in. Adding one of these adds no fact.
-PLAIN = (
-    frozenset(map(stem, STOPWORDS))
-    | PLAIN_VERBS
-    | _stems(
-        """
-        regardless assume assuming possible
-        actually also basically directly essentially exactly precisely just merely really simply purely still even
-        thus therefore hence consequently however whereas although though instead rather contrast conversely
-        meanwhile already together overall entire entirely whole completely fully specifically particular well
-        mean meant call name term known know refer define definition describe say said state explain note notice
-        word idea fact thing something everything anything way kind sort case example instance reason result
-        amount number quantity value place matter sense key main basic simple general given corresponding respective
-        make made take took taken use put go goes went come came look see seen think consider treat regard view
-        apply act work help serve play role follow appear seem lie sit stay remain leave carry bring involve
-        equal equivalent correspond belong exist present possess provide offer ensure guarantee manage achieve
-        form reach run send feed receive respond arrive perform proceed handle deal figure check want able
-        another own itself themselves someone people person one ones original new resulting various across
-        throughout along toward towards via upon among whose whatever everywhere else elsewhere like back
-        это является называется называют значит означает также именно
-        """
-    )
+FRAME = frozenset(map(stem, _FRAME.split()))
+_OPENS_CLAUSE = {*",;:", "but", "because", "since", "while", "whereas", "which", "so", "if", "when", "and"}
+_SIGNS = {r"\\leq?\b|≤": "<", r"\\geq?\b|≥": ">", r"n['’]t\b": " not", r"\\infty|∞": " infinite ", "−": "-"}
+_TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|[,;:<>]")
+_NEGATIVE_PREFIX = re.compile(
+    r"^(un|non|in(?=finit|depend|dist|elast|valid|correct|stab|act|compl))(?=\w{4})"
 )
+COMMON = 3.5  # On the Zipf scale.
+
+
+class Word(NamedTuple):
+    """Words with one `key` mean the same. One that `is_exact`, such as a number, has no paraphrase."""
+
+    key: str
+    weight: float
+    is_negated: bool
+    is_exact: bool
+
+
+@lru_cache(maxsize=4096)
+def words(text: str) -> tuple[Word, ...]:
+    found, negated = [], False
+    for token in _TOKEN.findall(_plain(text)):
+        base = _NEGATIVE_PREFIX.sub("", token)
+        base = base if commonness(base) >= COMMON else token
+        key = NUMBERS.get(token) or SAME_AS.get(stem(base), stem(base))
+        if token in NEGATORS or token in _OPENS_CLAUSE:
+            negated = token in NEGATORS
+        elif key in OPPOSITES or not (token in STOPWORDS or key in FRAME):
+            weight = min(3, max(1, 6.5 - commonness(token)))
+            found.append(Word(key, weight, negated != (base != token), key in OPPOSITES or key[0].isdigit()))
+    return tuple(found)
+
+
+def keys(these: Iterable[Word]) -> set[str]:
+    return {word.key for word in these}
+
+
+@lru_cache(maxsize=256)
+def statements(passage: str) -> tuple[str, ...]:
+    return tuple(re.sub(r"^\s*(- |\d+[.)] )|(?<!\\)\*\*", "", each).strip() for each in sentences(passage))
+
+
+def formulas(text: str) -> list[str]:
+    return [found[found.lastgroup or 0] for found in VERBATIM.finditer(text)]
+
+
+def spelling(text: str) -> str:
+    """What a formula has in common in TeX and in print."""
+    return re.sub(r"[^\w=<>+-]|_", "", _plain(text))
+
+
+def _plain(text: str) -> str:
+    for sign, plainer in _SIGNS.items():
+        text = re.sub(sign, plainer, text)
+    return spelt_out(text).casefold()

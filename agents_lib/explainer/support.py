@@ -1,80 +1,101 @@
-"""Whether a passage supports a model's sentence. In doubt it does not: a wrong citation costs more.
+"""Whether a passage supports a model's sentence, contradicts it, or does not speak of it.
 
-The sentence is set beside the closest run of a passage's sentences. It may reorder them, shorten them and
-use everyday synonyms, but show none of the `CHANGES`.
+The sentence is aligned, word by word, with the passages' closest. No model is asked. In doubt it is the
+model's own, which is left standing without a mark.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import combinations, product
+from typing import Literal
 
-from pydantic import BaseModel
-from rapidfuzz import fuzz
+from agents_lib.explainer.lexicon import OPPOSITES, Word, formulas, keys, spelling, statements, words
 
-from agents_lib.explainer.changes import CHANGES
-from agents_lib.explainer.claims import units
-from agents_lib.explainer.comparison import Comparison, keys
-from agents_lib.state import Citation
-from rag_lib.text.sentences import sentence_spans
-from rag_lib.text.words import letters
+RUN = 3  # Sentences of a passage that may support one of the model's together.
+FEWEST_WORDS = 3
+SUPPORTED, RESTATED = 0.8, 0.85  # Shares of a sentence's words, each weighed by its rarity.
+LONGEST_SWAP = 2  # Words. A longer difference is one statement left out and another put in.
 
-RUN_SENTENCES = 3
-FEWEST_SHARED = 2
-RESTATES = 0.5  # The share of a sentence's words that makes it an attempt to say what the source says.
-MOST_UNITS = 80
-
-
-class Evidence(BaseModel):
-    """A passage as a model reads it. Its citation quotes all of it."""
-
-    text: str
-    citation: Citation
+Words = Sequence[Word]
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`source` and its `citation` are what the sentence restates, rightly or not, if it restates anything."""
+    """`source` is the closest sentence of the passage at the place `passage`."""
 
-    objection: str = ""
+    standing: Literal["supported", "contradicted", "own"]
+    passage: int = 0
     source: str = ""
-    citation: Citation | None = None
-
-    @property
-    def is_supported(self) -> bool:
-        return not self.objection
 
 
-def check(sentence: str, evidence: Sequence[Evidence]) -> Verdict:
-    if len(units(sentence)) > MOST_UNITS:
-        return Verdict(objection="it is too long to check")
-    options = [
-        (Comparison.of(sentence, run, excerpt.text), run, excerpt)
-        for excerpt in evidence
-        for run in _runs(excerpt.text)
-    ]
-    # Only the closest wording is judged. A looser one might lack the very word that was changed.
-    best = max(options, key=lambda option: (len(option[0].shared), -len(option[0].source)), default=None)
-    if best is None or len(best[0].shared) < FEWEST_SHARED:
-        return Verdict(objection="it is not in the passages")
-    comparison, run, excerpt = best
-    changes = (name for name, is_found in CHANGES.items() if is_found(comparison))
-    objection = "" if comparison.claim == comparison.source else next(changes, "")
-    if objection and len(comparison.shared) < RESTATES * len(keys(comparison.claim)):
-        return Verdict(objection)
-    return Verdict(objection, run, _narrowed(excerpt.citation, run))
+def check(sentence: str, passages: Sequence[str]) -> Verdict:
+    """`passages` are Markdown."""
+    said = words(sentence)
+    options = [(place, at) for place, each in enumerate(passages) for at in range(len(statements(each)))]
+    if len(keys(said)) < FEWEST_WORDS or not options:
+        return Verdict("own")
+
+    def closeness(option: tuple[int, int]) -> tuple[float, float]:
+        found = words(statements(passages[option[0]])[option[1]])
+        return _share(said, keys(found)), _aligned(said, found).ratio()
+
+    place, at = max(options, key=closeness)
+    lines = statements(passages[place])
+    found = words(lines[at])
+    swaps = list(_swaps(said, found))
+    flipped = {one.key for new, old in swaps for one, two in product(new, old) if _exclude(one, two)}
+    turns = len(flipped) + (_is_denied(said, found) != _is_denied(found, said))
+    if swaps or turns:
+        is_all_else_same = all(flipped & keys(new) for new, _ in swaps)
+        restates = _share(said, keys(found) | flipped) >= RESTATED and is_all_else_same
+        # Two turns may make a right inference: a lower price, and so a higher demand.
+        is_one_turn = turns == 1 and not all(any(word.is_negated for word in each) for each in (said, found))
+        return Verdict("contradicted", place, lines[at]) if restates and is_one_turn else Verdict("own")
+    runs = (" ".join(lines[max(0, start) : start + RUN]) for start in range(at - RUN + 1, at + 1))
+    is_supported = (
+        max(_share(said, keys(words(run))) for run in runs) >= SUPPORTED
+        and all(word.key in keys(words(passages[place])) for word in said if word.is_exact)
+        and all(spelling(each) in spelling(passages[place]) for each in formulas(sentence))
+        and not _exchanges_roles(said, found)
+    )
+    return Verdict("supported", place, lines[at]) if is_supported else Verdict("own")
 
 
-def _runs(text: str) -> Iterator[str]:
-    spans = sentence_spans(text)
-    for more in range(RUN_SENTENCES):
-        yield from (text[spans[i][0] : spans[i + more][1]] for i in range(len(spans) - more))
+def _share(said: Words, found: set[str]) -> float:
+    weights = {word.key: word.weight for word in said}
+    return sum(weight for key, weight in weights.items() if key in found) / sum(weights.values())
 
 
-def _narrowed(citation: Citation, run: str) -> Citation:
-    """The page's own text of just these sentences. A passage shows them with their formulas tidied."""
-    quote = citation.quote
-    spans = [
-        (start, end)
-        for start, end in sentence_spans(quote)
-        if fuzz.partial_ratio(letters(quote[start:end]), letters(run)) >= 90
-    ]
-    return citation.model_copy(update={"quote": quote[spans[0][0] : spans[-1][1]]}) if spans else citation
+def _aligned(said: Words, found: Words) -> SequenceMatcher[str]:
+    return SequenceMatcher(None, [word.key for word in said], [word.key for word in found], autojunk=False)
+
+
+def _swaps(said: Words, found: Words) -> Iterator[tuple[Words, Words]]:
+    """Words that stand where the source has others, with those others."""
+    for tag, start, end, first, last in _aligned(said, found).get_opcodes():
+        new, old = said[start:end], found[first:last]
+        is_between = start and end < len(said)
+        if not is_between:  # At either end, only what touches the common words has taken a place.
+            old = old[:LONGEST_SWAP] if start else old[-LONGEST_SWAP:]
+        is_opposed = any(_exclude(*pair) for pair in product(new, old))
+        is_new = keys(old) - keys(said)
+        if tag == "replace" and len(new) <= LONGEST_SWAP and (is_opposed or is_new):
+            yield new, old
+
+
+def _exclude(one: Word, other: Word) -> bool:
+    return OPPOSITES.get(one.key) == other.key or (one.key[0].isdigit() and other.key[0].isdigit())
+
+
+def _is_denied(these: Words, others: Words) -> bool:
+    """Whether one of these is negated, that the others have and do not negate."""
+    affirmed = keys(others) - keys(word for word in others if word.is_negated)
+    return any(word.is_negated and word.key in affirmed for word in these)
+
+
+def _exchanges_roles(said: Words, found: Words) -> bool:
+    """As "B exceeds A" does for "A exceeds B". Two parts may change places, but not around a third."""
+    mine, theirs = ([word.key for word in text] for text in (said, found))
+    order = [theirs.index(key) for key in mine if mine.count(key) == theirs.count(key) == 1]
+    return any(first > second > third for first, second, third in combinations(order[:40], 3))

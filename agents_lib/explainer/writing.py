@@ -1,147 +1,138 @@
-"""The written answer: a model's prose, let out sentence by sentence as each is checked."""
+"""A model's explanation as the student sees it: word by word, with each sentence checked as it ends."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Any, NamedTuple
 
-from agents_lib.explainer.claims import units
-from agents_lib.explainer.prose import tidied, whole_sentences
-from agents_lib.explainer.quoting import Explanation
-from agents_lib.explainer.support import Evidence, check
+from langchain_core.messages import AIMessage, BaseMessage
+
+from agents_lib.explainer.pretences import without_pretences
+from agents_lib.explainer.prose import safe, sentences, settled
+from agents_lib.explainer.support import Verdict, check
 from agents_lib.model import Model, ModelError
-from agents_lib.sources import citations_of, reference
-from agents_lib.state import Citation
-from core_lib.markup import escape
-from rag_lib.text.lines import statements
-from rag_lib.text.sentences import sentence_spans
-from rag_lib.text.words import letters, word_count
+from agents_lib.sources import quotation
+from rag_lib.answers.excerpts import Excerpt
 
-OWN_WORDS_NOTE = "Italics are the model's own words, which the course's passages did not confirm."
-MAX_SENTENCES = 12
-# Bytes track tokens across alphabets better than characters. These leave room for one routing call in 2,000.
-PASSAGE_BYTES, QUESTION_BYTES = 2400, 600
+LABEL = "*The model's explanation. A number marks what that passage says. The rest is the model's own.*"
+CUT_SHORT = "*The model reached its limit of length here.*"
+PASSAGES = "**From the course**"
+CORRECTION = "The course says:"
+MARK = re.compile(r" \[(\d+)\](?!\S)")
+_NOT_PROSE = ('{"', "{\n", "{ ", "```json", "<tool_call", "[TOOL_CALLS")  # As a server may leave a tool call.
+_NO_STATEMENT = re.compile(r"^(#|\||```|\$\$|\\\[)|[:?]\**$")
+_ITEM = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]) +)?")
+
+Emit = Callable[[dict[str, str]], object]
 
 
-@dataclass(frozen=True)
-class Line:
-    """`supported`: the model's sentence, cited. `replaced`: the course's, in place of one that was like it
-    but did not pass. `own`: the model's, on something that the passages do not speak of."""
-
-    text: str
-    standing: Literal["supported", "replaced", "own"]
-    citation: Citation | None = None
-
-    @property
-    def markdown(self) -> str:
-        return {"supported": "{}", "replaced": "“{}”", "own": "*{}*"}[self.standing].format(escape(self.text))
+class Checked(NamedTuple):
+    sentence: str
+    verdict: Verdict
 
 
 class Draft:
-    """Holds everything back until one sentence is supported, so that a wholly unsupported reply is never seen."""
+    """The model wrote from `read`. Under its text stand the `quoted` passages, and any other that is marked."""
 
-    def __init__(self, evidence: Sequence[Evidence], show: Callable[[str], object] = lambda _: None) -> None:
-        self.lines: list[Line] = []
-        self.text = ""
-        self._evidence, self._show = evidence, show
-        self._passages = " ".join(excerpt.text for excerpt in evidence)
-        self._shown = 0
-        self._said: set[str] = set()
-        self._restated: set[str] = set()  # The course's sentences that have been given, in any words.
-        self._quoted: set[str] = set()
-        self._place = ""
+    def __init__(self, read: Sequence[Excerpt], quoted: Sequence[Excerpt] = ()) -> None:
+        self.read, self.excerpts = list(read), list(quoted)
+        self.checked: list[Checked] = []
+        self.reply = AIMessage("")
+        self._passages = [each.markdown for each in read]
+        self._known = "\n".join(self._passages)
+        self._above = self._line = self._unchecked = ""  # Only the first has been made safe.
 
     @property
-    def citations(self) -> list[Citation]:
-        """None until the model has a sentence of its own supported."""
-        if not any(line.standing == "supported" for line in self.lines):
-            return []
-        cited = [line.citation for line in self.lines if line.citation]
-        return [citation for index, citation in enumerate(cited) if citation not in cited[:index]]
-
-    def add(self, sentence: str) -> None:
-        sentence = tidied(sentence, self._passages)
-        if not word_count(sentence) or letters(sentence) in self._said or len(self.lines) == MAX_SENTENCES:
-            return
-        verdict = check(sentence, self._evidence)
-        self._said.add(letters(sentence))
-        if verdict.citation is None and self.lines:
-            self._write(Line(sentence, "own"))
-        elif verdict.citation is None:
-            # The first sentence is taken for the answer, so it is never left unconfirmed.
-            if not all(unit.is_plain for unit in units(sentence)):
-                lead = self._evidence[0]
-                self._quote(lead.text[: statements(lead.text)[0][1]], lead.citation)
-        elif not verdict.is_supported:
-            if not _sentences_of(verdict.source) <= self._restated:
-                self._quote(verdict.source, verdict.citation)
-        elif not _sentences_of(verdict.source) <= self._quoted:
-            self._restated |= _sentences_of(verdict.source)
-            self._write(Line(sentence, "supported", verdict.citation))
-
-    def finish(self, read_on: str) -> None:
-        note = OWN_WORDS_NOTE * any(line.standing == "own" for line in self.lines)
-        self._append("\n\n".join([self._signature, *filter(None, [note, read_on])]))
-
-    def _quote(self, source: str, citation: Citation) -> None:
-        self._quoted |= _sentences_of(source)
-        self._restated |= self._quoted
-        self._write(Line(source, "replaced", citation))
-
-    def _write(self, line: Line) -> None:
-        """Sentences from one page make a paragraph, which ends by naming it."""
-        place = reference(line.citation) if line.citation else ""
-        gap = "" if not self.lines else " " if place == self._place else f"{self._signature}\n\n"
-        self.lines.append(line)
-        self._place = place
-        self._append(gap + line.markdown)
+    def prose(self) -> str:
+        return (self._above + safe(self._line + self._tidied(settled(self._waiting)))).strip()
 
     @property
-    def _signature(self) -> str:
-        return self._place and f" — {self._place}"
+    def _waiting(self) -> str:
+        is_prose = self._above or self._line or not self._unchecked.lstrip().startswith(_NOT_PROSE)
+        return self._unchecked if is_prose else ""
 
-    def _append(self, text: str) -> None:
-        self.text += text
-        if self.citations and len(self.text) > self._shown:
-            self._show(self.text[self._shown :])
-            self._shown = len(self.text)
+    @property
+    def markdown(self) -> str:
+        passages = [quotation(each, number=number) for number, each in enumerate(self.excerpts, 1)]
+        note = CUT_SHORT * _is_cut_short(self.reply)
+        return "\n\n".join(filter(None, [LABEL, self.prose, note, PASSAGES * bool(passages), *passages]))
+
+    def add(self, piece: str) -> None:
+        self._unchecked += piece
+        self._take(sentences(settled(self._waiting))[:-1])
+
+    def finish(self, reply: AIMessage) -> None:
+        self.reply, rest = reply, sentences(self._waiting)
+        self._take(rest[:-1] if _is_cut_short(reply) else rest)
+        self._unchecked = ""
+
+    def _take(self, whole: list[str]) -> None:
+        for each in whole:
+            self._unchecked = self._unchecked.removeprefix(each)
+            if each.lstrip(" \t").startswith("\n"):
+                self._above, self._line = self._above + safe(self._line), ""
+            self._line += self._marked(self._tidied(each))
+
+    def _tidied(self, text: str) -> str:
+        start = _opening(text)
+        sentence = without_pretences(text[len(start) :], self._known)
+        return start + sentence if sentence else ""
+
+    def _marked(self, text: str) -> str:
+        start = _opening(text)
+        if not (sentence := text[len(start) :]) or _NO_STATEMENT.search(sentence):
+            return text
+        verdict = check(sentence, self._passages)
+        self.checked.append(Checked(sentence, verdict))
+        if verdict.standing == "own":
+            return text
+        if (excerpt := self.read[verdict.passage]) not in self.excerpts:
+            self.excerpts.append(excerpt)
+        said = f"{CORRECTION} “{verdict.source}”" if verdict.standing == "contradicted" else sentence
+        return f"{start}{said} [{self.excerpts.index(excerpt) + 1}]"
 
 
-def _sentences_of(text: str) -> set[str]:
-    return {text[start:end] for start, end in sentence_spans(text)}
+def _opening(text: str) -> str:
+    """The space and any bullet before a sentence."""
+    return text[: len(text) - len(_ITEM.sub("", text, count=1))]
+
+
+def _is_cut_short(reply: AIMessage) -> bool:
+    return reply.response_metadata.get("finish_reason") == "length"
 
 
 def write_answer(
     model: Model,
-    question: str,
-    evidence: Sequence[Evidence],
+    messages: Sequence[BaseMessage],
+    read: Sequence[Excerpt],
+    quoted: Sequence[Excerpt] = (),
     *,
-    brief: bool = False,
-    emit: Callable[[dict[str, str]], object] = lambda _: None,
+    tools: Sequence[Any] = (),
+    emit: Emit = lambda _: None,
 ) -> Draft:
-    """One call. `emit` gets each checked piece of text, and any thinking. The draft is left to `finish`."""
-    draft = Draft(evidence, show=lambda text: emit({"text": text}))
-    messages = model.messages(
-        "explain",
-        passages="\n\n".join(f"Passage: {excerpt.text}" for excerpt in evidence),
-        question=question.encode(errors="replace")[-QUESTION_BYTES:].decode(errors="ignore"),
-        length=2 if brief else 4,
-    )
-    pieces: list[str] = []
-    model.stream(messages, pieces.append, lambda thought: emit({"thinking": thought}))
-    sentences = 0
-    for sentence in whole_sentences(pieces):
-        draft.add(sentence)
-        sentences += 1
-    if not sentences:  # As when a reasoning model spends all its tokens on thinking.
-        raise ModelError("the reply had no whole sentence")
+    """One call. `emit` gets `thinking`, more `text`, or a `redraft` of all the text if some is taken back."""
+    draft, shown = Draft(read, quoted), ""
+
+    def show(text: str) -> None:
+        nonlocal shown
+        if text != shown:
+            emit({"text": text[len(shown) :]} if text.startswith(shown) else {"redraft": text})
+        shown = text
+
+    def add(piece: str) -> None:
+        draft.add(piece)
+        show(f"{LABEL}\n\n{prose}" if (prose := draft.prose) else shown and LABEL)
+
+    try:
+        draft.finish(model.stream(messages, add, lambda thought: emit({"thinking": thought}), tools))
+        if not (draft.prose or (tools and draft.reply.tool_calls)):  # As when thinking takes every token.
+            raise ModelError("the reply had no prose")
+    except ModelError:
+        show("")
+        raise
+    show("" if tools and draft.reply.tool_calls else f"{draft.markdown}\n\n")
     return draft
 
 
-def evidence_for(explanation: Explanation) -> list[Evidence]:
-    evidence, room = [], PASSAGE_BYTES
-    for excerpt in explanation.excerpts:
-        for citation, text in zip(citations_of(excerpt), excerpt.pages, strict=True):
-            if text and (size := len(text.encode())) <= room:
-                evidence.append(Evidence(text=text, citation=citation.model_copy(update={"quote": text})))
-                room -= size
-    return evidence
+def own_words(reply: str) -> str:
+    """A past reply without what was added to the model's text, which it would otherwise imitate."""
+    return MARK.sub("", reply.replace(LABEL, "").partition(PASSAGES)[0]).strip()

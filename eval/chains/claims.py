@@ -10,8 +10,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from agents_lib.explainer.support import Evidence, check
-from agents_lib.state import Citation
+from agents_lib.explainer.support import check
+from core_lib.markup import escape
+from rag_lib.answers.excerpts import Excerpt, Spot
+from rag_lib.documents import Document, Metadata
 from rag_lib.searching.keywords import terms
 
 CLAIMS = Path(__file__).with_suffix(".toml")
@@ -30,30 +32,31 @@ def read_claims(split: str) -> pd.DataFrame:
     )
 
 
-def as_excerpt(passage: str) -> Evidence:
-    return Evidence(text=passage, citation=Citation(path="notes.pdf", page=1, quote=passage))
+def as_excerpt(passage: str) -> Excerpt:
+    notes = Document("notes", "course", "notes.pdf", Metadata("lecture"), pages=1)
+    return Excerpt(notes, "", escape(passage), (passage,), (Spot(1, passage, None, None, False),), False, 1)
 
 
-def objection(sentence: str, passage: str) -> str:
-    return check(sentence, [as_excerpt(passage)]).objection
+def standing(sentence: str, passage: str) -> str:
+    return check(sentence, [passage]).standing
 
 
-def overlap_objection(sentence: str, passage: str, least: float = 0.7) -> str:
+def overlap_standing(sentence: str, passage: str, least: float = 0.7) -> str:
     """The baseline: most of the sentence's words are in the passage."""
     said = set(terms(sentence))
-    return "" if len(said & set(terms(passage))) >= least * len(said) else "too few words shared"
+    return "supported" if len(said & set(terms(passage))) >= least * len(said) else "own"
 
 
-def judge_claims(split: str, objects: Callable[[str, str], str] = objection) -> pd.DataFrame:
+def judge_claims(split: str, judge: Callable[[str, str], str] = standing) -> pd.DataFrame:
     claims = read_claims(split)
-    claims["objection"] = list(map(objects, claims.sentence, claims.passage))
-    claims["cited"] = claims.objection == ""
-    claims["mistaken"] = claims.cited != (claims.kind == FAITHFUL)
+    claims["standing"] = list(map(judge, claims.sentence, claims.passage))
+    claims["cited"] = claims.standing == "supported"
     return claims
 
 
 if __name__ == "__main__":
     judged = judge_claims(sys.argv[1] if len(sys.argv) > 1 else "test")
-    print(judged.groupby("kind").cited.agg(["sum", "count"]).reindex(KINDS).rename(columns={"sum": "cited"}))
-    for mistake in judged[judged.mistaken].itertuples():
-        print(f"{mistake.kind}: {mistake.sentence} [{mistake.objection or 'cited'}]")
+    print(pd.crosstab(judged.kind, judged.standing).reindex(KINDS))
+    is_faithful = judged.kind == FAITHFUL
+    for row in judged[judged.standing.eq("contradicted").where(is_faithful, judged.cited)].itertuples():
+        print(f"{row.kind}: {row.sentence} [{row.standing}]")

@@ -20,14 +20,15 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel
 
 from agents_lib.explainer import build_explainer
-from agents_lib.explainer.support import Evidence
-from agents_lib.explainer.writing import evidence_for, write_answer
+from agents_lib.explainer.briefing import briefing
+from agents_lib.explainer.writing import MARK, write_answer
 from agents_lib.model import Model, ModelError
 from agents_lib.relevancer import build_relevancer
 from agents_lib.state import Task
 from agents_lib.understanding.reader import Reader
 from eval.questions import Question
 from eval.replay import Recording
+from rag_lib.answers.excerpts import Excerpt
 from rag_lib.library import Library
 
 CHAIN_TYPES = ("stuff", "map_reduce", "refine", "map_rerank")
@@ -43,7 +44,7 @@ class Case(BaseModel):
     id: str
     question: str
     reference: str
-    passages: list[Evidence]
+    passages: list[Excerpt]
     quoted: str
     on_gold_page: bool
 
@@ -67,15 +68,19 @@ def _cases(library: Library, questions: Sequence[Question]) -> Iterator[Case]:
         if not (task.relevance and task.relevance.in_scope):
             continue
         explanation = explainer.invoke(task)["explanation"]
-        passages = evidence_for(explanation)[:PASSAGES]
+        passages = explanation.excerpts[:PASSAGES]
         if len(passages) == PASSAGES:
             yield Case(
                 id=question.id,
                 question=question.question,
                 reference=question.answer,
                 passages=passages,
-                quoted=" ".join(excerpt.plain for excerpt in explanation.excerpts[:PASSAGES]),
-                on_gold_page=any(question.is_answered_at(p.citation.path, p.citation.page) for p in passages),
+                quoted=" ".join(each.plain for each in passages),
+                on_gold_page=any(
+                    question.is_answered_at(each.document.path, spot.page)
+                    for each in passages
+                    for spot in each.spots
+                ),
             )
 
 
@@ -87,7 +92,7 @@ class _ScoreOrZero(RegexParser):
         return parsed | {"score": parsed["score"] or "0"}
 
 
-def run_chain(chain_type: str, chat: BaseChatModel, case: Case) -> str:
+def run_chain(chain_type: str, chat: BaseChatModel, question: str, passages: Sequence[str]) -> str:
     """With LangChain's own prompts."""
     options: dict[str, Any] = {}
     if chain_type == "map_rerank":
@@ -99,18 +104,17 @@ def run_chain(chain_type: str, chat: BaseChatModel, case: Case) -> str:
         warnings.simplefilter("ignore", LangChainDeprecationWarning)
         warnings.filterwarnings("ignore", "The apply_and_parse method is deprecated")
         chain = load_qa_chain(chat, chain_type, **options)
-        documents = [Document(passage.text) for passage in case.passages]
-        reply = chain.invoke({"input_documents": documents, "question": case.question + BE_BRIEF})
+        reply = chain.invoke({"input_documents": list(map(Document, passages)), "question": question})
     return reply["output_text"].strip()
 
 
 def run_written(model: Model, case: Case) -> str:
-    """What a student would read: the checked prose or, if none of it is supported, the quoted answer."""
+    """The checked prose or, if the model fails, the quoted answer."""
     try:
-        draft = write_answer(model, case.question, case.passages, brief=True)
+        draft = write_answer(model, briefing(model, case.question, case.passages), case.passages)
     except ModelError:
         return case.quoted
-    return " ".join(line.text for line in draft.lines) if draft.citations else case.quoted
+    return MARK.sub("", draft.prose)
 
 
 def answer_all(
@@ -119,10 +123,11 @@ def answer_all(
     """A row for each case and system, with the answer and what it cost."""
     model, rows = recording.model(max_tokens), []
     for case in cases:
+        passages = [each.markdown for each in case.passages]
         for system in systems:
             before = len(recording.calls)
             if system in CHAIN_TYPES:
-                answer = run_chain(system, model.chat, case)
+                answer = run_chain(system, model.chat, case.question + BE_BRIEF, passages)
             else:
                 answer = run_written(model, case) if system == "written" else case.quoted
             calls = recording.calls[before:]
@@ -132,7 +137,7 @@ def answer_all(
                     "system": system,
                     "question": case.question,
                     "reference": case.reference,
-                    "passages": [passage.text for passage in case.passages],
+                    "passages": passages,
                     "answer": answer,
                     "words": len(answer.split()),
                     "calls": len(calls),

@@ -38,6 +38,7 @@ class Excerpt:
     pages: tuple[str, ...]
     spots: tuple[Spot, ...]
     has_example: bool
+    chance: float  # That its likeliest line answers.
 
     @property
     def plain(self) -> str:
@@ -87,6 +88,7 @@ def excerpt(
         pages=tuple(map(_plain, pages)),
         spots=tuple(map(_spot, pages)),
         has_example=any(line.traits & (Trait.EXAMPLE | Trait.UNDER_EXAMPLE) for _, line in lines),
+        chance=max(chances),
     )
 
 

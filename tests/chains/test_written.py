@@ -1,32 +1,32 @@
 """The written answer, through the whole tutor, against a scripted endpoint."""
 
 import json
+import re
 import shutil
 import socket
-from itertools import pairwise
+from base64 import b64decode
 from threading import Event
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from langchain_core.language_models import FakeListChatModel, GenericFakeChatModel
 from langchain_core.messages import HumanMessage
 
-from agents_lib.explainer.prose import tidied, whole_sentences
-from agents_lib.explainer.quoting import Explanation
-from agents_lib.explainer.writing import OWN_WORDS_NOTE, evidence_for, write_answer
-from agents_lib.model import ModelError
-from agents_lib.stores.threads.replies import Finished, Piece
-from agents_lib.thinking import without_thinking
-from agents_lib.understanding import reader
+from agents_lib.explainer import build_explainer
+from agents_lib.explainer.lexicon import statements
+from agents_lib.explainer.writing import CORRECTION, LABEL, PASSAGES
+from agents_lib.model import Model, ModelError
+from agents_lib.state import Task
+from agents_lib.stores.threads.replies import Piece
+from agents_lib.understanding.intents import Explain
 from core_lib.identity import GUEST
-from rag_lib.answers.answering import answer
+from rag_lib.probe import probe_topic
 from rag_lib.text.words import letters
 from tests.endpoint import Endpoint, Handler
 
 QUESTION = "What is aliasing?"
 DEFINITION = "Aliasing is the error that occurs when a signal is sampled too slowly"
 FAITHFUL = "Aliasing is an error that happens if you sample a signal too slowly."
-SECOND = "The copies of the spectrum overlap, so the original signal cannot be recovered."
+OWN = "Picture a wagon wheel that seems to turn **backwards** in a film."
 
 
 @pytest.fixture(scope="module")
@@ -44,16 +44,18 @@ def endpoint():
 def ask(shared_home, endpoint):
     """Returns the reply, and the text and the thinking that were streamed."""
 
-    def ask_(*replies, question=QUESTION, model=None, **settings):
+    def ask_(*replies, question=QUESTION, model=None, thread=None, **settings):
         endpoint.replies, endpoint.requests = list(replies), []
         shared_home.model = model or endpoint.model(**settings)
         vars(shared_home).pop("tutor", None)
-        events = list(shared_home.tutor.stream(question, GUEST))
-        pieces = [event for event in events if isinstance(event, Piece)]
-        streamed = (
-            "".join(piece.text for piece in pieces if piece.kind == kind) for kind in ("text", "thinking")
-        )
-        return next(event.reply for event in events if isinstance(event, Finished)), *streamed
+        events = list(shared_home.tutor.stream(question, GUEST, thread_id=thread))
+        text = thinking = ""
+        for piece in (event for event in events if isinstance(event, Piece)):
+            if piece.kind == "thinking":
+                thinking += piece.text
+            else:
+                text = text * (piece.kind == "text") + piece.text
+        return events[-1].reply, text, thinking
 
     return ask_
 
@@ -73,69 +75,106 @@ def assert_cited_truly(reply, home):
         assert letters(citation.quote) in letters(" ".join(page))
 
 
-def test_a_paraphrase_is_streamed_with_the_page_it_came_from(ask, shared_home):
-    reply, text, _ = ask(f"{FAITHFUL} {SECOND}")
+def searching(*topics):
+    calls = [{"name": "probe_topic", "arguments": json.dumps({"topic": topic})} for topic in topics]
+    return {"tool_calls": [{"id": f"c{n}", "type": "function", "function": f} for n, f in enumerate(calls)]}
 
-    assert reply.answer.startswith(f"{FAITHFUL} {SECOND} — Lecture 08 - Sampling.pdf, p. 2")
-    assert (text, reply.model_calls) == (reply.answer, 1)
-    assert reply.citations[0].quote.startswith(DEFINITION)
+
+def sent(request):
+    return json.dumps(request["messages"], ensure_ascii=False)
+
+
+def test_an_explanation_is_one_call_shown_as_the_models_over_the_quoted_passages(ask, shared_home):
+    reply, text, _ = ask(f"{FAITHFUL} {OWN}")
+    quoted = shared_home.tutor.ask(QUESTION, quoted=True)
+
+    assert reply.answer.startswith(f"{LABEL}\n\n{FAITHFUL} [1] {OWN}\n\n{PASSAGES}\n\n**[1]** Lecture 08")
+    assert reply.answer.startswith(text.strip())
+    assert (reply.model_calls, reply.citations, reply.found) == (1, quoted.citations, "answer")
     assert_cited_truly(reply, shared_home)
 
 
-@pytest.mark.parametrize(
-    "written",
-    [
-        json.dumps({"answer": FAITHFUL, "citations": "[{'path': 'Lecture 99.pdf', 'page': 99}]"}),
-        f"```json\n{json.dumps({'citations': '[99]', 'text': FAITHFUL})}\n```",
-        f"{FAITHFUL}\nCitations: ['Lecture 99.pdf', 'p. 99']\n",
-        f"{FAITHFUL[:-1]} (Lecture 8, page 99 of 10).",
-        f"{FAITHFUL[:-1]} [99]. More is on page 99. See https://example.org/99 for details.",
-        f'According to Lecture 99, "{FAITHFUL}"',
-    ],
-)
-def test_a_models_own_citations_and_quotation_marks_are_replaced_by_true_ones(ask, shared_home, written):
-    reply, *_ = ask(written)
+def test_words_reach_the_student_before_their_sentence_has_ended(shared_home):
+    seen = Event()
 
-    assert reply.answer.startswith(FAITHFUL)
-    assert "99" not in reply.answer
-    assert '"' not in reply.answer
-    assert_cited_truly(reply, shared_home)
+    class Pausing(GenericFakeChatModel):
+        def _stream(self, *arguments, **options):
+            for chunk in super()._stream(*arguments, **options):
+                assert chunk.text != "signal" or seen.wait(10)
+                yield chunk
+
+    model = Model(Pausing(messages=iter([FAITHFUL])), searches=0)
+    task, shown = Task(intent=Explain(question=QUESTION)), ""
+    for piece in build_explainer(shared_home.library, model).stream(task, stream_mode="custom"):
+        shown += piece["text"]
+        if "an error" in shown:
+            seen.set()
+    assert f"{FAITHFUL} [1]" in shown
 
 
-@pytest.mark.parametrize(
-    "claim",
-    ["I have booked an hour with your tutor.", "Saved!", "Your plan was saved.", "I'll email the staff."],
-)
-def test_no_confirmation_is_shown_for_what_no_tool_did(ask, claim):
-    reply, text, _ = ask(f"{FAITHFUL} {claim} {SECOND}")
-    assert text.startswith(f"{FAITHFUL} {SECOND}")
-    assert claim not in reply.answer
-
-
-def test_a_changed_fact_gives_way_to_the_courses_sentence(ask):
-    reply, text, _ = ask(f"Aliasing is the error that occurs when a signal is sampled too quickly. {SECOND}")
-    assert reply.answer.startswith(f"“{DEFINITION}")
+def test_a_contradiction_is_taken_back_as_soon_as_it_has_ended(ask):
+    reply, text, _ = ask(f"{DEFINITION.replace('slowly', 'quickly')} for it. {OWN}")
+    assert f"{CORRECTION} “{DEFINITION}" in reply.answer
+    assert OWN in text
     assert "quickly" not in text + reply.answer
 
 
-def test_unconfirmed_words_are_marked_and_never_open_the_answer(ask):
-    reply, *_ = ask(
-        f"Yes, it is a kind of nickname. {FAITHFUL} Picture a strobe lamp at a <b>disco</b> party."
-    )
-    assert "nickname" not in reply.answer
-    assert DEFINITION in reply.answer
+def test_the_budget_holds_whole_passages_and_the_reply_keeps_the_quoted_ones(ask, endpoint):
+    question = "How do poles decide whether a system is stable?"
+    replies = {tokens: ask(OWN, question=question, model_passage_tokens=tokens)[0] for tokens in (200, 1500)}
+    few, many = (each.findings[0].detail["passages"] for each in replies.values())
+
+    assert 0 < len("".join(few)) / 4 <= 200 < len("".join(many)) / 4 <= 1500
+    assert all(each in endpoint.requests[0]["messages"][-1]["content"] for each in many)
+    assert replies[200].citations == replies[1500].citations
 
 
-def test_a_models_own_words_are_set_apart_and_stay_text(ask):
-    reply, *_ = ask(f"{FAITHFUL} Picture a strobe lamp at a <b>disco</b> party.")
-    assert "*Picture a strobe lamp at a \\<b>disco\\</b> party.*" in reply.answer
-    assert OWN_WORDS_NOTE in reply.answer
+def test_the_model_sees_the_conversation_without_what_was_added_to_its_words(ask, endpoint):
+    thread = ask(FAITHFUL)[0].thread_id
+    for _ in range(2):
+        reply, *_ = ask(OWN, question="Can you say that more simply?", thread=thread)
+        assert mode(reply) == "written"
+
+    _, asked, answered, *_, last = endpoint.requests[-1]["messages"]
+    assert (asked["content"], answered["content"]) == (QUESTION, FAITHFUL)
+    assert "sampl" in last["content"] and last["content"].endswith("Can you say that more simply?")
 
 
-def test_a_reply_with_nothing_supported_is_never_seen(ask):
-    reply, text, _ = ask("It is a kind of nickname. Spies use them.")
-    assert (mode(reply), text) == ("quoted", "")
-    assert "nickname" not in reply.answer
+def test_a_search_brings_passages_that_can_be_marked(ask, endpoint, shared_home):
+    [found] = probe_topic(shared_home.library.course(), "group delay", k=1).excerpts
+    fact = max(statements(found.markdown), key=len)
+    reply, text, _ = ask({"content": "Let me look that up now."} | searching("group delay"), fact)
+
+    assert (reply.model_calls, endpoint.requests[1]["messages"][-1]["role"]) == (2, "tool")
+    assert reply.citations[-1].path == found.document.path != reply.citations[0].path
+    assert "look that up" not in text + reply.answer
+    calls = [
+        span.detail for span in shared_home.tutor.trace(reply.trace_id).spans if span.name == "probe_topic"
+    ]
+    assert "group delay" in calls[-1]
+
+
+@pytest.mark.parametrize("rounds", [0, 2])
+def test_searching_is_bounded_and_reaches_no_sheet_or_solution(ask, endpoint, shared_home, rounds):
+    topics = ["homework 2 convolution", "", "x" * 3000, "solution to the midterm", "poles", "zeros"]
+    reply, *_ = ask(lambda request: searching(*topics) if "tools" in request else OWN, model_searches=rounds)
+
+    assert (mode(reply), reply.model_calls) == ("written", rounds + 1)
+    assert sent(endpoint.requests[-1]).count("tool_call_id") == rounds * len(topics)
+    read = (shared_home.library.course().document(each["path"]) for each in reply.findings[0].detail["read"])
+    assert {each.metadata.category for each in read} <= {"lecture", "other"}
+
+
+def test_a_server_that_takes_no_tools_still_explains(ask):
+    assert mode(ask(lambda request: 400 if "tools" in request else FAITHFUL)[0]) == "written"
+
+
+@pytest.mark.parametrize("sees", [False, True])
+def test_only_a_model_that_sees_images_is_sent_formulas_as_printed(ask, endpoint, sees):
+    ask(OWN, question="What is the formula for the convolution integral?", model_images=sees)
+    pictures = re.findall(r"data:image/png;base64,([^\"]+)", sent(endpoint.requests[-1]))
+    assert bool(pictures) == sees
+    assert all(b64decode(each).startswith(b"\x89PNG") for each in pictures)
 
 
 def assert_fell_back(reply):
@@ -145,10 +184,22 @@ def assert_fell_back(reply):
 
 
 @pytest.mark.parametrize(
-    "failure", [401, 429, 500, "", "<think>On and on", f"{FAITHFUL} The copies{Endpoint.BREAK}"]
+    "failure",
+    [
+        401,
+        429,
+        500,
+        "",
+        "<think>On and on",
+        '{"answer": "So."}',
+        searching("poles"),
+        f"{FAITHFUL} The{Endpoint.BREAK}",
+    ],
 )
 def test_a_failing_endpoint_gives_the_quoted_answer_and_says_so(ask, failure):
-    assert_fell_back(ask(failure)[0])
+    reply, text, _ = ask(failure)
+    assert_fell_back(reply)
+    assert not text
 
 
 def test_so_does_one_that_is_down_or_silent(ask):
@@ -160,6 +211,11 @@ def test_so_does_one_that_is_down_or_silent(ask):
     reply, *_ = ask(lambda _: release.wait(30) and 500, model_timeout=0.1)
     release.set()
     assert_fell_back(reply)
+
+
+def test_one_that_trickles_meets_the_deadline_too(ask):
+    slow = FakeListChatModel(responses=[FAITHFUL * 100], sleep=0.01)
+    assert_fell_back(ask(model=Model(slow, deadline=0.5, searches=0))[0])
 
 
 CUT_OFF = f"data: {json.dumps({'choices': [{'index': 0, 'delta': {'content': FAITHFUL}}]})}\n\n"
@@ -212,7 +268,7 @@ def test_thinking_is_kept_apart_and_can_be_switched_off(ask, endpoint, written, 
     reply, text, thinking = ask(written, model_thinking=setting)
 
     assert thinking == "They want a definition." * (setting == "show")
-    assert text.startswith(FAITHFUL)
+    assert FAITHFUL in text
     assert "They want" not in reply.model_dump_json()
     assert (endpoint.requests[0].get("reasoning_effort") == "none") == (setting == "off")
 
@@ -221,41 +277,3 @@ def test_other_prompts_lose_their_thinking_too(endpoint):
     endpoint.replies = ["<think>Hmm.</think> Hello.", "Hmm.\n</think>\nHello."]
     for _ in range(2):
         assert endpoint.model().write("explain", passages="", question="", length=1) == "Hello."
-
-
-def test_an_unclear_explanation_costs_two_calls_and_its_prose_2000_prompt_tokens_at_most(
-    ask, endpoint, monkeypatch, sample_library
-):
-    monkeypatch.setattr(reader, "MODEL_BELOW", 2)
-    reading = '{"intents": [{"kind": "explain", "question": "What is aliasing?", "subject": {"topic": "aliasing"}}]}'
-    reply, *_ = ask(
-        lambda request: FAITHFUL if request.get("stream") else reading, question="Explain aliasing"
-    )
-    assert (mode(reply), len(endpoint.requests)) == ("written", 2)
-
-    longest = evidence_for(
-        Explanation("answer", "", answer(sample_library.course(), "aliasing").excerpts * 100)
-    )
-    write_answer(endpoint.model(), "Почему? " * 1000, longest)
-    sent = "".join(message["content"] for message in endpoint.requests[-1]["messages"])
-    assert len(sent.encode()) / 3 <= 2000  # Three bytes a token is the low end for prose with formulas.
-
-
-def test_what_looks_like_a_citation_but_is_the_courses_stays():
-    sentence = 'On [1, 2] the sample x[1] is called "the first".'
-    assert tidied(sentence, sentence) == sentence
-
-
-def split_at(text, cuts):
-    edges = [0, *sorted(cuts), len(text)]
-    return [text[start:end] for start, end in pairwise(edges)]
-
-
-@given(st.sets(st.integers(0, 150)))
-def test_how_the_stream_is_cut_changes_nothing(cuts):
-    sentences = ["The gain is 0.5, e.g. at rest.", "It is $$a = 1. B$$ here.", "Is it $x[n]$?"]
-    thoughts = []
-    pieces = split_at(f" <think>a < b</think>\n{' '.join(sentences)}\nThis was cut sh", cuts)
-
-    assert list(whole_sentences(without_thinking(pieces, thoughts.append))) == sentences
-    assert "".join(thoughts) == "a < b"

@@ -30,7 +30,7 @@ def test_an_absent_topic_gets_the_nearest_ones(course):
 
 
 def test_material_keeps_to_the_lectures_and_the_count(course):
-    passages = probe_topic(course, "stability", "material", lectures=[11], k=2).passages
+    passages = probe_topic(course, "poles", "material", lectures=[11], k=2).passages
     assert ["Lecture 11" in passage.path for passage in passages] == [True, True]
 
 

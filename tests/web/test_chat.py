@@ -59,7 +59,7 @@ def test_a_turn_streams_its_steps_and_citations_and_is_kept(served):
 
 
 @pytest.mark.parametrize("thinking", [True, False])
-def test_a_written_answer_comes_in_sentences_apart_from_the_thinking(served, endpoint, thinking):
+def test_a_written_answer_comes_in_pieces_apart_from_the_thinking(served, endpoint, thinking):
     endpoint.replies = [f"<think>Let me ponder this.</think>{WRITTEN}"]
     events = chat_events(served.client("s2"), QUESTION, thinking=thinking)
     pieces = {kind: [data["text"] for name, data in events if name == kind] for kind in ("text", "thinking")}

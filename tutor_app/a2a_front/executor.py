@@ -64,8 +64,8 @@ class TutorExecutor(AgentExecutor):
         caller, course = caller_in(context.call_context), _course(context, message)
         said, shown = _data(message, "control", Control) or _words(message), _data(message, "shown", Shown)
         async for event in await self.gate.stream(caller, said, course, message.context_id, shown=shown):
-            if isinstance(event, Piece) and event.kind == "text":
-                await task.write(event.text)
+            if isinstance(event, Piece) and event.kind != "thinking":
+                await task.write(event.text, afresh=event.kind == "redraft")
             elif isinstance(event, Finished):
                 reply = event.reply
         return reply
@@ -74,8 +74,9 @@ class TutorExecutor(AgentExecutor):
 class _Progress(TaskUpdater):
     drafting = False
 
-    async def write(self, text: str) -> None:
-        await self.add_artifact([new_text_part(text, MARKDOWN)], ANSWER, ANSWER, append=self.drafting)
+    async def write(self, text: str, *, afresh: bool) -> None:
+        part = new_text_part(text, MARKDOWN)
+        await self.add_artifact([part], ANSWER, ANSWER, append=self.drafting and not afresh)
         self.drafting = True
 
     async def finish(self, reply: Reply) -> None:

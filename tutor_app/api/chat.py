@@ -18,7 +18,7 @@ router = APIRouter(tags=["chat"])
 
 SHUTDOWN_GRACE_SECONDS = 4
 EVENTS = {
-    "description": "Events: started, node, thinking, text, citation, approval, then reply or error.",
+    "description": "Events: started, node, thinking, text, redraft, citation, approval, then reply or error.",
     "content": {"text/event-stream": {"schema": {"type": "object"}}},
 }
 

@@ -5,7 +5,15 @@ import typer
 
 from core_lib.errors import UserError
 from tutor_app.cli.common import CourseOption, JsonOption, inputs, print_json
-from tutor_app.cli.conversation import QuotedOption, StudentOption, ThreadOption, caller_for, open_tutor, show
+from tutor_app.cli.conversation import (
+    QuotedOption,
+    StudentOption,
+    ThreadOption,
+    caller_for,
+    open_tutor,
+    show,
+    show_turn,
+)
 
 app = typer.Typer()
 
@@ -35,7 +43,8 @@ def ask(
     first_mistake = None
     for text in inputs(message):
         try:
-            reply = tutor.ask(text, caller, course, thread, quoted)
+            turn = text, caller, course, thread, quoted
+            reply = tutor.ask(*turn) if as_json else show_turn(tutor.stream(*turn))
         except UserError as mistake:
             if message != "-":
                 raise
@@ -48,7 +57,6 @@ def ask(
         if as_json:
             print_json(reply.model_dump(mode="json", exclude={"findings"}))
             continue
-        show(reply.answer)
         if not thread and (reply.pending_approval or any(finding.awaits for finding in reply.findings)):
             print(f"\nTo answer, add: --thread {reply.thread_id}", file=sys.stderr)
     if first_mistake:

@@ -6,7 +6,15 @@ import typer
 
 from core_lib.errors import UserError
 from tutor_app.cli.common import CourseOption, inputs
-from tutor_app.cli.conversation import QuotedOption, StudentOption, ThreadOption, caller_for, open_tutor, show
+from tutor_app.cli.conversation import (
+    QuotedOption,
+    StudentOption,
+    ThreadOption,
+    caller_for,
+    open_tutor,
+    show,
+    show_turn,
+)
 
 app = typer.Typer()
 
@@ -38,12 +46,9 @@ def chat(
         else:
             print()
             try:
-                reply = tutor.ask(message, caller, course, thread, quoted)
+                thread = show_turn(tutor.stream(message, caller, course, thread, quoted)).thread_id
             except UserError as mistake:
                 print(mistake)
-                continue
-            thread = reply.thread_id
-            show(reply.answer)
     if thread:
         print(f"\nTo carry on later, add: --thread {thread}")
 

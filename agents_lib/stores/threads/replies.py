@@ -40,9 +40,12 @@ class NodeDone(BaseModel):
 
 
 class Piece(BaseModel):
-    """Part of a written answer, or of the model's thinking. The final reply replaces the text pieces."""
+    """Part of a written answer, or of the model's thinking.
 
-    kind: Literal["text", "thinking"]
+    A `redraft` replaces the text so far, and so does the final reply.
+    """
+
+    kind: Literal["text", "thinking", "redraft"]
     text: str
 
 

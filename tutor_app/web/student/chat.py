@@ -188,8 +188,8 @@ def _stream(visit: Visit, said: Said, thread: str) -> Json:
     text = thought = ""
     try:
         for name, event in visit.api.chat(thread_id=thread, **options):
-            if name == "text":
-                text += event["text"]
+            if name in ("text", "redraft"):
+                text = text * (name == "text") + event["text"]
                 answer.markdown(text)
             elif name == "thinking":
                 thought += event["text"]

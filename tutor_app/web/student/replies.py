@@ -89,6 +89,3 @@ def _passages(api: Api, reply: Json) -> Iterator[Illustration]:
             if cited and (needed or MATHS.search(text)):
                 draw = partial(show_passage, api, cited, on_phones=needed)
                 yield Illustration(SOURCE_LINE.sub("", text), draw, replaces_text=True)
-        for citation in citations:  # Those of a written answer.
-            if citation["see_page"] and citation["box"]:
-                yield Illustration(finding["text"], partial(show_passage, api, [citation], on_phones=True))
