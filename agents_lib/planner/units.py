@@ -6,7 +6,8 @@ from agents_lib.planner.plan import Unit
 from agents_lib.state import Relevance
 from rag_lib.course import Course
 from rag_lib.documents import Document
-from rag_lib.searching.filters import matching
+from rag_lib.probe import LONGEST_TOPIC, probe_topic
+from rag_lib.scope import TEACHING
 
 MOST_FOR_A_TOPIC = 3
 NO_SUBJECT = Relevance(purpose="plan", topic="", question="", in_scope=True)
@@ -18,9 +19,9 @@ def units_for(course: Course, relevance: Relevance) -> list[Unit]:
         return lecture_units(course, lectures)
     if not relevance.topic:
         return []
-    hits = course.search(relevance.topic, 8, matching(category=["lecture", "other"]))
-    close = {hit.document.path: hit.document for hit in hits if hit.score >= 0.85 * hits[0].score}
-    return [Unit(title=each.title, path=each.path) for each in close.values()][:MOST_FOR_A_TOPIC]
+    found = probe_topic(course, relevance.topic[:LONGEST_TOPIC], "resources", k=8, within=TEACHING).passages
+    close = {each.path: each.title for each in found if each.score >= 0.85 * found[0].score}
+    return [Unit(title=title, path=path) for path, title in close.items()][:MOST_FOR_A_TOPIC]
 
 
 def lecture_units(course: Course, lectures: Iterable[int]) -> list[Unit]:

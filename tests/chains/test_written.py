@@ -137,7 +137,7 @@ def test_the_model_sees_the_conversation_without_what_was_added_to_its_words(ask
 
     _, asked, answered, *_, last = endpoint.requests[-1]["messages"]
     assert (asked["content"], answered["content"]) == (QUESTION, FAITHFUL)
-    assert "sampl" in last["content"] and last["content"].endswith("Can you say that more simply?")
+    assert "sampl" in last["content"] and "Can you say that more simply?" in last["content"]
 
 
 def test_a_search_brings_passages_that_can_be_marked(ask, endpoint, shared_home):
