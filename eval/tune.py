@@ -1,5 +1,9 @@
-"""Fit the ranker's and the scope model's weights on tuning questions: `python -m eval.tune EVALSETS`."""
+"""Fit the ranker's and the scope model's weights on tuning questions: `python -m eval.tune EVALSETS`.
 
+It writes rag_lib/fitted.json, and nothing in that file sways what it writes.
+"""
+
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +21,7 @@ from eval.outside import Book, read_books, read_everyday, sample_book, scope_mes
 from eval.questions import Question
 from eval.scope.messages import Message
 from eval.scope.verdicts import rates
+from rag_lib import fitted
 from rag_lib.course import Course
 from rag_lib.ranking import POOLED, SIGNALS, Ranker
 from rag_lib.scope import TEACHING, Evidence, coverage
@@ -26,6 +31,9 @@ from rag_lib.word_scores import Floats
 LONG_BOOK_FILES = 100
 # Refusing a fair question costs a student more than a poor answer to a foreign one does.
 COSTS = {"own": 3.0, "everyday": 0.7, "other subject": 1.0}
+# The plain fit lets too much of other subjects through, so this much of its bias is kept for questions that ask why.
+MOVED_TO_ASKS_WHY = 0.6
+ROUGH = np.array([10 if name == "dense" else 1 for name in SIGNALS])  # Picks the chunks to fit on.
 
 
 def candidates(course: Course, questions: Sequence[Question]) -> tuple[Floats, Floats]:
@@ -35,7 +43,7 @@ def candidates(course: Course, questions: Sequence[Question]) -> tuple[Floats, F
     signals, gold = [], []
     for question in questions:
         every = Ranker().signals(corpus, course.embedder, question.question, allowed).T
-        best = visible[np.argsort(-every[visible] @ Ranker().weights)[:POOLED]]
+        best = visible[np.argsort(-every[visible] @ ROUGH, kind="stable")[:POOLED]]
         places = ((corpus.units[corpus.owner[i]].path, corpus.chunks[i].page) for i in best)
         if any(right := [question.is_answered_at(*place) for place in places]):
             signals.append(every[best])
@@ -55,8 +63,8 @@ def fit_ranker(sets: Sequence[tuple[float, Floats, Floats]]) -> dict[str, float]
             for share, signals, gold in sets
         )
 
-    fitted = minimize(loss, np.ones(len(SIGNALS)), bounds=[(0, None)] * len(SIGNALS)).x
-    return dict(zip(SIGNALS, fitted.round(2).tolist(), strict=True))
+    best = minimize(loss, np.ones(len(SIGNALS)), bounds=[(0, None)] * len(SIGNALS)).x
+    return dict(zip(SIGNALS, best.round(2).tolist(), strict=True))
 
 
 def evidence_table(
@@ -104,21 +112,34 @@ def left_out(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def main(evalsets: Path) -> None:
-    """Print the weights for rag_lib/ranking.py and rag_lib/scope.py. No test question is read."""
+    """Rewrite the ranker's and the scope model's weights. No test question is read."""
     books: list[Book] = [*read_books(evalsets), sample_book()]
-    everyday, sets, tables = read_everyday(evalsets), [], []
-    for book in books:
-        course, tuning = open_home(book.folder).library.course(), book.only("tuning")
+    courses = [open_home(book.folder).library.course() for book in books]
+    sets = []
+    for book, course in zip(books, courses, strict=True):
+        tuning = book.only("tuning")
         questions = [question for question in tuning.questions if not question.filters]
         sets.append((min(1, len(questions) / 200), *candidates(course, questions)))
         if tuning.glossary:
             sets.append((0.15, *candidates(course, tuning.glossary)))
+    ranker, everyday, tables = fit_ranker(sets), read_everyday(evalsets), []
+    for book, course in zip(books, courses, strict=True):
+        course.ranker = course.yardstick = Ranker(**ranker)  # type: ignore[arg-type]
         tables.append(scope_evidence(course, book, books, everyday))
-    print("Ranker:", fit_ranker(sets))
     table = pd.concat(tables, ignore_index=True)
     model = fit_scope(table)
-    print("Scope:", Evidence(*model.coef_[0].round(2).tolist()), "bias", model.intercept_[0].round(2))
-    print(left_out(table).round(3))
+    scope = dict(zip(Evidence._fields, model.coef_[0].tolist(), strict=True))
+    scope["asks_why"] += MOVED_TO_ASKS_WHY
+    weights = {
+        "fitted on": f"The tuning halves of the questions on {', '.join(book.name for book in books)}, "
+        f"and of the everyday requests: {sum(len(gold) for *_, gold in sets)} questions and terms for the "
+        f"ranker, and {len(table)} messages for scope, with {courses[0].embedder.name}.",
+        "ranker": ranker,
+        "scope": {name: round(weight, 2) for name, weight in scope.items()},
+        "scope bias": round(float(model.intercept_[0]) - MOVED_TO_ASKS_WHY, 2),
+    }
+    fitted.FILE.write_text(text := json.dumps(weights, indent=1) + "\n", "utf-8")
+    print(text, left_out(table).round(3), sep="")
 
 
 if __name__ == "__main__":

@@ -21,10 +21,11 @@ from rag_lib.searching.index import Index
 from rag_lib.searching.keywords import KeywordIndex, Mask, Words
 
 MAX_QUERY_CHARACTERS = 20_000
-YARDSTICK = Ranker()
 
 
 class Course:
+    yardstick = Ranker()
+
     def __init__(self, index: Index, embedder: Embedder, ranker: Ranking, withheld: Set[str]) -> None:
         """`withheld` has the ids of the documents that this reader may not see."""
         self.name, self.version = index.version.name, index.version.version
@@ -111,7 +112,7 @@ class Course:
 
     def closest(self, query: str, k: int = 5, where: FilterDirective | None = None) -> list[Hit]:
         """For judging how near the course comes to a text. It is the same whatever retriever is served."""
-        return self._ranked(YARDSTICK, query, k, where)
+        return self._ranked(self.yardstick, query, k, where)
 
     def _ranked(self, ranker: Ranking, query: str, k: int, where: FilterDirective | None) -> list[Hit]:
         if len(query) > MAX_QUERY_CHARACTERS:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rag_lib.documents import Hit
 from rag_lib.embeddings import Embedder
+from rag_lib.fitted import RANKER
 from rag_lib.searching.abbreviations import abbreviations
 from rag_lib.searching.corpus import Corpus
 from rag_lib.searching.keywords import Mask, Words
@@ -26,17 +27,17 @@ class Ranking(Protocol):
 
 @dataclass(frozen=True)
 class Ranker:
-    """The weight of each signal in a chunk's log odds of being the answer. `python -m eval.tune` refits them.
+    """The weight of each signal in a chunk's log odds of being the answer.
 
     With `pooled`, a page's best chunk stands for the whole page, or for the whole file if it has no pages.
     """
 
-    dense: float = 11.2
-    sentence: float = 1.16
-    passage: float = 0.93
-    stressed: float = 0.93
-    document: float = 0.34
-    phrases: float = 0.88
+    dense: float = RANKER["dense"]
+    sentence: float = RANKER["sentence"]
+    passage: float = RANKER["passage"]
+    stressed: float = RANKER["stressed"]
+    document: float = RANKER["document"]
+    phrases: float = RANKER["phrases"]
     pooled: bool = True
     mends_typos: bool = True
     depth: int = 100

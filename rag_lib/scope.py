@@ -13,6 +13,7 @@ from langchain_core.structured_query import FilterDirective
 
 from rag_lib.course import Course
 from rag_lib.documents import Hit
+from rag_lib.fitted import SCOPE, SCOPE_BIAS
 from rag_lib.searching.filters import holds, matching
 from rag_lib.searching.keywords import STOPWORDS, Words, language_of, phrases, stem, terms
 from rag_lib.searching.ordinary_words import commonness, ordinary_terms
@@ -57,22 +58,7 @@ class Evidence(NamedTuple):
     """The share of ordinary words that the course uses. A broad course has something near to any question."""
 
 
-# `python -m eval.tune` refits these.
-WEIGHTS = Evidence(
-    closest=5.28,
-    first=5.98,
-    passage=0.5,
-    phrases=1.41,
-    stressed=3.1,
-    pairs_found=0.28,
-    pairs_missing=-0.48,
-    absent=-0.08,
-    keyness=0.92,
-    commonness=-0.89,
-    asks_why=1.71,
-    breadth=-7.3,
-)
-BIAS = 1.8  # The fit lets too much of other subjects through, so 0.6 of its bias is moved to `asks_why`.
+WEIGHTS = Evidence(**SCOPE)
 
 
 @dataclass(frozen=True)
@@ -133,7 +119,7 @@ def _assess(course: Course, question: str, where: FilterDirective | None) -> Cov
     zipf = {term: max(1.0, commonness(word)) for term, word in named.items()}
     words = course.words(where)
     evidence = _evidence(question, zipf, hits, words, course.embedder.background)
-    odds = BIAS + sum(weight * signal for weight, signal in zip(WEIGHTS, evidence, strict=True))
+    odds = SCOPE_BIAS + sum(weight * signal for weight, signal in zip(WEIGHTS, evidence, strict=True))
     confidence = 1 / (1 + exp(min(-odds, 50)))
     if confidence < 0.5 and any(_names(hit, question, zipf) for hit in hits[:BEST]):
         confidence = 0.5
