@@ -17,7 +17,7 @@ from eval.embedding_cache import CachedEmbedder
 from eval.homes import ROOT, open_home
 from eval.metrics import compare
 from eval.plain_recipe import plain_recipe
-from eval.questions import Question, Split, read_questions
+from eval.questions import Question, Split, check_places, read_questions
 from eval.retrieval import PLAIN, TUTOR, open_paths
 from tutor_app.home import Home
 
@@ -126,6 +126,7 @@ def syllabus_questions(folder: Path, split: Split) -> dict[str, list[Question]]:
 
 def _scores(folder: Path, questions: Sequence[Question], characters: int = CHARACTERS) -> pd.DataFrame:
     home = open_home(folder)
+    check_places(questions, home.library.course())
     systems = {TUTOR: tutor_replies(home), PLAIN: plain_replies(home, folder, characters)}
     return score_replies(systems, questions, characters)
 

@@ -3,6 +3,7 @@
 import atexit
 import inspect
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -26,6 +27,7 @@ from tutor_app.settings import Settings
 ROOT = Path(__file__).resolve().parent.parent
 # How the settings begin that an experiment may have. The rest belong to a deployment.
 _EXPERIMENTS = ("retriever", "reranker", "chunker", "embed", "prompts", "model", "langsmith", "record")
+_BRACES = re.compile(r"\{\{|\}\}|\{\w*\}|[{}]")
 
 
 def open_home(
@@ -91,8 +93,13 @@ def _check_prompts(folder: Path) -> None:
     for file in files:
         if not (PROMPTS / file.name).exists():
             raise UserError(f"The tutor has no prompt {file.name}. Name it as in agents_lib/prompts.")
-        if file.read_text("utf-8").count(MESSAGE_HEADING) != 1:
+        text, usual = (each.read_text("utf-8") for each in (file, PROMPTS / file.name))
+        if text.count(MESSAGE_HEADING) != 1:
             raise UserError(f"{file.name} needs one `# Message` heading, above the user's turn.")
+        if stray := set(_BRACES.findall(text)) - set(_BRACES.findall(usual)) - {"{{", "}}"}:
+            raise UserError(
+                f"Nothing fills in {max(stray, key=len)} in {file.name}. Double a brace that is text."
+            )
 
 
 def _scratch() -> Path:

@@ -1,7 +1,7 @@
 """Question sets and experiments in LangSmith. Nothing is sent unless `TUTOR_LANGSMITH` is on."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +17,7 @@ from core_lib.errors import UserError
 from core_lib.identity import GUEST
 from eval.homes import open_home
 from eval.metrics import citation_accuracy, hit_at
-from eval.questions import Question, Split, read_questions
+from eval.questions import Question, Split, check_places, read_questions
 from tutor_app.home import Home
 from tutor_app.sample import SAMPLE_COURSE
 from tutor_app.settings import Settings
@@ -86,6 +86,22 @@ def run_experiment(client: langsmith.Client, home: Home, dataset: str) -> pd.Dat
     return pd.DataFrame(rows)
 
 
+def file_experiment(
+    client: langsmith.Client, dataset: str, name: str, replies: Mapping[str, str], scores: pd.DataFrame
+) -> None:
+    """A run that is already over. `replies` are by the question's text, and `scores` by its id."""
+
+    def answer(inputs: dict[str, str]) -> dict[str, str]:
+        return {"answer": replies[inputs["question"]]}
+
+    def score(reference_outputs: dict[str, Any]) -> dict[str, Any]:
+        own = scores.loc[reference_outputs["id"]].dropna()
+        return {"results": [{"key": key, "score": round(float(value), 4)} for key, value in own.items()]}
+
+    client.evaluate(answer, data=dataset, evaluators=[score], experiment_prefix=name, max_concurrency=0)
+    client.flush()
+
+
 def _score(outputs: dict[str, Any], reference_outputs: dict[str, Any]) -> dict[str, Any]:
     """A turn that raised has no outputs, and scores 0."""
     question = Question.model_validate(reference_outputs)
@@ -107,15 +123,13 @@ def main(
     """Upload a question set to LangSmith, and run the tutor on it as an experiment."""
     try:
         client = connect()
-        dataset = upload_questions(client, f"{questions.stem}-{split}", read_questions(questions, split))
+        asked, home = read_questions(questions, split), None if upload_only else open_home(course)
+        if home:
+            check_places(asked, home.library.course())
+        dataset = upload_questions(client, f"{questions.stem}-{split}", asked)
         print(f"Data set: {dataset}")
-        if not upload_only:
-            print(
-                run_experiment(client, open_home(course), dataset)
-                .mean(numeric_only=True)
-                .round(3)
-                .to_string()
-            )
+        if home:
+            print(run_experiment(client, home, dataset).mean(numeric_only=True).round(3).to_string())
     except LangSmithError as error:
         raise SystemExit(
             f"LangSmith failed ({type(error).__name__}). Check LANGSMITH_ENDPOINT and LANGSMITH_API_KEY."
