@@ -3,7 +3,7 @@ BIN := .venv/bin
 PACKAGES := agents_lib campus_lib core_lib eval rag_lib tutor_app
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt
 
-.PHONY: demo serve test lint notebooks pins
+.PHONY: demo serve test quick lint notebooks weights pins
 
 demo: .venv/has-core ## Index the sample course and ask it a few questions.
 	$(BIN)/tutor demo
@@ -14,6 +14,10 @@ serve: .venv/has-serve ## Run the web app, with the sample course if the home is
 test: lint ## Run every check, test and notebook.
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
+quick: .venv/has-dev ## Lint, and run the quick tier of the tests.
+	$(BIN)/ruff check
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile @tests/quick.txt
+
 lint: .venv/has-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -22,6 +26,12 @@ lint: .venv/has-dev
 
 notebooks: .venv/has-dev ## Run the notebooks and save their outputs.
 	$(BIN)/python -m eval.refresh
+
+weights: .venv/has-dev ## Fit every weight again. MATERIAL holds the outside courses.
+	@test -d "$(MATERIAL)" || { echo "Name the outside courses: make weights MATERIAL=folder" >&2; exit 2; }
+	$(BIN)/python -m eval.fitting.reader
+	$(BIN)/python -m eval.tune "$(MATERIAL)/evalsets"
+	$(BIN)/python -m eval.fitting.answers "$(MATERIAL)"
 
 pins: $(BIN)/uv ## Bring constraints.txt into line with pyproject.toml.
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \

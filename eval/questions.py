@@ -79,20 +79,15 @@ def read_questions(path: str | Path, split: Split | None = None) -> list[Questio
 
 def check_places(questions: Iterable[Question], course: Course) -> None:
     """Questions on another course would only give a table of zeros."""
-    documents = [*course.documents(), *course.withheld()]
-    pages = {
-        path: each.pages if path == each.path else None
-        for each in documents
-        for path in (each.path, *each.copies)
-    }
+    pages = {each.path: each.pages for each in course.documents()}
     for question in questions:
         for place in question.gold:
-            if place.path not in pages:
+            if not course.has_file(place.path):
                 raise UserError(
                     f"Question {question.id} is answered in {place.path}, which {course.name} does not have. "
                     "Give this course's own questions, or draft some with `python -m eval.drafting`."
                 )
-            if (last := pages[place.path]) and (place.page or 0) > last:
+            if (last := pages.get(place.path)) and (place.page or 0) > last:
                 raise UserError(
                     f"Question {question.id} is answered on page {place.page} of {place.path}, "
                     f"which has {last}. Correct the page."

@@ -50,6 +50,10 @@ class Course:
         """What is locked. That such a file exists may be said; nothing in it can be reached."""
         return self._files(compress(self._index.units, ~self._open & self._index.passing(where)))
 
+    def has_file(self, path: str) -> bool:
+        """Whether or not it is open, or could be read."""
+        return path in self._index.entries
+
     def document(self, path: str) -> Document:
         if path not in self._by_path:
             raise NotFoundError(f"No file {path!r} is open to you in {self.name}. Check the path.")

@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import langsmith
 import pandas as pd
 from tqdm import tqdm
 
@@ -54,7 +55,7 @@ def did_it_help(
         rows = trial.scored(rows)
     names = _name(before) if after else PLAIN, _name(before | dict(after or {}))
     if changed.settings.langsmith:
-        client = langsmith_export.connect()
+        client = langsmith.Client()
         dataset = langsmith_export.upload_questions(client, folder.name, asked)
         for side, name in zip(SIDES, names, strict=True):
             own = rows[rows["system"] == side].set_index("id")

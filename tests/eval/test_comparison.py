@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 import typer
 from langchain_core.runnables import RunnableLambda
+from langsmith import run_trees, utils
 from typer.testing import CliRunner
 
 from agents_lib.model import PROMPTS
@@ -110,8 +111,6 @@ def test_a_judges_scores_count_only_if_it_passes_its_trial(course, is_sound):
 
 
 def test_both_runs_are_filed_in_langsmith_only_when_it_is_on(course, monkeypatch):
-    from langsmith import run_trees, utils
-
     with LangSmith() as server:
         monkeypatch.setenv("LANGSMITH_ENDPOINT", server.url)
         monkeypatch.setenv("LANGSMITH_API_KEY", "key")
