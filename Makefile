@@ -16,7 +16,7 @@ test: lint ## Run every check, test and notebook.
 
 quick: .venv/has-dev ## Lint, and run the quick tier of the tests.
 	$(BIN)/ruff check
-	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile @tests/quick.txt
+	$(BIN)/pytest --quiet @tests/quick.txt
 
 lint: .venv/has-dev
 	$(BIN)/ruff check

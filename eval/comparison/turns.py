@@ -7,6 +7,7 @@ from pathlib import Path
 from sys import maxsize
 from time import perf_counter
 
+from agents_lib.explainer.writing import MARK
 from eval.answers import CHARACTERS, holds
 from eval.embedding_cache import CachedEmbedder
 from eval.metrics import Found, citation_accuracy, hit_at
@@ -65,7 +66,7 @@ def tutor_turns(home: Home) -> System:
             citations=[Found(each.path, each.page, each.quote) for each in reply.citations],
             seconds=reply.seconds + (cache.seconds_saved - saved if cache else 0),
             found="nothing" if "out_of_scope" in reply.routes else reply.found,
-            prose=written.get("prose", ""),
+            prose=MARK.sub("", written.get("prose", "")),
             passages=written.get("passages", []),
             calls=reply.model_calls,
             tokens=reply.tokens,
