@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from agents_lib.understanding.intents import Control, Intent
 from agents_lib.understanding.intents import Purpose as Asking
 from core_lib.identity import GUEST, Caller
+from rag_lib.documents import Found
 
 Route = Literal[
     "explain",
@@ -45,7 +46,6 @@ ROUTES_FOR: dict[str, tuple[Route, ...]] = {
 }
 Purpose = Asking | Literal["practise", "plan"]
 Verdict = Literal["correct", "incorrect", "unsure"]
-Found = Literal["answer", "nearest", "nothing"]
 
 # The course of a member who is in none. They still have their records, bookings, greetings and staff.
 NO_COURSE = ""

@@ -8,6 +8,7 @@ Category = Literal["syllabus", "lecture", "assignment", "exam", "other"]
 Term = Literal["spring", "summer", "fall", "winter"]
 Status = Literal["indexed", "duplicate", "skipped", "failed"]
 Kind = Literal["heading", "text", "formula", "row", "code", "figure"]
+Found = Literal["answer", "nearest", "nothing"]
 Box = tuple[float, float, float, float]
 
 CELL_SEPARATOR = " | "

@@ -1,21 +1,24 @@
+from collections.abc import Iterable
 from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel, Field
 
-from agents_lib.course_info.exams import lectures_covered
+from agents_lib.course_info.exams import covered_by
 from agents_lib.course_info.syllabus import Passage, in_markdown, look_up
 from agents_lib.course_info.upcoming import next_up
 from agents_lib.model import Model, ModelError
-from agents_lib.state import Approval, Finding, Found, Report, Task
+from agents_lib.state import Approval, Finding, Report, Task
 from agents_lib.understanding.intents import AskCourse
 from core_lib.clock import Clock, system_clock
 from core_lib.markup import escape
 from rag_lib.course import Course
+from rag_lib.documents import Found
 from rag_lib.library import Library
 
 MEMORY = "course_info"
+DESCRIPTION = "course description"  # Stands for the outline of a course that has no lectures yet.
 SILENT = "The syllabus does not say."
 NEAREST = "The syllabus does not say, as far as I can tell. This is the nearest that it has:"
 
@@ -51,8 +54,7 @@ def build_course_info(
 
     def list_topics(state: CourseInfoState) -> dict[str, Any]:
         course = library.course(state.course)
-        rows = [f"- Lecture {number}: {escape(title)}" for number, title in course.lectures.items()]
-        text = "\n".join([f"{escape(course.title)} has these lectures:\n", *rows])
+        text = f"{escape(course.title)} has these lectures:\n\n{_listed(course, course.lectures)}"
         return {"finding": Finding(route="course_info", text=text, topic="Course outline")}
 
     def read_syllabus(state: CourseInfoState) -> dict[str, Any]:
@@ -109,9 +111,14 @@ def build_course_info(
 def _answer_to(asked: AskCourse, course: Course, clock: Clock) -> Answer:
     if asked.wants == "next_date" and (found := next_up(course, asked.question, clock().date())):
         return Answer(found="answer", lead=found[0], passages=found[1])
-    verdict, passages = look_up(course, asked.question)
-    covered = lectures_covered(course, asked.question) if passages else ""
-    return Answer(found="answer" if covered else verdict, lead=covered, passages=passages)
+    verdict, passages = look_up(course, DESCRIPTION if asked.wants == "outline" else asked.question)
+    if asked.wants == "exam_scope" and passages and (lectures := covered_by(course, asked.question)):
+        return Answer(found="answer", lead=f"It covers:\n\n{_listed(course, lectures)}", passages=passages)
+    return Answer(found=verdict, passages=passages)
+
+
+def _listed(course: Course, lectures: Iterable[int]) -> str:
+    return "\n".join(f"- Lecture {number}: {escape(course.lectures[number])}" for number in lectures)
 
 
 def _intent(task: Task) -> AskCourse:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 from pydantic import BaseModel
 
+from agents_lib.course_info.calendar_days import possible_days
 from agents_lib.course_info.dated_lines import Line, due_dates
 from agents_lib.course_info.vocabulary import (
     ASKS_WHEN,
@@ -12,18 +13,17 @@ from agents_lib.course_info.vocabulary import (
     GENERAL,
     SYNONYMS,
     concepts,
-    days_in,
     expected_facts,
     numbered_items,
-    reworded,
 )
 from agents_lib.sources import citations_of, quotation, reference
-from agents_lib.state import Citation, Found
+from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.answers.answering import settle
 from rag_lib.answers.scoring import Scored, gather, score
 from rag_lib.answers.signals import Candidates
 from rag_lib.course import Course
+from rag_lib.documents import Found
 from rag_lib.scope import EVIDENCE
 from rag_lib.searching.filters import matching
 from rag_lib.word_scores import Floats
@@ -31,6 +31,7 @@ from rag_lib.word_scores import Floats
 ROOM = 1150  # Characters.
 MOST_CHUNKS = 120
 SYLLABUS = matching(category="syllabus")
+_JOINED_NUMBER = re.compile(r"(?<=[A-Za-z]{2})(?=\d\d?\b)")  # As in "hw3".
 _OF_THE_CLASS = GENERAL | concepts("meet lecture room located location classroom place week session")
 
 
@@ -79,7 +80,7 @@ def in_markdown(passages: list[Passage]) -> str:
 
 
 def score_syllabus(course: Course, text: str) -> Scored | None:
-    text = reworded(text)
+    text = _JOINED_NUMBER.sub(" ", text)
     if not (hits := course.search(text, EVIDENCE, SYLLABUS)):
         return None
     question, candidates = gather(course, text, hits, SYLLABUS, SYNONYMS, _every_chunk(course))
@@ -111,7 +112,7 @@ def _named_items(question: str) -> set[tuple[str, int]]:
 
 def _fitness(question: str, candidates: Candidates) -> dict[str, Floats]:
     """Homework 2's date is no answer about homework 3, nor the midterm's about the final."""
-    items, exams, days = _named_items(question), concepts(question) & EXAMS, days_in(question)
+    items, exams, days = _named_items(question), concepts(question) & EXAMS, possible_days(question)
     facts, about_the_class = expected_facts(question), concepts(question) <= _OF_THE_CLASS
     corpus, rows = candidates.corpus, []
     for number in candidates.chunks.tolist():
@@ -128,7 +129,7 @@ def _fitness(question: str, candidates: Candidates) -> dict[str, Floats]:
                         not items & its_items and any(kind in dict(items) for kind, _ in its_items)
                     )
                     or bool(its_exams and not exams & its_exams),
-                    "the_day": bool(days and days & days_in(text)),
+                    "the_day": bool(days and days & possible_days(text)),
                     "expected": has_fact and bool(facts),
                     "unexpected": not has_fact,
                     "at_the_head": is_head,

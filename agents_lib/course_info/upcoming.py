@@ -1,25 +1,14 @@
 """The deadline or exam that comes next, from the dates in the syllabus and on the sheets."""
 
 import re
-from contextlib import suppress
 from datetime import date
 
+from agents_lib.course_info.calendar_days import certain_days
 from agents_lib.course_info.dated_lines import Line, syllabus_lines
 from agents_lib.course_info.syllabus import Passage, as_passage
-from agents_lib.course_info.vocabulary import MONTHS, concepts
+from agents_lib.course_info.vocabulary import concepts
 from rag_lib.course import Course
 
-_MONTH = rf"(?P<month>{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b(?!:\d)"
-_YEAR = r"(?:,? (?P<year>\d{4})\b)?"
-_DATES = [
-    re.compile(rf"\b{form}", re.IGNORECASE)
-    for form in (
-        rf"{_DAY} (?:of )?{_MONTH}(?! \d\d?\b(?!:)){_YEAR}",
-        rf"{_MONTH} {_DAY}{_YEAR}",
-        r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
-    )
-]
 _DUE = re.compile(r"\b(?:due|deadlines?)\b", re.IGNORECASE)
 _BEFOREHAND = re.compile(r"\b(?:review|revision|practice|mock)\b", re.IGNORECASE)
 _SAT = concepts("exam midterm final quiz")
@@ -54,15 +43,7 @@ def _sets_a_date_for(line: Line, kinds: set[str]) -> bool:
 
 
 def _date_in(text: str, today: date) -> date | None:
-    """The first after "due", as a line may also say when work is set. With no year, the nearest to today."""
+    """The first after "due", as a line may also say when work is set."""
     due = _DUE.search(text)
-    for part in (text[due.end() :] if due else text, text):
-        matches = filter(None, (form.search(part) for form in _DATES))
-        if found := min(matches, key=lambda match: match.start(), default=None):
-            name = found["month"].lower()
-            month, days = int(name) if name.isdigit() else MONTHS.index(name) + 1, []
-            for year in [int(found["year"])] if found["year"] else range(today.year - 1, today.year + 2):
-                with suppress(ValueError):
-                    days.append(date(year, month, int(found["day"])))
-            return min(days, key=lambda day: abs(day - today), default=None)
-    return None
+    days = certain_days(text[due.end() :] if due else text) or certain_days(text)
+    return days[0].near(today) if days else None

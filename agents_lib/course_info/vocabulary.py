@@ -2,6 +2,7 @@
 
 import re
 
+from agents_lib.course_info.calendar_days import MONTH
 from rag_lib.searching.keywords import terms
 
 _SAME = """
@@ -15,7 +16,7 @@ submit, submission, hand in, upload
 worth, weight, weighting, percent, percentage, breakdown, calculated, determined
 regrade, re-grade, remark, appeal
 office hours, student hours
-instructor, prof, professor, teacher, convenor
+instructor, prof, professor, teacher, convenor, who teaches, who runs
 assistant, ta, tas
 open book, closed book, open notes
 textbook, book, text, reading list
@@ -38,6 +39,7 @@ online, remote, virtual, zoom
 mandatory, required, compulsory, optional
 """
 SYNONYMS = [line.split(", ") for line in _SAME.strip().split("\n")]
+_GROUPS = {group[0]: group for group in SYNONYMS}
 # These are in nearly every such question, so a syllabus need not have them to answer it.
 GENERAL = frozenset(
     terms(
@@ -51,10 +53,7 @@ EXAMS = frozenset({"midterm", "final", "quiz"})
 
 # The kinds of work, and their being due or handed in, are told apart by name.
 _NAME_OF = {
-    phrase: group[0]
-    for group in SYNONYMS
-    if group[0] in ("assignment", "exam", "midterm", "due", "submit")
-    for phrase in group
+    phrase: name for name in ("assignment", "exam", "midterm", "due", "submit") for phrase in _GROUPS[name]
 }
 _PHRASE = re.compile(rf"(?<![a-z])(?:{'|'.join(sorted(_NAME_OF, key=len, reverse=True))})(?![a-z])")
 _NUMBER_WORDS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "one": 1, "two": 2, "three": 3, "four": 4}
@@ -63,37 +62,19 @@ _NUMBERED = re.compile(
     rf"\b{_ITEM}\s+(?:#|no\.? ?)?0*(\d{{1,2}}|one|two|three|four)\b|\b(first|second|third|fourth)\s+{_ITEM}"
 )
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_DAY = re.compile(
-    rf"\b(?P<month>{_MONTH}) (?P<day>\d\d?)(?![\d:])|\b(?P<nth>\d\d?)(?:st|nd|rd|th)? (?:of )?(?P<of>{_MONTH})|"
-    r"\b(?P<first>\d\d?)/(?P<second>\d\d?)\b",
-    re.IGNORECASE,
-)
-_WHAT_IT_IS_ABOUT = re.compile(
-    r"\bwhat(?:.s| is| does| will) th(?:e|is) (?:course|class) (?:cover|about)\b", re.I
-)
 ASKS_WHEN = r"^\W*(?:when|wen)|what (?:date|day|time)|^\W*(?:deadline|due date)|\b(?:due|deadline|date)\W*$"
 # A question that asks in this way is answered only by a sentence with such a fact in it.
 _EXPECTED = {
-    ASKS_WHEN: rf"{_MONTH} \d|\d(?:st|nd|rd|th)? (?:of )?{_MONTH}|\d[:/]\d|\d-\d\d-\d|\d ?[ap]\.?m|"
+    ASKS_WHEN: rf"{MONTH} \d|\d(?:st|nd|rd|th)? (?:of )?{MONTH}|\d[:/]\d|\d-\d\d-\d|\d ?[ap]\.?m|"
     r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:\b|\w*day)|\bweek|\bdays\b|\btb[ad]\b|appointment",
     r"^\W*where|(?:what|which) room": r"room|hall|building|theatre|online|library|(?-i:\b[A-Z]?\d{3}\b)|"
     r"site|http|\b(?:at|in|on|via) "
     r"(?:the )?(?-i:[A-Z])|location|\|",
-    r"worth|weight|percent|how much.*count|breakdown|grade.*(?:calculated|determined)": r"%|"
-    r"percent|points|marks|half|third|quarter|\| \d",
+    "|".join([*_GROUPS["worth"], "how much.*count"]): r"%|percent|points|marks|half|third|quarter|\| \d",
     r"e-?mail(?: address)?\W*$": r"@|\bat\b",
     r"^\W*who\b": r"\b(?:dr|prof\w*|instructor|assistant)\b.*(?-i:[A-Z][a-z]+)",
     r"how long": r"\d|hour|minute|day|week|page|word",
 }
-
-
-def reworded(question: str) -> str:
-    """As a syllabus would put it: it names an instructor, and sets a number apart from its word."""
-    question = re.sub(r"\bwho(?:.s| is)? (?:teach|run)\w*.*", "who is the instructor?", question, flags=re.I)
-    question = _WHAT_IT_IS_ABOUT.sub("course description", question)
-    return re.sub(r"(?<=[A-Za-z]{2})(?=\d\d?\b)", " ", question)
 
 
 def concepts(text: str) -> set[str]:
@@ -105,17 +86,6 @@ def numbered_items(text: str) -> set[tuple[str, int]]:
     """("assignment", 3) for "hw3", "Problem set 3" and "the third homework"."""
     found = ((m[1] or m[4], m[2] or m[3]) for m in _NUMBERED.finditer(_plain(text)))
     return {(item, _NUMBER_WORDS.get(number) or int(number)) for item, number in found}
-
-
-def days_in(text: str) -> set[tuple[int, int]]:
-    """As months and days. "10/8" is read both ways."""
-    found = set()
-    for day in _DAY.finditer(text):
-        if month := day["month"] or day["of"]:
-            found.add((MONTHS.index(month[:3].lower()) + 1, int(day["day"] or day["nth"])))
-        else:
-            found |= {(int(day["first"]), int(day["second"])), (int(day["second"]), int(day["first"]))}
-    return found
 
 
 def expected_facts(question: str) -> list[re.Pattern[str]]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from agents_lib.sources import citations_of, quotation, reference
-from agents_lib.state import Citation, Found, Relevance
+from agents_lib.state import Citation, Relevance
 from core_lib.markup import escape
 from rag_lib.answers.answering import ROOM, look_for, settle
 from rag_lib.answers.excerpts import Excerpt
 from rag_lib.answers.scoring import Scored
 from rag_lib.course import Course
-from rag_lib.documents import Hit
+from rag_lib.documents import Found, Hit
 from rag_lib.searching.filters import from_json
 from rag_lib.word_scores import Floats
 

@@ -38,7 +38,6 @@ POLICY: dict[NoteKind, str] = {
     "regrade": "How do I request a regrade?",
     "extension": "How do I get an extension?",
 }
-SHOWN_CHARACTERS = 600
 NO_NOTES = "You have sent no note to the staff."
 
 
@@ -102,7 +101,7 @@ def build_escalation(
         """The note as staff would get it. Nothing is sent before a yes."""
         kind, course = kind_of(state), course_of(library, state.course)
         policy = rule_on(course, POLICY[kind]) if course and kind in POLICY else []
-        words = quoted(shorten(_asked(state), SHOWN_CHARACTERS, placeholder="…"))
+        words = quoted(_asked(state))
         question = (
             f"This would go to the course staff, with our last few messages:\n\n{words}\n\n"
             "Shall I send it? (yes / no)"
@@ -138,20 +137,20 @@ def build_escalation(
 
 
 def kind_of(task: Task) -> NoteKind:
-    if isinstance(task.intent, TellStaff):
-        return task.intent.about
-    return task.decision.approval.action.get("kind", "person") if task.decision else "person"
+    if task.decision:
+        return task.decision.approval.action.get("kind", "person")
+    return task.intent.about if isinstance(task.intent, TellStaff) else "person"
 
 
 def _asked(task: Task) -> str:
-    if isinstance(task.intent, TellStaff):
-        return task.intent.words
-    return task.decision.approval.action["question"] if task.decision else ""
+    """The note that waits, with whatever the student has just added."""
+    waiting = [task.decision.approval.action["question"]] if task.decision else []
+    return "\n".join([*waiting, task.intent.words] if isinstance(task.intent, TellStaff) else waiting)
 
 
 def first_step(task: EscalationState) -> str:
     if task.decision:
-        return "write_note" if task.decision.verdict == "approve" else "withdraw"
+        return {"approve": "write_note", "edit": "offer", "decline": "withdraw"}[task.decision.verdict]
     if isinstance(task.intent, Flag):
         return "flag"
     if isinstance(task.intent, AskAfterNote):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from agents_lib.state import NO_COURSE, Decision, Finding, Route
+from agents_lib.state import NO_COURSE, Approval, Decision, Finding, Route
 from agents_lib.supervisor.merging import MAX_HANDOFFS
 from agents_lib.supervisor.on_show import route_for, situation_of, things_shown
 from agents_lib.supervisor.record import Job, Record
@@ -64,7 +64,7 @@ class Intake:
         if isinstance(first, i.Consent):
             return _decide(record, first, "approve" if first.approve else "decline") | {"queued": intents[1:]}
         changes = [each for each in intents if approval.route == route_for(each, record)]
-        if changes and approval.route in ("plan", "booking"):
+        if changes and _is_an_edit(approval, changes[0]):
             others = [each for each in intents if each not in changes]
             return _decide(record, changes[0], "edit", changes[1:]) | {"queued": others}
         update = self._dispatch(record, intents)
@@ -95,6 +95,14 @@ class Intake:
                 jobs[route] = Job(route=route, intent=intent)
         notices = [TOO_MANY] if len(intents) > MAX_HANDOFFS else []
         return {"work": list(jobs.values()), "queued": queued, "findings": pins, "notices": notices}
+
+
+def _is_an_edit(approval: Approval, change: i.Intent) -> bool:
+    """More for staff joins the student's waiting note, unless it is a request of another kind."""
+    if isinstance(change, i.TellStaff):
+        waiting = approval.action.get("kind")
+        return waiting != "question" and change.about in (waiting, "person")
+    return approval.route in ("plan", "booking")
 
 
 def _is_stale(record: Record, understood: Understood) -> bool:

@@ -18,6 +18,7 @@ NOTES: dict[str, i.NoteKind] = {
     "person": "person",
     "distress": "distress",
 }
+WANTED = {"due_next": "next_date", "outline": "outline", "exam_scope": "exam_scope"}
 _WORK = re.compile(
     r"\b(?:the )?(?:mid-?term|final|quiz|project|essay|exam|homework|hw|assignment|problem set|pset|lab)"
     r"(?: exam| ?\d+)?\b",
@@ -37,7 +38,7 @@ def ask_course(clause: Clause) -> i.Intent:
     question, earlier = clause.text, clause.situation.course_question
     if clause.situation.last == "info" and earlier:
         question = _made_whole(question, earlier, leans=clause.label == "info_more")
-    wants = {"due_next": "next_date", "outline": "outline"}.get(clause.label, "answer")
+    wants = WANTED.get(clause.label, "answer")
     return i.AskCourse.model_validate(
         {"question": question, "wants": wants, "offer": NOTES.get(clause.label)}
     )

@@ -25,7 +25,9 @@ FAMILIES = {
     "exam": Family("Start a mock exam", "exam_start"),
     "result": Family("Go over my mock exam", "exam_result exam_review"),
     "plan": Family("Plan my study", "plan plan_edit plan_show progress exam_date"),
-    "info": Family("Look in the syllabus", "info info_more due_next outline how_regrade how_extension"),
+    "info": Family(
+        "Look in the syllabus", "info info_more due_next outline exam_scope how_regrade how_extension"
+    ),
     "records": Family(
         "Look in my records", "grades timetable teachers disciplines profile files students others"
     ),

@@ -189,7 +189,7 @@ class AskCourse(BaseModel):
 
     kind: Literal["ask_course"] = "ask_course"
     question: Text = Field(description="Made whole, if it leans on the one before.")
-    wants: Literal["answer", "next_date", "outline"] = "answer"
+    wants: Literal["answer", "next_date", "outline", "exam_scope"] = "answer"
     offer: NoteKind | None = Field(default=None, description="If it asks how to get this from staff.")
 
 

@@ -1,7 +1,6 @@
 """A question's answer: the course's likeliest passages, and whether they are the answer or only near it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import numpy as np
 from langchain_core.structured_query import FilterDirective
@@ -14,12 +13,10 @@ from rag_lib.answers.scoring import Scored, gather, score
 from rag_lib.answers.signals import Candidates
 from rag_lib.answers.weights import Material, weighted
 from rag_lib.course import Course
-from rag_lib.documents import Hit
+from rag_lib.documents import Found, Hit
 from rag_lib.scope import coverage
 from rag_lib.searching.keywords import Positions
 from rag_lib.word_scores import Floats
-
-Found = Literal["answer", "nearest", "nothing"]
 
 ROOM = 1540  # Characters, with the citations.
 SIDE_HITS, SIDE_SHARE = 4, 0.12

@@ -27,6 +27,15 @@ def test_a_note_is_shown_first_and_then_filed_with_what_was_checked(tutor, messa
     assert checked in " ".join(note.checked)
 
 
+def test_more_for_staff_joins_the_note_that_waits(tutor):
+    talk(tutor, "I need an extension on homework 2", "also tell them I was in hospital")
+    assert tutor.desk.inbox(OPERATOR) == []
+    talk(tutor, "yes")
+    (filed,) = tutor.desk.inbox(OPERATOR)
+    assert filed.note.kind == "extension"
+    assert "homework 2" in filed.note.happened and "hospital" in filed.note.happened
+
+
 def send(tutor, *messages, **options):
     return talk(tutor, *(each for message in messages for each in (message, "yes")), **options)
 

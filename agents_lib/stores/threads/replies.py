@@ -5,8 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from agents_lib.state import Approval, Citation, Finding, Found, Route, Verdict
+from agents_lib.state import Approval, Citation, Finding, Route, Verdict
 from agents_lib.understanding.intents import Control, Shown
+from rag_lib.documents import Found
 
 
 class Reply(BaseModel):
