@@ -37,6 +37,7 @@ class Question(BaseModel):
     filters: dict[Literal["lectures", "chapters"], list[int]] = {}
     kind: str = ""
     keys: tuple[tuple[str, ...], ...] = ()  # The facts that answer it, each in any of several wordings.
+    before: str = ""  # The question that it follows up.
     generated: str = ""  # What it was drafted from, if nobody wrote it.
 
     @model_validator(mode="before")
@@ -44,7 +45,7 @@ class Question(BaseModel):
     def _split_by_text(cls, fields: Any) -> Any:
         """By a hash of its words, so that a question asked twice is never on both sides."""
         if isinstance(fields, dict) and "split" not in fields:
-            odd = sha256(str(fields.get("question")).casefold().encode()).digest()[0] % 2
+            odd = sha256(str(fields.get("before") or fields.get("question")).casefold().encode()).digest()[0] % 2
             return {**fields, "split": "test" if odd else "tuning"}
         return fields
 
