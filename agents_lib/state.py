@@ -70,6 +70,8 @@ class Relevance(BaseModel):
     lectures: list[int] = Field(default=[], description="Where the topic is taught, best first.")
     named_lectures: list[int] = Field(default=[], description="Those the student limited it to.")
     follow_up: bool = Field(default=False, description="The topic was carried from the turn before.")
+    follows: str = Field(default="", description="Of a follow-up: the question that began its topic.")
+    own_words: str = Field(default="", description="Of a follow-up: what it asks, without that topic.")
     nearest_topics: list[str] = []
     filter: dict[str, Any] | None = Field(
         default=None, description="For `rag_lib.searching.filters.from_json`."

@@ -45,7 +45,10 @@ class Question(BaseModel):
     def _split_by_text(cls, fields: Any) -> Any:
         """By a hash of its words, so that a question asked twice is never on both sides."""
         if isinstance(fields, dict) and "split" not in fields:
-            odd = sha256(str(fields.get("before") or fields.get("question")).casefold().encode()).digest()[0] % 2
+            odd = (
+                sha256(str(fields.get("before") or fields.get("question")).casefold().encode()).digest()[0]
+                % 2
+            )
             return {**fields, "split": "test" if odd else "tuning"}
         return fields
 

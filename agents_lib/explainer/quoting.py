@@ -9,6 +9,7 @@ from agents_lib.state import Citation, Relevance
 from core_lib.markup import escape
 from rag_lib.answers.answering import ROOM, look_for, settle
 from rag_lib.answers.excerpts import Excerpt
+from rag_lib.answers.following import asks_something_new, look_on
 from rag_lib.answers.scoring import Scored
 from rag_lib.course import Course
 from rag_lib.documents import Found, Hit
@@ -51,16 +52,22 @@ class Explanation:
 
 def explain(course: Course, relevance: Relevance, said: str = "", *, brief: bool = False) -> Explanation:
     """`said` is what the student has just been told, so that a follow-up brings something new."""
-    scored, hits = look_for(course, relevance.question, from_json(relevance.filter))
+    where, purpose = from_json(relevance.filter), relevance.purpose
+    if relevance.follow_up:
+        scored, hits, seen = look_on(
+            course, relevance.question, relevance.follows, relevance.own_words, said, where
+        )
+    else:
+        scored, hits = look_for(course, relevance.question, where)
+        seen = np.zeros(len(scored.chances) if scored else 0)
     if scored is None:
         return Explanation("nothing", NOTHING)
-    purpose = relevance.purpose
-    wants_other = purpose in ("more", "simpler", "example")
-    seen = scored.already_in(said) if said else np.zeros(len(scored.chances))
+    only_prompts = bool(relevance.own_words) and not asks_something_new(relevance.own_words)
+    wants_other = purpose in ("more", "simpler", "example") or only_prompts
     if wants_other and scored.chances @ (1 - seen) < LEAST_NEW:
         return Explanation("nothing", NOTHING_NEW, readings=_readings(hits, [])[:2])
     room = SHORT_ROOM if brief or purpose in ("simpler", "locate") else ROOM
-    wanted = scored.favouring(_taste(scored, purpose) - 2 * seen)
+    wanted = scored.favouring(_taste(scored, purpose))
     answer = settle(course, wanted.avoiding(seen) if wants_other else wanted, room)
 
     found, opening = answer.found, ""

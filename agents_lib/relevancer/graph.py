@@ -121,13 +121,7 @@ def _following(focus: Relevance, said: Relevance) -> Relevance:
     """A follow-up is searched for together with what it follows."""
     is_all_new = said.topic and _is_only_framed(said)  # "And what about X?"
     asks_anew = said.purpose in ("explain", "compare", "define")
-    question = (
-        f"{said.question} ({focus.topic})"
-        if asks_anew and focus.topic
-        else said.question
-        if asks_anew
-        else focus.question
-    )
+    joined = f"{said.question} ({focus.topic})" if focus.topic else said.question
     return Relevance(
         purpose="explain" if said.purpose == "define" else said.purpose,
         topic=" and ".join(filter(None, [focus.topic, said.topic]))
@@ -135,9 +129,11 @@ def _following(focus: Relevance, said: Relevance) -> Relevance:
         else said.topic
         if is_all_new
         else focus.topic or said.topic,
-        question=question,
+        question=joined if asks_anew else focus.question,
         in_scope=True,
         follow_up=True,
+        follows=focus.follows or focus.question,
+        own_words=said.question if asks_anew else "",
         lectures=focus.lectures,
         **(
             {}

@@ -89,6 +89,14 @@ def _tuning_questions() -> Iterator[Line]:
         labels = tuple(FAMILIES["info" if file.stem == "syllabi" else "subject"].labels.split())
         for each in read_questions(file, "tuning"):
             yield Line(each.question, labels, ("start", "start", "explained", "info"), coarse=True)
+    for file in sorted((DATA.parent / "questions" / "follow_ups").glob("*.jsonl")):
+        for each in read_questions(file, "tuning"):
+            yield Line(
+                each.question,
+                ("example" if each.kind == "example" else "followup",),
+                ("explained",),
+                coarse=True,
+            )
 
 
 def examples(lines: list[Line], variants: int) -> Iterator[Example]:

@@ -1,5 +1,6 @@
 """A question's answer: the course's likeliest passages, and whether they are the answer or only near it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -27,35 +28,36 @@ HOPELESS = -4.0  # Log odds of holding the answer, below which a passage is not 
 
 @dataclass(frozen=True)
 class Answer:
-    """`excerpts` are best first. `hits` are those of the search, for further reading."""
+    """`excerpts` are best first."""
 
     found: Found
     excerpts: list[Excerpt] = field(default_factory=list)
-    hits: list[Hit] = field(default_factory=list)
 
 
 def look_for(
-    course: Course, text: str, where: FilterDirective | None = None
+    course: Course, text: str, where: FilterDirective | None = None, beside: Sequence[Hit] = ()
 ) -> tuple[Scored | None, list[Hit]]:
-    """A comparison also gives a share of the chance to what each of its sides is."""
+    """It also reads in and `beside` these hits. A comparison gives a share of the chance to each of its sides."""
     covered = coverage(course, text, where)
     if not covered.hits:
         return None, []
     words = course.words(covered.where)
-    sides = sides_of(read_question(covered.question, words))
+    sides = sides_of(covered.question)
     found = [course.search(side, SIDE_HITS, covered.where) for side in sides]
+    read = [*covered.hits[: len(beside)], *beside, *covered.hits[len(beside) :]]
     also = [hit.number for hits in found for hit in hits]
-    scored = score(course, *gather(course, covered.question, covered.hits, covered.where, also=also))
+    question, candidates = gather(course, covered.question, read, covered.where, also=also)
+    scored = score(course, question, candidates.ranked_by(covered.hits))
     chances = (1 - SIDE_SHARE * len(sides)) * scored.chances
     for side, hits in zip(sides, found, strict=True):
-        candidates = scored.candidates.ranked_by([*hits, *covered.hits])
-        chances += SIDE_SHARE * score(course, read_question(side, words), candidates).chances
+        own = candidates.ranked_by([*hits, *covered.hits])
+        chances += SIDE_SHARE * score(course, read_question(side, words), own).chances
     return replace(scored, chances=chances), covered.hits
 
 
 def answer(course: Course, text: str, where: FilterDirective | None = None, room: int = ROOM) -> Answer:
-    scored, hits = look_for(course, text, where)
-    return replace(settle(course, scored, room), hits=hits) if scored else Answer("nothing")
+    scored, _ = look_for(course, text, where)
+    return settle(course, scored, room) if scored else Answer("nothing")
 
 
 def settle(course: Course, scored: Scored, room: int = ROOM, material: Material = "subject") -> Answer:

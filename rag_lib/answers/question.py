@@ -110,11 +110,11 @@ def read_question(text: str, words: Words, synonyms: Sequence[Sequence[str]] = (
     )
 
 
-def sides_of(question: Question) -> list[str]:
+def sides_of(text: str) -> list[str]:
     """The two things that it compares, or none. "Even and odd signals" gives "even signals" and "odd signals"."""
-    if "compare" not in question.kinds:
+    if not _KIND_CUES["compare"].search(text):
         return []
-    clauses = (clause for clause in re.split(r"[,?:;]| - ", question.text) if _BETWEEN_SIDES.search(clause))
+    clauses = (clause for clause in re.split(r"[,?:;]| - ", text) if _BETWEEN_SIDES.search(clause))
     clause = next(clauses, "")
     cut = min(_BETWEEN_SIDES.finditer(clause), key=lambda found: bool(found[1]), default=None)
     if cut is None:
