@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any
@@ -12,6 +13,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, StreamMode
 from langsmith import tracing_context
+from sqlalchemy import Connection
 
 from agents_lib.model import one_deadline
 from agents_lib.state import NO_COURSE, new_id
@@ -29,7 +31,7 @@ from agents_lib.stores.threads.replies import (
     ThreadSummary,
 )
 from agents_lib.stores.threads.store import ThreadStore
-from agents_lib.stores.threads.withholding import IsWithheld, under_todays_locks
+from agents_lib.stores.threads.withholding import under_todays_locks
 from agents_lib.stores.tracing.store import Trace, TraceStore
 from agents_lib.stores.tracing.tracer import Tracer
 from agents_lib.supervisor.compose import HISTORY_MESSAGES
@@ -41,6 +43,7 @@ from campus_lib.booking.notices import Notices
 from core_lib.errors import ForbiddenError, UserError
 from core_lib.identity import GUEST, Caller
 from core_lib.markup import escape
+from rag_lib.library import Library
 
 MAX_MESSAGE_CHARACTERS = 8000
 THREAD_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,128}")
@@ -62,7 +65,7 @@ class Tutor:
     pins: Pins
     locks: Locks
     admit: Callable[[Caller, str | None], str]
-    withheld_in: Callable[[str], IsWithheld]
+    library: Library
     notices: Callable[[], Notices]
     daily_tokens: int | None = None
     langsmith: bool = False
@@ -75,12 +78,14 @@ class Tutor:
         thread_id: str | None = None,
         quoted: bool = False,
         shown: Shown | None = None,
+        listener: Listener | None = None,
     ) -> Reply:
         """Answer a message or a control. Without `thread_id`, or with one not yet used, it starts a conversation.
 
         `shown` is that of the reply on the student's screen. An answer to what has since changed is refused.
+        `listener` hears the events of `stream`.
         """
-        return self._take(self._turn(message, caller, course, thread_id, quoted, shown))
+        return self._heard(self._turn(message, caller, course, thread_id, quoted, shown), listener)
 
     def stream(
         self,
@@ -98,10 +103,10 @@ class Tutor:
         turn = self._turn(message, caller, course, thread_id, quoted, shown)
         events: SimpleQueue[Event | None] = SimpleQueue()
         worker = ThreadPoolExecutor(1, "turn")
-        reply = worker.submit(self._take, turn, events.put)
+        reply = worker.submit(self._heard, turn, events.put)
         reply.add_done_callback(lambda _: events.put(None))
         worker.shutdown(wait=False)
-        return _relay(turn, events, reply)
+        return _relay(events, reply)
 
     def decide(self, thread_id: str, approval_id: str, approve: bool, caller: Caller = GUEST) -> Reply:
         """Answer the pending approval by its id. An id that is no longer pending changes nothing."""
@@ -125,7 +130,7 @@ class Tutor:
         self, thread_id: str, caller: Caller = GUEST, limit: int = 200, before: int | None = None
     ) -> Thread:
         thread = self.store.read(thread_id, caller, limit, before)
-        return under_todays_locks(thread, self.withheld_in(thread.course))
+        return under_todays_locks(thread, self.library.withheld_since(thread.course))
 
     def record(self, thread_id: str) -> Record:
         """For researchers, not for fronts: specialists' notes may hold the key to an open problem."""
@@ -165,11 +170,21 @@ class Tutor:
             shown=shown if isinstance(said, str) else said.shown,
         )
 
-    def _take(self, turn: Turn, listener: Listener | None = None) -> Reply:
+    def _heard(self, turn: Turn, listener: Listener | None) -> Reply:
+        if not listener:
+            return self._take(turn, None)
+        listener(Started(thread_id=turn.thread_id, trace_id=turn.trace_id))
+        reply = self._take(turn, listener)
+        listener(Finished(reply=reply))
+        return reply
+
+    def _take(self, turn: Turn, listener: Listener | None) -> Reply:
         caller, course, tracer = turn.caller, turn.course or NO_COURSE, Tracer(turn.trace_id)
         with self.locks.hold(turn.thread_id):
             saved = self._enter(turn, course)
-            if saved and (unsent := self._recover(saved, turn)):
+            last = saved.checkpoint["channel_values"].get("turn") if saved else None
+            ended = bool(last) and self.store.has_logged(turn.thread_id, last["trace_id"])
+            if saved and last and not ended and (unsent := self._recover(saved, turn)):
                 return unsent
             answered = self.desk.unseen_answers(caller, course, turn.thread_id)
             told = self.notices().of(caller) if caller.role == "student" else []
@@ -177,21 +192,24 @@ class Tutor:
                 *(f"**{escape(each.text)}**" for each in told),
                 *(note.as_news() for note in answered),
             ]
-            turn.relocked = bool(saved) and self._quoted_what_is_now_locked(turn)
+            turn.locks_version = self.library.locks_version(course)
+            if last and not (ended and last.get("locks_version") == turn.locks_version):
+                turn.relocked = self._quoted_what_is_now_locked(turn)
             turn.preferences = self.store.preferences(caller)
             if self.daily_tokens is not None and self.store.tokens_today(caller) >= self.daily_tokens:
                 turn.news += [] if turn.quoted else [BUDGET_SPENT]
                 turn.quoted = True
             try:
                 record = self._run(turn, _is_paused(saved), tracer, listener)
-            finally:
+            except BaseException:
                 self.traces.save(turn.trace_id, caller, course, tracer.spans)
+                raise
             reply = _reply(record, tracer)
-            self._log(record, reply)
+            with self._logging(record, reply) as connection:
+                self.traces.save(turn.trace_id, caller, course, tracer.spans, connection)
             self.desk.mark_seen(answered)
             if told:
                 self.notices().mark_seen(caller, [each.id for each in told])
-            self.checkpointer.prune([turn.thread_id])
         return reply
 
     def _enter(self, turn: Turn, course: str) -> CheckpointTuple | None:
@@ -205,33 +223,30 @@ class Tutor:
 
     def _quoted_what_is_now_locked(self, turn: Turn) -> bool:
         recent = self.store.read(turn.thread_id, turn.caller, limit=HISTORY_MESSAGES // 2)
-        return under_todays_locks(recent, self.withheld_in(recent.course)) != recent
+        return under_todays_locks(recent, self.library.withheld_since(recent.course)) != recent
 
     def _recover(self, saved: CheckpointTuple, turn: Turn) -> Reply | None:
         """Log a turn that did its work and died before its reply. That reply answers a repeat of it."""
-        last = saved.checkpoint["channel_values"].get("turn")
-        if not last or self.store.has_logged(turn.thread_id, last["trace_id"]):
-            return None
         state = self.graph.get_state(saved.config)
         if any(task.name != "approval" for task in state.tasks):
             return None
         record = Record(**state.values)
         reply = _reply(record, Tracer(record.turn.trace_id))
-        self._log(record, reply)
-        # A yes cannot be meant for a question that was never shown.
-        blind = reply.pending_approval and read_consent(turn.message) is not None
-        return reply if blind or turn.message.casefold() == record.turn.message.casefold() else None
+        with self._logging(record, reply):
+            # A yes cannot be meant for a question that was never shown.
+            blind = reply.pending_approval and read_consent(turn.message) is not None
+            return reply if blind or turn.message.casefold() == record.turn.message.casefold() else None
 
-    def _log(self, record: Record, reply: Reply) -> None:
+    def _logging(self, record: Record, reply: Reply) -> AbstractContextManager[Connection]:
         turn = record.turn
         chosen = {k: v for k, v in record.preferences.items() if v != turn.preferences.get(k)}
         self.store.prefer(turn.caller, chosen)
-        self.store.log(turn.caller, turn.course or NO_COURSE, turn.message, reply)
+        return self.store.logging(turn.caller, turn.course or NO_COURSE, turn.message, reply)
 
     def _run(self, turn: Turn, paused: bool, tracer: Tracer, listener: Listener | None) -> Record:
         arrival: Any = Command(resume=turn.model_dump(mode="json")) if paused else {"turn": turn}
         config: RunnableConfig = {"configurable": {"thread_id": turn.thread_id}, "callbacks": [tracer]}
-        with tracing_context(enabled=self.langsmith), one_deadline():
+        with tracing_context(enabled=self.langsmith), one_deadline(), self.library.one_request():
             if not listener:
                 return Record(**self.graph.invoke(arrival, config, durability="exit"))
             # Listening inside the specialists costs a thread for each step, and only a model speaks there.
@@ -263,10 +278,9 @@ def _events(nested: bool, mode: str, data: dict[str, Any]) -> Iterator[Event]:
         yield from (NodeDone(node=node) for node in data if not node.startswith("__"))
 
 
-def _relay(turn: Turn, events: SimpleQueue[Event | None], reply: Future[Reply]) -> Iterator[Event]:
-    yield Started(thread_id=turn.thread_id, trace_id=turn.trace_id)
+def _relay(events: SimpleQueue[Event | None], reply: Future[Reply]) -> Iterator[Event]:
     yield from iter(events.get, None)
-    yield Finished(reply=reply.result())
+    reply.result()
 
 
 def _reply(record: Record, tracer: Tracer) -> Reply:

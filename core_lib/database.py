@@ -1,6 +1,6 @@
 """One SQL database, SQLite or PostgreSQL, in which each library owns and migrates its tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -23,6 +23,7 @@ POSTGRES_DEFAULTS = {
     "client_encoding": "utf8",
 }
 NOT_A_DATABASE = "TUTOR_DATABASE_URL is not of the form postgresql://USER:PASSWORD@HOST/NAME. Correct it."
+_BEGIN_WRITING = sa.text("SELECT pg_advisory_xact_lock(:key), set_config('synchronous_commit', :wait, true)")
 
 
 class UtcDateTime(sa.TypeDecorator[datetime]):
@@ -90,7 +91,10 @@ def _open_sqlite(address: sa.URL) -> sa.Engine:
 
     @sa.event.listens_for(engine, "begin")
     def begin(connection: sa.Connection) -> None:
-        if connection.get_execution_options().get("writes"):
+        if (options := connection.get_execution_options()).get("writes"):
+            connection.connection.cursor().execute(
+                f"PRAGMA synchronous={'FULL' if options['durable'] else 'NORMAL'}"
+            )
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:  # It cannot fail, and the way through SQLAlchemy would double the cost of a small query.
             connection.connection.cursor().execute("BEGIN")
@@ -99,15 +103,24 @@ def _open_sqlite(address: sa.URL) -> sa.Engine:
 
 
 @contextmanager
-def writing(engine: sa.Engine, subject: str) -> Iterator[sa.Connection]:
+def writing(engine: sa.Engine, subject: str, *, durable: bool = True) -> Iterator[sa.Connection]:
     """A transaction that excludes every other on the same `subject`, in any process.
 
     What it reads about that subject therefore still holds when it writes. Use it for every write.
+    One that is not `durable` does not wait for the disk, so a power cut may lose it.
     """
-    with engine.execution_options(writes=True).begin() as connection:
+    with engine.connect().execution_options(writes=True, durable=durable) as connection, connection.begin():
         if engine.dialect.name == "postgresql":
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(crc32(subject.encode()))))
+            connection.execute(
+                _BEGIN_WRITING, {"key": crc32(subject.encode()), "wait": "on" if durable else "off"}
+            )
         yield connection
+
+
+def read_rows(engine: sa.Engine, query: sa.Executable, **values: object) -> Sequence[sa.Row[Any]]:
+    """Building a query costs more than running it, so one that every turn runs is built once, with `values`."""
+    with engine.connect() as connection:
+        return connection.execute(query, values).all()
 
 
 def migrate(engine: sa.Engine, package: str) -> None:

@@ -2,9 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from functools import cached_property
 from itertools import compress
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 import numpy as np
@@ -20,6 +21,8 @@ from rag_lib.readers import suffix
 from rag_lib.searching.index import Index
 from rag_lib.searching.keywords import KeywordIndex, Mask, Words
 
+T = TypeVar("T")
+
 MAX_QUERY_CHARACTERS = 20_000
 
 
@@ -33,6 +36,7 @@ class Course:
         self.model_marks = index.version.manifest.model_marks
         self.embedder, self.ranker = embedder, ranker
         self._index, self._withheld = index, withheld
+        self._made: dict[Hashable, Any] = {}
         self._open = np.array([unit.id not in withheld for unit in index.units], dtype=bool)
 
     def documents(
@@ -111,6 +115,12 @@ class Course:
             catalogue.store(self.name, key, {"derived": (made := make())})
             return made
 
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gives, kept for the rest of this request."""
+        if key not in self._made:
+            self._made[key] = make()
+        return self._made[key]
+
     def search(self, query: str, k: int = 5, where: FilterDirective | None = None) -> list[Hit]:
         return self._ranked(self.ranker, query, k, where)
 
@@ -126,7 +136,7 @@ class Course:
         return self._index.ranked(ranker, self.embedder, query, self._allowed(where), k)
 
     def words(self, where: FilterDirective | None = None) -> Words:
-        return Words(self.keywords, self._allowed(where))
+        return self.keywords.within(self._allowed(where))
 
     def candidates(self, hits: Sequence[Hit], also: Sequence[int] = ()) -> Candidates:
         """The lines in and beside these hits, and in the chunks numbered `also`."""
@@ -160,7 +170,8 @@ class Course:
         return {number: topics[number] or f"Lecture {number}" for number in sorted(topics)}
 
     def _allowed(self, where: FilterDirective | None) -> Mask:
-        return self._open & self._index.passing(where)
+        # The filter is kept too, or another might take its id.
+        return self.once(id(where), lambda: (self._open & self._index.passing(where), where))[0]
 
     def _files(self, units: Iterable[Document]) -> list[Document]:
         return [self._index.documents[path] for path in dict.fromkeys(unit.path for unit in units)]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -58,6 +60,7 @@ class Library:
         self._indexer = Indexer(self._catalogue, vectors, embedder, chunker or Chunker(), clock)
         self._indexes: dict[str, Index] = {}
         self._opening = Lock()
+        self._held: ContextVar[dict[str | None, Course]] = ContextVar("held")
         self._histories = lru_cache(maxsize=16)(lambda course, version: self._catalogue.history(course))
 
     def course_names(self) -> list[str]:
@@ -69,6 +72,27 @@ class Library:
 
     def course(self, name: str | None = None, *, unlocked: bool = False) -> Course:
         """What a student may see now or, if `unlocked`, what staff may. Take a new one for each request."""
+        held = self._held.get(None)
+        if held is None or unlocked:
+            return self._open(name, unlocked)
+        if name not in held:
+            held[name] = self._open(name, unlocked)
+        return held[name]
+
+    @contextmanager
+    def one_request(self) -> Iterator[None]:
+        """All who ask for a course meanwhile, in this context, get the same."""
+        token = self._held.set({})
+        try:
+            yield
+        finally:
+            self._held.reset(token)
+
+    def locks_version(self, course: str) -> str:
+        """It changes whenever `withheld_since` might answer otherwise."""
+        return self._catalogue.locks(course).version(self.clock())
+
+    def _open(self, name: str | None, unlocked: bool) -> Course:
         from rag_lib.course import Course  # Searching needs imports that ingesting and listing do not.
         from rag_lib.ranking import Ranker
 

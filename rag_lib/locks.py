@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fnmatch import fnmatchcase
+from hashlib import sha256
 from typing import Literal
 from unicodedata import normalize
 
@@ -51,6 +52,14 @@ class Locks:
 
     def withheld(self, now: datetime) -> set[str]:
         return {document for document, lock in self.documents.items() if lock.holds(now)}
+
+    def version(self, now: datetime) -> str:
+        """A digest of all that `hides` rests on."""
+        facts = (
+            (name, lock.state, lock.holds(now), *lock.released, "", *lock.unreleased)
+            for name, lock in self.documents.items()
+        )
+        return sha256(repr(list(facts)).encode()).hexdigest()[:16]
 
     def hides(self, document: str, key: str, now: datetime) -> bool:
         return document in self.documents and self.documents[document].hides(key, now)

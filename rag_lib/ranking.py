@@ -12,7 +12,7 @@ from rag_lib.embeddings import Embedder
 from rag_lib.fitted import RANKER
 from rag_lib.searching.abbreviations import abbreviations
 from rag_lib.searching.corpus import Corpus
-from rag_lib.searching.keywords import Mask, Words
+from rag_lib.searching.keywords import Mask
 from rag_lib.searching.spelling import corrected
 from rag_lib.word_scores import Floats, WordScores, word_scores
 
@@ -71,7 +71,7 @@ class Ranker:
 
     def signals(self, corpus: Corpus, embedder: Embedder, query: str, allowed: Mask, k: int = 0) -> Floats:
         """A row for each of `SIGNALS`, and a column for each chunk."""
-        words = Words(corpus.keywords, allowed)
+        words = corpus.keywords.within(allowed)
         query = corrected(query, words) if self.mends_typos else query
         cosines = corpus.similarities(embedder.encode([query])[0], allowed, max(self.depth, k))
         both_ways = " ".join([query, *chain(*abbreviations(query, words).items())])

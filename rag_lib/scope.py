@@ -5,6 +5,7 @@ It takes its own measurements, so no retriever or reranker changes what is refus
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import exp, hypot, log1p, log10, sqrt
 from statistics import fmean
 from typing import NamedTuple
@@ -78,6 +79,10 @@ class Coverage:
 
 def coverage(course: Course, question: str, where: FilterDirective | None = None) -> Coverage:
     """Without a filter the lectures are asked first, and then all that the reader may see."""
+    return course.once((question, repr(where), course.ranker), lambda: _coverage(course, question, where))
+
+
+def _coverage(course: Course, question: str, where: FilterDirective | None) -> Coverage:
     found = _weigh_up(course, as_the_course_spells(course, question), where)
     hits = course.search(found.question, EVIDENCE, found.where)
     if found.where is None and found.covered and not _teaches(found.hits[0]):
@@ -101,7 +106,7 @@ def _teaches(hit: Hit) -> bool:
 
 
 def as_the_course_spells(course: Course, text: str) -> str:
-    return corrected(text, course.words())
+    return course.once(text, lambda: corrected(text, course.words()))
 
 
 def _named_only_elsewhere(course: Course, topic: str) -> bool:
@@ -133,7 +138,7 @@ def _evidence(
 ) -> Evidence:
     cosines = [(hit.similarity - background) / (1 - background) for hit in hits]
     pairs = [len(words.find_phrase(*pair)) for pair in phrases(question) if STOPWORDS.isdisjoint(pair)]
-    held = max(_share(zipf, zipf.keys() & terms(_text(hit))) for hit in hits[:BEST])
+    held = max(_share(zipf, zipf.keys() & _terms_of(_text(hit))) for hit in hits[:BEST])
     uses = {term: len(words.find(term)) for term in zipf}
     expected = {term: 10 ** (zipf[term] - 9) * WORDS_PER_TERM * words.length for term in zipf}
     return Evidence(
@@ -160,11 +165,16 @@ def _names(hit: Hit, question: str, zipf: dict[str, float]) -> bool:
     text = _text(hit)
     if len(zipf) > 1 and f" {' '.join(tokens(question))} " in f" {' '.join(tokens(text))} ":
         return True
-    return min(zipf.values()) < RARE and zipf.keys() <= set(terms(text))
+    return min(zipf.values()) < RARE and zipf.keys() <= _terms_of(text)
 
 
 def _text(hit: Hit) -> str:
     return f"{hit.chunk.heading} {hit.chunk.text}"
+
+
+@lru_cache(maxsize=8192)
+def _terms_of(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def _surprise(zipf: float) -> float:

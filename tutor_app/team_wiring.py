@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache, partial
 from typing import Any
 
-from langchain_core.runnables import RunnableLambda
+from langchain_core.runnables import Runnable, RunnableConfig
 
 from agents_lib.relevancer import build_relevancer
 from agents_lib.state import NO_COURSE, Route, Task
@@ -29,9 +29,9 @@ def build_tutor(home: Parts, replacing: Mapping[Route, Specialist] | None = None
     locks: Locks = DatabaseLocks(home.engine.url) if on_postgres else FileLocks(home.path / "turns")
     admit = partial(admitted_course, home)
     desk, pins = Desk(home.engine, home.clock, admit), Pins(home.engine, home.clock, admit)
-    specialists = {route: _when_needed(partial(build_specialist, route, home, desk)) for route in ROUTES}
+    specialists = {route: _WhenNeeded(partial(build_specialist, route, home, desk)) for route in ROUTES}
     for route, url in home.settings.remote_specialists.items():
-        specialists[route] = _when_needed(partial(_remote_specialist, route, url, home, specialists[route]))
+        specialists[route] = _WhenNeeded(partial(_remote_specialist, route, url, home, specialists[route]))
     graph = build_supervisor(
         Reader(home.library, home.model),
         build_relevancer(home.library, home.model),
@@ -50,7 +50,7 @@ def build_tutor(home: Parts, replacing: Mapping[Route, Specialist] | None = None
         locks=locks,
         admit=admit,
         notices=lambda: home.campus.notices,
-        withheld_in=home.library.withheld_since,
+        library=home.library,
         daily_tokens=home.settings.daily_tokens if home.model else None,
         langsmith=home.settings.langsmith,
     )
@@ -60,8 +60,9 @@ def admitted_course(home: Parts, caller: Caller, course: str | None) -> str:
     """The course that the caller means, if they may use it. Left out, it is the only one they have."""
     if caller.role in ("guest", "operator"):
         return home.library.resolve(course)
-    home.campus.records.person(caller)
     own = home.campus.records.courses(caller, home.library.course_names())
+    if not own:
+        home.campus.records.person(caller)  # Raises for one who is not on record.
     if course is None and not own:
         return NO_COURSE
     if course is None and len(own) > 1:
@@ -72,13 +73,12 @@ def admitted_course(home: Parts, caller: Caller, course: str | None) -> str:
     return name
 
 
-def _when_needed(build: Callable[[], Specialist]) -> Specialist:
-    built = cache(build)
+class _WhenNeeded(Runnable[Task, Any]):
+    def __init__(self, build: Callable[[], Specialist]) -> None:
+        self._built = cache(build)
 
-    def consult(task: Task) -> Any:
-        return built().invoke(task)
-
-    return RunnableLambda(consult)
+    def invoke(self, input: Task, config: RunnableConfig | None = None, **options: Any) -> Any:
+        return self._built().invoke(input, config, **options)
 
 
 def _remote_specialist(route: Route, url: str, home: Parts, local: Specialist) -> Specialist:

@@ -5,6 +5,7 @@ from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command
 
 from agents_lib.model import Model
 from agents_lib.relevancer.filter_proposer import model_proposer
@@ -53,12 +54,9 @@ class RelevancerState(Task, RelevancerReport):
 
 def build_relevancer(library: Library, model: Model | None = None) -> CompiledStateGraph[Any, Any, Any, Any]:
     graph = StateGraph(RelevancerState, input_schema=Task, output_schema=RelevancerReport)
-    graph.add_node("read", partial(read, library, model))
-    graph.add_node("look_up", partial(look_up, library))
+    graph.add_node("place", partial(place, library, model), destinations=("decline", END))
     graph.add_node("decline", decline)
-    graph.add_edge(START, "read")
-    graph.add_edge("read", "look_up")
-    graph.add_conditional_edges("look_up", verdict, {"in scope": END, "out of scope": "decline"})
+    graph.add_edge(START, "place")
     graph.add_edge("decline", END)
     return graph.compile(checkpointer=False)
 
@@ -68,8 +66,15 @@ def has_a_subject(intent: Intent) -> bool:
     return is_their_own or isinstance(intent, Explain | Practise | Flashcards | StartExam | MakePlan)
 
 
-def read(library: Library, model: Model | None, state: Task) -> Update:
-    intent, course = state.intent, library.course(state.course)
+def place(library: Library, model: Model | None, state: Task) -> Command[Any]:
+    course = library.course(state.course)
+    relevance = look_up(course, read(course, model, state), state)
+    return Command(update={"relevance": relevance}, goto=END if relevance.in_scope else "decline")
+
+
+def read(course: Course, model: Model | None, state: Task) -> Relevance:
+    """What is asked, and of which part of the course."""
+    intent = state.intent
     assert isinstance(intent, Explain | Practise | Flashcards | StartExam | MakePlan | OpenProblem)
     asked, topic = intent.question if isinstance(intent, Explain) else "", intent.subject.topic
     proposer = model_proposer(model) if model and not state.quoted else None
@@ -96,7 +101,7 @@ def read(library: Library, model: Model | None, state: Task) -> Update:
     focus = _focus(state)
     leans = intent.follow_up if isinstance(intent, Explain) else not topic
     if leans and focus and not (parsed.filter or lost or _is_foreign(course, topic)):
-        return {"relevance": _following(focus, relevance)}
+        return _following(focus, relevance)
     if asked and not topic:
         sums_up = relevance.purpose in ("overview", "formulas") or not _is_foreign(course, question)
         whole_part = parsed.filter and sums_up and (within or not set(tokens(question)) - STOPWORDS)
@@ -107,7 +112,7 @@ def read(library: Library, model: Model | None, state: Task) -> Update:
         )
         relevance.topic = "" if whole_part or lost or names_nothing else question.strip(" ?.!")
         relevance.question = question if relevance.topic else ""
-    return {"relevance": relevance}
+    return relevance
 
 
 def _focus(task: Task) -> Relevance | None:
@@ -172,17 +177,13 @@ def _coverage(course: Course, relevance: Relevance) -> Coverage:
     return named if relevance.purpose != "explain" or is_enough else whole
 
 
-def look_up(library: Library, state: Task) -> Update:
-    relevance, course = _relevance(state), library.course(state.course)
+def look_up(course: Course, relevance: Relevance, state: Task) -> Relevance:
+    """Whether and where the course teaches that."""
     if relevance.miss or not relevance.topic:
         # A request for practice may name a locked sheet; the exerciser knows what to offer in its place.
         is_locked = relevance.filter and course.withheld(from_json(relevance.filter))
         stops = bool(relevance.miss) and not (relevance.purpose == "practise" and is_locked)
-        return {
-            "relevance": relevance.model_copy(
-                update={"in_scope": not stops, "lectures": relevance.named_lectures}
-            )
-        }
+        return relevance.model_copy(update={"in_scope": not stops, "lectures": relevance.named_lectures})
     found = _coverage(course, relevance)
     update: Update = {"in_scope": found.covered or relevance.follow_up}
     focus = _focus(state) if isinstance(state.intent, Explain) and not relevance.filter else None
@@ -195,7 +196,7 @@ def look_up(library: Library, state: Task) -> Update:
             "lectures": teaching_lectures(course, topic, found.hits),
         }
     elif focus and relevance.purpose == "explain" and not _is_foreign(course, relevance.question):
-        return {"relevance": _following(focus, relevance.model_copy(update={"topic": ""}))}
+        return _following(focus, relevance.model_copy(update={"topic": ""}))
     elif relevance.filter and (anywhere := coverage(course, relevance.topic)).covered:
         elsewhere = teaching_lectures(course, relevance.topic, anywhere.hits)
         pointer = f" Try lecture {elsewhere[0]}, {course.lectures[elsewhere[0]]}." if elsewhere else ""
@@ -205,15 +206,12 @@ def look_up(library: Library, state: Task) -> Update:
         }
     else:
         update["nearest_topics"] = nearest_topics(course, found.hits)
-    return {"relevance": relevance.model_copy(update=update)}
-
-
-def verdict(state: Task) -> str:
-    return "in scope" if _relevance(state).in_scope else "out of scope"
+    return relevance.model_copy(update=update)
 
 
 def decline(state: Task) -> Update:
-    relevance = _relevance(state)
+    relevance = state.relevance
+    assert relevance is not None
     short = relevance.purpose != "explain" and len(relevance.topic.split()) <= ECHOED_WORDS
     text = (
         relevance.miss or f"Sorry, this course does not cover {f'“{relevance.topic}”' if short else 'that'}."
@@ -222,11 +220,6 @@ def decline(state: Task) -> Update:
         text += f" The nearest topics that it teaches: {'; '.join(relevance.nearest_topics)}."
     found = None if relevance.purpose in ("practise", "plan") else "nothing"
     return {"finding": Finding(route="out_of_scope", text=escape(text), found=found, answered=False)}
-
-
-def _relevance(state: Task) -> Relevance:
-    assert state.relevance is not None, "`read` runs first"
-    return state.relevance
 
 
 def _lectures(course: Course, where: Any) -> list[int]:

@@ -7,7 +7,7 @@ from langchain_core.runnables import Runnable
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.types import Send, interrupt
+from langgraph.types import Command, Send, interrupt
 
 from agents_lib.relevancer.graph import has_a_subject
 from agents_lib.state import Finding, Report, Route, Task
@@ -35,27 +35,27 @@ def build_supervisor(
     checkpointer: BaseCheckpointSaver[Any] | None = None,
     now: Callable[[Caller], datetime] = lambda caller: system_clock(),
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
-    """A specialist is looked up when first needed, and may be anything that turns a Task into a Report."""
+    """A specialist is looked up when first needed, and may be anything that turns a Task into a Report.
+
+    A node names the next in its `Command`, since a conditional edge would copy the whole state to do so.
+    """
     graph = StateGraph(Record)
     graph.add_node("understand", Intake(reader, pinned, now))
-    graph.add_node("relevancer", partial(read_topics, relevancer))
+    graph.add_node("relevancer", partial(read_topics, relevancer), destinations=(*ROUTES, "review"))
     for route in ROUTES:
         graph.add_node(route, consult(route, specialists), input_schema=Task)
         graph.add_edge(route, "review")
-    graph.add_node("review", review, defer=True)
-    graph.add_node("compose", compose)
+    graph.add_node("review", merge, defer=True, destinations=("relevancer", "compose"))
+    graph.add_node("compose", reply, destinations=("approval", END))
     graph.add_node("approval", wait_for_answer)
 
     graph.add_edge(START, "understand")
     graph.add_edge("understand", "relevancer")
-    graph.add_conditional_edges("relevancer", fan_out, [*ROUTES, "review"])
-    graph.add_conditional_edges("review", after_review, ["relevancer", "compose"])
-    graph.add_conditional_edges("compose", after_compose, ["approval", END])
     graph.add_edge("approval", "understand")
     return graph.compile(checkpointer=checkpointer, name="supervisor")
 
 
-def read_topics(relevancer: Specialist, record: Record) -> Update:
+def read_topics(relevancer: Specialist, record: Record) -> Command[Any]:
     """In order, so that in "explain aliasing, then quiz me on it" the second intent has a topic."""
     work, refusals, known = [], [], {"topic": record.topic, "focus": record.focus}
     for job in record.work:
@@ -70,16 +70,14 @@ def read_topics(relevancer: Specialist, record: Record) -> Update:
         work.append(job.model_copy(update={"relevance": relevance}))
         if (relevance.topic or relevance.filter) and (job.route == "explain" or not relevance.follow_up):
             known = {"topic": relevance.topic or known["topic"], "focus": relevance}
-    return known | {
+    update = known | {
         "work": work,
         "reports": refusals,
         "given": [*record.given, *(job.intent for job in work)],
         "handoffs": record.handoffs + len(work),
     }
-
-
-def fan_out(record: Record) -> list[Send] | str:
-    return [Send(job.route, record.task(job)) for job in record.work] or "review"
+    record = record.model_copy(update=known)
+    return Command(update=update, goto=[Send(job.route, record.task(job)) for job in work] or "review")
 
 
 def consult(route: Route, specialists: Mapping[Route, Specialist]) -> Callable[..., Update]:
@@ -95,12 +93,13 @@ def consult(route: Route, specialists: Mapping[Route, Specialist]) -> Callable[.
     return node
 
 
-def after_review(record: Record) -> str:
-    return "relevancer" if record.work else "compose"
+def merge(record: Record) -> Command[Any]:
+    update = review(record)
+    return Command(update=update, goto="relevancer" if update["work"] else "compose")
 
 
-def after_compose(record: Record) -> str:
-    return "approval" if record.approvals else END
+def reply(record: Record) -> Command[Any]:
+    return Command(update=compose(record), goto="approval" if record.approvals else END)
 
 
 def wait_for_answer(state: Record) -> Update:

@@ -33,6 +33,7 @@ class Turn(BaseModel):
     trace_id: str = Field(default_factory=new_id)
     quoted: bool = False
     relocked: bool = Field(default=False, description="A recent reply drew on a file that is now locked.")
+    locks_version: str = Field(default="", description="While it stays the same, nothing is relocked.")
     preferences: dict[str, Any] = {}
     news: list[str] = Field(default=[], description="Markdown to show first, such as an answer from staff.")
 

@@ -1,6 +1,8 @@
 """Tells whoever a booking, a move or a cancellation affects, except the one who made it. It needs no mail."""
 
 from collections.abc import Collection
+from functools import lru_cache
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,7 +12,7 @@ from campus_lib.records import access
 from campus_lib.records.reader import Records
 from campus_lib.tables import notices, notices_seen, slots, students
 from core_lib.clock import Clock
-from core_lib.database import writing
+from core_lib.database import read_rows, writing
 from core_lib.identity import Caller
 
 MOST_LISTED = 200
@@ -37,16 +39,10 @@ class Notices:
         """The caller's unseen notices, newest first. With `seen`, the others follow them."""
         if caller.role not in ("student", "staff"):
             return []
-        was_seen, zone = _seen_by(caller), self._records.zone(caller)
-        query = (
-            sa.select(notices, students.c.name, was_seen.label("seen"))
-            .join_from(notices, students)
-            .where(_affects(caller), sa.true() if seen else ~was_seen)
-            .order_by("seen", notices.c.id.desc())
-            .limit(MOST_LISTED)
-        )
-        with self._engine.connect() as connection:
-            found = [(row, Change(**row.change)) for row in connection.execute(query)]
+        found = [(row, Change(**row.change)) for row in read_rows(self._engine, _listing(caller, seen))]
+        if not found:
+            return []
+        zone = self._records.zone(caller)
         return [
             Notice(
                 **row._mapping,
@@ -79,6 +75,18 @@ class Notices:
         )
         with self._engine.connect() as connection:
             return connection.scalar(query) is not None
+
+
+@lru_cache(maxsize=4096)  # Each turn of a student's asks.
+def _listing(caller: Caller, seen: bool) -> sa.Select[Any]:
+    was_seen = _seen_by(caller)
+    return (
+        sa.select(notices, students.c.name, was_seen.label("seen"))
+        .join_from(notices, students)
+        .where(_affects(caller), sa.true() if seen else ~was_seen)
+        .order_by("seen", notices.c.id.desc())
+        .limit(MOST_LISTED)
+    )
 
 
 def _affects(caller: Caller) -> access.Condition:

@@ -1,5 +1,7 @@
 """Who reaches what, as SQL. Every query on records, slots and the outbox is narrowed by these."""
 
+from functools import cache
+
 import sqlalchemy as sa
 
 from campus_lib.tables import disciplines, enrolments, lessons, students, teachers, teaching, unenrolments
@@ -28,15 +30,27 @@ def teaches() -> sa.Subquery:
 
 def discipline_ids(caller: Caller) -> sa.Select:
     if caller.role in ("student", "staff"):
-        pairs = takes() if caller.role == "student" else teaches()
-        return sa.select(pairs.c.discipline_id).where(pairs.c[0] == caller.id)
+        return _discipline_ids(caller.role, caller.id)
     return sa.select(disciplines.c.id).where(sa.literal(caller.role == "operator")).correlate(None)
 
 
 def course_names(caller: Caller) -> sa.Select:
-    return sa.select(disciplines.c.course).where(
-        disciplines.c.id.in_(discipline_ids(caller)), disciplines.c.course.is_not(None)
-    )
+    return _course_names(discipline_ids(caller))
+
+
+@cache
+def members_course_names(role: str) -> sa.Select:
+    """The same for a student or a teacher, whose `id` is given when it is run."""
+    return _course_names(_discipline_ids(role, sa.bindparam("id")))
+
+
+def _discipline_ids(role: str, person: object) -> sa.Select:
+    pairs = takes() if role == "student" else teaches()
+    return sa.select(pairs.c.discipline_id).where(pairs.c[0] == person)
+
+
+def _course_names(ids: sa.Select) -> sa.Select:
+    return sa.select(disciplines.c.course).where(disciplines.c.id.in_(ids), disciplines.c.course.is_not(None))
 
 
 def reaches_student(caller: Caller, student_id: sa.ColumnElement[str] = students.c.id) -> Condition:

@@ -13,10 +13,12 @@ from campus_lib.records.models import Assessment, Discipline, Grade, Lesson, Stu
 from campus_lib.records.names import best_named, counting_order
 from campus_lib.tables import disciplines, grades, lessons, students, teachers, unenrolments
 from campus_lib.times import WEEKDAYS
+from core_lib.database import read_rows
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
 from core_lib.identity import OPERATOR, Caller
 
 OWN_RECORD_ONLY = "You can see only your own record."
+_STUDENT = students.select().filter_by(id=sa.bindparam("id"))
 
 
 class Records:
@@ -28,7 +30,7 @@ class Records:
         """Those of the named courses whose documents the caller may use. A local guest may use any."""
         if caller.role in ("guest", "operator"):
             return list(among)
-        own = {row["course"] for row in self._rows(access.course_names(caller))}
+        own = {row["course"] for row in self._rows(access.members_course_names(caller.role), id=caller.id)}
         return [course for course in among if course in own]
 
     def person(self, caller: Caller) -> Student | Teacher | None:
@@ -50,7 +52,12 @@ class Records:
         if caller.role != "student" and student_id is None:
             raise UserError("Say which student you mean, by name or id.")
         wanted = student_id or caller.id
-        if found := self._students(caller, students.c.id == wanted):
+        own = caller.role == "student"
+        if (
+            found := _as_students(self._rows(_STUDENT, id=wanted))
+            if own
+            else self._students(caller, students.c.id == wanted)
+        ):
             return found[0]
         if caller.role == "staff":
             raise NotFoundError(f"No student of your courses has the id {wanted!r}. Check the id.")
@@ -179,7 +186,7 @@ class Records:
 
     def _students(self, caller: Caller, *conditions: access.Condition) -> list[Student]:
         query = sa.select(students).where(access.reaches_student(caller), *conditions)
-        return [Student(**row, group=row["group_id"]) for row in self._rows(query.order_by(students.c.name))]
+        return _as_students(self._rows(query.order_by(students.c.name)))
 
     def _lessons(self, caller: Caller, condition: access.Condition, weekday: int | None) -> list[Lesson]:
         query = (
@@ -200,6 +207,9 @@ class Records:
             for row in self._rows(query)
         ]
 
-    def _rows(self, query: sa.Select) -> list[dict[str, Any]]:
-        with self._engine.connect() as connection:
-            return [dict(row) for row in connection.execute(query).mappings()]
+    def _rows(self, query: sa.Select, **values: str) -> list[dict[str, Any]]:
+        return [row._asdict() for row in read_rows(self._engine, query, **values)]
+
+
+def _as_students(rows: list[dict[str, Any]]) -> list[Student]:
+    return [Student(**row, group=row["group_id"]) for row in rows]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import count, pairwise
 from math import log
+from statistics import fmean
 
 import numpy as np
 import Stemmer
@@ -106,11 +107,15 @@ class KeywordIndex:
         self.sentence_lengths = np.bincount(self.sentence_at, is_term)
         self.document_lengths = np.bincount(owner[self.chunk_at[is_term]], minlength=len(documents))
 
-        self._holders: dict[tuple[str, ...], Mask] = {}
+        self._within = lru_cache(maxsize=16)(lambda allowed: Words(self, np.frombuffer(allowed, bool)))
         self._stressed = defaultdict(list)
         for number, chunk in enumerate(chunks):
             for term in set(terms(chunk.stressed)):
                 self._stressed[term].append(number)
+
+    def within(self, allowed: Mask) -> "Words":
+        """The same object for the same documents, as it keeps what it has found."""
+        return self._within(allowed.tobytes())
 
     def rarity(self, term: str) -> float:
         """Inverse document frequency among the chunks, highest for a term that is not there at all."""
@@ -140,15 +145,6 @@ class KeywordIndex:
         wanted = [self._ids.get(_key(word), -1) for word in words]
         return (self.term_at.take(positions, mode="clip")[..., None] == wanted).any(axis=-1)
 
-    def holders(self, wanted: tuple[str, ...]) -> Mask:
-        """Whether each of these terms is in each document. The answer is kept, so ask for few lists."""
-        if wanted not in self._holders:
-            held = np.zeros((len(wanted), len(self.document_lengths)), dtype=bool)
-            for row, term in zip(held, wanted, strict=True):
-                row[self.owner[self.chunk_at[self.positions(term)]]] = True
-            self._holders[wanted] = held
-        return self._holders[wanted]
-
     def chunks_stressing(self, term: str) -> list[int]:
         return self._stressed.get(term, [])
 
@@ -160,6 +156,8 @@ class Words:
         self.index, self.allowed = index, allowed
         self._chunks = allowed.take(index.owner)
         self._found: dict[str, Positions] = {}
+        self._phrases = lru_cache(maxsize=4096)(lambda *pair: self.visible(index.phrase_positions(*pair)))
+        self._shares: dict[tuple[str, ...], float] = {}
 
     @cached_property
     def chunk_count(self) -> int:
@@ -171,16 +169,21 @@ class Words:
         return int(self.index.document_lengths[self.allowed].sum())
 
     def find(self, term: str) -> Positions:
+        if self.index.number(term) < 0:  # Not kept, since there is no end to what may be typed.
+            return _NOWHERE
         if term not in self._found:
             self._found[term] = self.visible(self.index.positions(term))
         return self._found[term]
 
     def find_phrase(self, first: str, second: str) -> Positions:
         """`first` and `second` are words, not stems."""
-        return self.visible(self.index.phrase_positions(first, second))
+        return self._phrases(first, second)
 
     def share_of(self, wanted: tuple[str, ...]) -> float:
-        return float(self.index.holders(wanted)[:, self.allowed].any(axis=1).mean())
+        """The answer is kept, so ask for few lists."""
+        if wanted not in self._shares:
+            self._shares[wanted] = fmean(len(self.find(term)) > 0 for term in wanted)
+        return self._shares[wanted]
 
     def stresses(self, term: str) -> bool:
         return bool(self._chunks[self.index.chunks_stressing(term)].any())

@@ -1,6 +1,6 @@
 """Courses in SQL. A new version replaces the old in one transaction."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -9,7 +9,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from core_lib.database import migrate, writing
+from core_lib.database import migrate, read_rows, writing
 from core_lib.errors import NotFoundError
 from rag_lib.documents import Block, Chunk
 from rag_lib.locks import Locks
@@ -24,6 +24,7 @@ _HISTORY, _LOCKS = TypeAdapter(History), TypeAdapter(Locks)
 # Built once, as every request runs them.
 _VERSIONS = sa.select(courses.c.name, courses.c.version)
 _STORED_LOCKS = sa.select(sa.cast(locks.c.locks, sa.Text)).where(locks.c.course == sa.bindparam("course"))
+_BLOB = sa.select(blobs.c.data).filter_by(**{name: sa.bindparam(name) for name in ("course", "kind", "key")})
 _read_locks = lru_cache(maxsize=64)(_LOCKS.validate_json)
 
 
@@ -73,17 +74,13 @@ class Catalogue:
             yield changing
 
     def blob(self, course: str, kind: BlobKind, key: str) -> bytes:
-        for row in self._rows(sa.select(blobs.c.data).filter_by(course=course, kind=kind, key=key)):
+        for row in self._rows(_BLOB, course=course, kind=kind, key=key):
             return row.data
         raise NotFoundError("That file has just been changed or removed. Please try again.")
 
     def blocks(self, course: str, key: str, edition: str = "") -> list[Block]:
         """An edition has blocks of its own if formulas were added to what was read."""
-        own = (
-            self._rows(sa.select(blobs.c.data).filter_by(course=course, kind="blocks", key=edition))
-            if edition
-            else []
-        )
+        own = self._rows(_BLOB, course=course, kind="blocks", key=edition) if edition else []
         return unpack_blocks(own[0].data if own else self.blob(course, "blocks", key))
 
     def chunks(self, course: str, editions: Iterable[str]) -> dict[str, list[Chunk]]:
@@ -143,9 +140,8 @@ class Catalogue:
         rows = self._rows(_STORED_LOCKS, course=course)
         return rows[0][0] if rows else "{}"
 
-    def _rows(self, query: sa.Select[Any], **values: str) -> list[sa.Row[Any]]:
-        with self.engine.connect() as connection:
-            return list(connection.execute(query, values))
+    def _rows(self, query: sa.Select[Any], **values: str) -> Sequence[sa.Row[Any]]:
+        return read_rows(self.engine, query, **values)
 
 
 def _put(connection: sa.Connection, table: sa.Table, course: str, **values: object) -> None:

@@ -133,7 +133,8 @@ def test_the_first_of_many_turns_can_be_reached(served):
     store.claim("long", caller, course, "Long")
     for number in range(205):
         reply = Reply(routes=[], answer="Yes.", thread_id="long", trace_id=f"t{number}")
-        store.log(caller, course, f"Message {number}.", reply)
+        with store.logging(caller, course, f"Message {number}.", reply):
+            pass
     last = student.get("/api/threads/long").json()
     first = student.get("/api/threads/long", params={"before": last["earlier"]}).json()
     messages = [each["message"] for each in first["exchanges"] + last["exchanges"]]

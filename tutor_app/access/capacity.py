@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from threading import BoundedSemaphore, Condition, Lock, get_ident
+from threading import Condition, Lock, get_ident
 from time import monotonic
 from typing import TypeVar
 
@@ -17,28 +17,40 @@ STALLED_SECONDS = 0.4
 
 
 class Lane:
-    """Threads with a queue that is bounded in length and in time. What it refuses, it has not begun."""
+    """Threads with a queue that is bounded in length and in time. What it refuses, it has not begun.
 
-    def __init__(self, threads: int = 16, waiting: int = 150, patience: float = 15) -> None:
-        self._pool = ThreadPoolExecutor(threads, "lane")
-        self._places = BoundedSemaphore(threads + waiting)
-        self._patience = patience
-        self._pace = _Pace()
+    The queue takes a whole class that asks at once. If it never empties, the server is saturated and a long
+    queue would only make everybody wait, so most are then refused as they come.
+    """
+
+    def __init__(self, threads: int = 16, waiting: int = 150, patience: float = 15, burst: float = 2) -> None:
+        self._pool, self._pace, self._lock = ThreadPoolExecutor(threads, "lane"), _Pace(), Lock()
+        self._threads, self._waiting, self._patience, self._burst = threads, waiting, patience, burst
+        self._held, self._last_clear = 0, monotonic()
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
-        if not self._places.acquire(blocking=False):
-            raise OverloadedError
-        deadline = monotonic() + self._patience
+        with self._lock:
+            now = monotonic()
+            if self._held < self._threads:
+                self._last_clear = now
+            is_a_burst = now - self._last_clear < self._burst
+            if self._held >= self._threads + (self._waiting if is_a_burst else 0):
+                raise OverloadedError
+            self._held += 1
 
         def unless_late() -> T:
             with self._pace.turn():
-                if monotonic() > deadline:
+                if monotonic() > now + self._patience:
                     raise OverloadedError
                 return work()
 
         future = self._pool.submit(unless_late)
-        future.add_done_callback(lambda _: self._places.release())
+        future.add_done_callback(self._leave)
         return future
+
+    def _leave(self, _: Future[T]) -> None:
+        with self._lock:
+            self._held -= 1
 
 
 class _Pace:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from core_lib.clock import Clock
-from core_lib.database import migrate, writing
+from core_lib.database import migrate, read_rows, writing
 from core_lib.errors import UserError
 from core_lib.identity import Caller
 from tutor_app.access.errors import SignInError
@@ -20,6 +20,12 @@ Kind = Literal["token", "link", "delegation"]
 
 TOKEN_LIFE = timedelta(days=30)
 LINK_LIFE = timedelta(days=7)
+_LIVE = (
+    (credentials.c.digest == sa.bindparam("hashed"))
+    & (credentials.c.kind == sa.bindparam("wanted"))
+    & (credentials.c.expires_at > sa.bindparam("now"))
+)
+_FIND = credentials.select().where(_LIVE)
 
 
 class Credential(BaseModel):
@@ -45,17 +51,15 @@ class Credentials:
     def authenticate(self, token: str | None, kind: Kind = "token") -> Caller:
         if not token:
             raise SignInError("Sign in first, or send `Authorization: Bearer TOKEN`.")
-        with self._engine.connect() as connection:
-            row = connection.execute(credentials.select().where(self._live(token, kind))).first()
-        if not row:
-            raise SignInError("That credential is unknown, expired or revoked. Sign in again.")
-        return Caller(role=row.role, id=row.person)
+        for row in read_rows(self._engine, _FIND, **self._live(token, kind)):
+            return Caller(role=row.role, id=row.person)
+        raise SignInError("That credential is unknown, expired or revoked. Sign in again.")
 
     def redeem(self, code: str) -> str:
         """Spend a link's code on a token."""
-        spend = credentials.delete().where(self._live(code, "link")).returning(credentials)
+        spend = credentials.delete().where(_LIVE).returning(credentials)
         with writing(self._engine, "credentials") as connection:
-            if row := connection.execute(spend).first():
+            if row := connection.execute(spend, self._live(code, "link")).first():
                 return self._insert(connection, Caller(role=row.role, id=row.person), TOKEN_LIFE, "token")
         raise SignInError("That link has been used, or has expired. Ask for a new one.")
 
@@ -83,13 +87,8 @@ class Credentials:
         with writing(self._engine, "credentials") as connection:
             return connection.execute(credentials.delete().where(chosen)).rowcount
 
-    def _live(self, secret: str, kind: Kind) -> sa.ColumnElement[bool]:
-        columns = credentials.c
-        return (
-            (columns.digest == _digest(secret))
-            & (columns.kind == kind)
-            & (columns.expires_at > self._clock())
-        )
+    def _live(self, secret: str, kind: Kind) -> dict[str, object]:
+        return {"hashed": _digest(secret), "wanted": kind, "now": self._clock()}
 
 
 def _digest(secret: str) -> str:

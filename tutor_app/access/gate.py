@@ -83,10 +83,12 @@ class Gate:
         relay = _Relay()
 
         def take(quoted: bool, crowded: bool = False) -> None:
-            for event in self.home.tutor.stream(message, caller, course, thread_id, quoted, shown):
+            def pass_on(event: Event) -> None:
                 if crowded and isinstance(event, Finished):
                     event.reply.answer = f"{MODEL_BUSY}\n\n{event.reply.answer}"
                 relay.put(event)
+
+            self.home.tutor.ask(message, caller, course, thread_id, quoted, shown, pass_on)
 
         written = bool(self.home.settings.model) and not quoted
         seated = self.seats.submit(caller.key, partial(take, False)) if written else None

@@ -13,6 +13,9 @@ from tutor_app.access.errors import RateLimitError
 from tutor_app.access.tables import rates
 
 KEPT = timedelta(days=1)  # Anyone can make a new subject, by typing an address.
+_OWN = rates.c.subject == sa.bindparam("whose")
+_READ, _UPDATE = rates.select().where(_OWN), rates.update().where(_OWN)
+_FORGET = rates.delete().where(rates.c.since < sa.bindparam("before"))
 
 
 @dataclass(frozen=True)
@@ -30,16 +33,16 @@ class Rates:
     def count(self, caller: Caller, rate: Rate) -> None:
         """Count one more, or refuse it. A window opens with the first, and closes `rate.minutes` later."""
         subject, now, window = f"{rate.things} {caller.key}", self._clock(), timedelta(minutes=rate.minutes)
-        own = rates.c.subject == subject
-        with writing(self._engine, f"rate {subject}") as connection:
-            row = connection.execute(rates.select().where(own)).first()
+        own = {"whose": subject}
+        with writing(self._engine, f"rate {subject}", durable=False) as connection:
+            row = connection.execute(_READ, own).first()
             if row is None:
-                connection.execute(rates.delete().where(rates.c.since < now - KEPT))
-                connection.execute(rates.insert().values(subject=subject, since=now, used=1))
+                connection.execute(_FORGET, {"before": now - KEPT})
+                connection.execute(rates.insert(), {"subject": subject, "since": now, "used": 1})
             elif not row.since - window < now < row.since + window:
-                connection.execute(rates.update().where(own).values(since=now, used=1))
+                connection.execute(_UPDATE, own | {"since": now, "used": 1})
             elif row.used < rate.most:
-                connection.execute(rates.update().where(own).values(used=row.used + 1))
+                connection.execute(_UPDATE, own | {"used": row.used + 1})
             else:
                 span = "a minute" if rate.minutes == 1 else f"in {rate.minutes} minutes"
                 wait = ceil((row.since + window - now).total_seconds())

@@ -1,6 +1,7 @@
 """Where notes for staff wait, and where their answers wait for the student."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,7 +11,7 @@ from agents_lib.stores.escalation.notes import Escalation, Note
 from agents_lib.stores.escalation.repeats import asks_again, says_nothing_new
 from agents_lib.stores.escalation.tables import escalations, pins
 from core_lib.clock import Clock
-from core_lib.database import migrate, writing
+from core_lib.database import migrate, read_rows, writing
 from core_lib.errors import ForbiddenError, NotFoundError, UserError
 from core_lib.identity import Caller
 from core_lib.versions import require_version
@@ -30,7 +31,7 @@ class Desk:
     def file(self, note: Note, caller: Caller, course: str, thread_id: str) -> Escalation:
         """A request that repeats an unanswered one joins its note. Distress is never turned away."""
         with writing(self.engine, f"escalations {caller.key}") as connection:
-            own = _read(connection, _of(caller, course, thread_id))
+            own = _read(connection, _of(caller.role, caller.key, course, thread_id))
             waiting = [held for held in own if held.answer is None]
             if same := next((held for held in waiting if says_nothing_new(note, held.note)), None):
                 return same
@@ -47,12 +48,11 @@ class Desk:
 
     def own(self, caller: Caller, course: str, thread_id: str) -> list[Escalation]:
         with self.engine.connect() as connection:
-            return _read(connection, _of(caller, course, thread_id))
+            return _read(connection, _of(caller.role, caller.key, course, thread_id))
 
     def unseen_answers(self, caller: Caller, course: str, thread_id: str) -> list[Escalation]:
-        unseen = escalations.c.answer.is_not(None) & ~escalations.c.seen
-        with self.engine.connect() as connection:
-            return _read(connection, _of(caller, course, thread_id) & unseen)
+        own = {"owner": caller.key, "course": course, "thread": thread_id}
+        return [Escalation(**row._mapping) for row in read_rows(self.engine, _unseen(caller.role), **own)]
 
     def mark_seen(self, shown: list[Escalation]) -> None:
         for escalation in shown:
@@ -103,12 +103,22 @@ def checked_text(text: str) -> str:
     return text
 
 
-def _of(caller: Caller, course: str, thread_id: str) -> sa.ColumnElement[bool]:
+def _of(role: str, owner: object, course: object, thread_id: object) -> sa.ColumnElement[bool]:
     """Guests are many people under one name, so a guest's notes are those of the thread."""
-    own = (escalations.c.owner == caller.key) & (escalations.c.course == course)
-    return own & (escalations.c.thread_id == thread_id) if caller.role == "guest" else own
+    own = (escalations.c.owner == owner) & (escalations.c.course == course)
+    return own & (escalations.c.thread_id == thread_id) if role == "guest" else own
+
+
+@cache
+def _unseen(role: str) -> sa.Select[Any]:
+    own = _of(role, *map(sa.bindparam, ("owner", "course", "thread")))
+    return (
+        escalations.select()
+        .where(own, escalations.c.answer.is_not(None), ~escalations.c.seen)
+        .order_by(escalations.c.id)
+    )
 
 
 def _read(connection: sa.Connection, condition: Any) -> list[Escalation]:
-    rows = connection.execute(escalations.select().where(condition).order_by(escalations.c.id))
-    return [Escalation(**row._mapping) for row in rows]
+    found = connection.execute(escalations.select().where(condition).order_by(escalations.c.id))
+    return [Escalation(**row._mapping) for row in found]

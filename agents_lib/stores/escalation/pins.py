@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 import sqlalchemy as sa
 import Stemmer
@@ -30,6 +31,7 @@ FILLER = frozenset(
 )
 # With one of these, "is every A a B?" and "is every B an A?" are different questions.
 RELATES = frozenset(["everi", "all", "befor", "after", "than", "instead", "alway", "impli", "caus", "replac"])
+_OF_COURSE = pins.select().filter_by(course=sa.bindparam("course")).order_by(pins.c.id)
 _HOMEWORK = re.compile(r"\b(?:hw|assignment|p-?set|problem set)(?=\s*\d)")
 
 
@@ -95,9 +97,9 @@ class Pins:
 
     def find(self, course: str | None, question: str, on_the_subject: bool) -> Finding | None:
         """By words, since to an embedding "homework 2" and "homework 3" are the same question."""
-        asked = gist(question)
         with self.engine.connect() as connection:
             held = _read(connection, course)
+        asked = gist(question) if held else ()
         pin = next((pin for pin in held if _is_same(gist(pin.question), asked, on_the_subject)), None)
         if not pin:
             return None
@@ -114,6 +116,7 @@ def _is_same(pinned: tuple[str, ...], asked: tuple[str, ...], in_order: bool) ->
     return pinned == asked or (not in_order and set(pinned) == set(asked) and RELATES.isdisjoint(asked))
 
 
+@lru_cache(maxsize=1024)
 def gist(question: str) -> tuple[str, ...]:
     words = re.findall(
         r"[^\W\d_]+|\d+|[-+*/^=<>](?![^\W\d_]{2})", _HOMEWORK.sub("homework ", question.casefold())
@@ -122,7 +125,7 @@ def gist(question: str) -> tuple[str, ...]:
 
 
 def _read(connection: sa.Connection, course: str | None) -> list[Pin]:
-    rows = connection.execute(pins.select().where(pins.c.course == course).order_by(pins.c.id))
+    rows = connection.execute(_OF_COURSE, {"course": course})
     return [Pin(**row._mapping) for row in rows]
 
 

@@ -3,12 +3,12 @@
 import json
 import sqlite3
 import weakref
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from filelock import FileLock
+from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Interrupt, Send
@@ -16,6 +16,13 @@ from pydantic_core import to_jsonable_python
 
 from agents_lib.stores.threads.locks import DatabaseLocks
 from core_lib.database import SQLITE_WAIT_SECONDS
+
+# A trigger, so that it needs no transaction of its own.
+_PRUNING = """
+CREATE TEMP TRIGGER pruning AFTER INSERT ON main.checkpoints WHEN NEW.checkpoint_ns = '' BEGIN
+    DELETE FROM writes WHERE thread_id = NEW.thread_id AND checkpoint_id < NEW.checkpoint_id;
+    DELETE FROM checkpoints WHERE thread_id = NEW.thread_id AND checkpoint_id < NEW.checkpoint_id;
+END"""
 
 
 class PlainJson:
@@ -48,28 +55,14 @@ def _revived(value: dict[str, Any]) -> Any:
     return value
 
 
-class PrunedSqliteSaver(SqliteSaver):
-    """Adds the `prune` that the PostgreSQL saver has."""
-
-    def prune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
-        if strategy != "keep_latest":
-            raise NotImplementedError(strategy)
-        older = (
-            "thread_id = :id AND checkpoint_id < (SELECT max(checkpoint_id) "
-            "FROM checkpoints WHERE thread_id = :id)"
-        )
-        with self.cursor() as cursor:
-            for table in ("writes", "checkpoints"):
-                cursor.executemany(f"DELETE FROM {table} WHERE {older}", [{"id": id} for id in thread_ids])
-
-
 def sqlite_checkpointer(path: Path) -> BaseCheckpointSaver[str]:
     connection = sqlite3.connect(path, timeout=SQLITE_WAIT_SECONDS, check_same_thread=False)
     connection.execute("PRAGMA secure_delete=ON")  # What is deleted must leave the file too.
-    saver = PrunedSqliteSaver(connection, serde=PlainJson())
+    saver = SqliteSaver(connection, serde=PlainJson())
     weakref.finalize(saver, connection.close)
     with FileLock(f"{path}.lock"):  # SQLite does not wait for another process that is switching to WAL.
         saver.setup()
+    connection.execute(_PRUNING)
     return saver
 
 
@@ -77,6 +70,12 @@ def postgres_checkpointer(url: sa.URL) -> BaseCheckpointSaver[str]:
     from langgraph.checkpoint.postgres import PostgresSaver
     from psycopg.rows import dict_row
     from psycopg_pool import ConnectionPool
+
+    class PrunedSaver(PostgresSaver):
+        def put(self, config: RunnableConfig, *checkpoint: Any, **named: Any) -> RunnableConfig:
+            stored = super().put(config, *checkpoint, **named)
+            self.prune([config["configurable"]["thread_id"]])
+            return stored
 
     pool: Any = ConnectionPool(
         url.set(drivername="postgresql").render_as_string(hide_password=False),
@@ -88,7 +87,7 @@ def postgres_checkpointer(url: sa.URL) -> BaseCheckpointSaver[str]:
         reconnect_timeout=5,  # Its pauses double, and would outlast a restart of the database by minutes.
         open=True,
     )
-    saver = PostgresSaver(pool, serde=PlainJson())
+    saver = PrunedSaver(pool, serde=PlainJson())
     weakref.finalize(saver, pool.close)
     with DatabaseLocks(url).hold("checkpoint tables"):
         saver.setup()

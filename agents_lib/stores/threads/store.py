@@ -1,5 +1,7 @@
 """Threads and the log of their turns, in SQL."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, time
 from typing import Any
 
@@ -8,11 +10,16 @@ import sqlalchemy as sa
 from agents_lib.stores.threads.replies import Exchange, Reply, Thread, ThreadSummary
 from agents_lib.stores.threads.tables import preferences, threads, tokens_of_deleted, turn_findings, turns
 from core_lib.clock import Clock
-from core_lib.database import migrate, writing
+from core_lib.database import migrate, read_rows, writing
 from core_lib.errors import NotFoundError
 from core_lib.identity import Caller
 
 TITLE_CHARACTERS = 80
+_THIS = threads.c.id == sa.bindparam("thread")
+_FIND, _TOUCH = threads.select().where(_THIS), threads.update().where(_THIS)
+_CLAIM, _LOG, _LOG_FINDINGS = threads.insert(), turns.insert().returning(turns.c.id), turn_findings.insert()
+_LOGGED = sa.select(turns.c.id).filter_by(thread_id=sa.bindparam("thread"), trace_id=sa.bindparam("trace"))
+_CHOSEN = sa.select(preferences.c.chosen).filter_by(owner=sa.bindparam("owner"))
 
 
 class ThreadStore:
@@ -22,8 +29,7 @@ class ThreadStore:
 
     def find(self, thread_id: str, caller: Caller) -> ThreadSummary | None:
         """None if the id is free. Another caller's thread is refused."""
-        with self.engine.connect() as connection:
-            row = connection.execute(threads.select().where(threads.c.id == thread_id)).first()
+        row = next(iter(read_rows(self.engine, _FIND, thread=thread_id)), None)
         if row and row.owner != caller.key:
             raise _not_yours(thread_id)
         return ThreadSummary(**row._mapping) if row else None
@@ -33,15 +39,14 @@ class ThreadStore:
         title = " ".join(first_message.split())[:TITLE_CHARACTERS]
         row = {"id": thread_id, "owner": caller.key, "course": course, "title": title}
         with writing(self.engine, f"thread {thread_id}") as connection:
-            connection.execute(threads.insert(), row | {"updated_at": self.clock()})
+            connection.execute(_CLAIM, row | {"updated_at": self.clock()})
 
     def recent(self, caller: Caller, course: str | None = None, limit: int = 50) -> list[ThreadSummary]:
         query = threads.select().where(threads.c.owner == caller.key)
         if course:
             query = query.where(threads.c.course == course)
-        with self.engine.connect() as connection:
-            rows = connection.execute(query.order_by(threads.c.updated_at.desc()).limit(limit))
-            return [ThreadSummary(**row._mapping) for row in rows]
+        newest = query.order_by(threads.c.updated_at.desc()).limit(limit)
+        return [ThreadSummary(**row._mapping) for row in read_rows(self.engine, newest)]
 
     def read(self, thread_id: str, caller: Caller, limit: int = 200, before: int | None = None) -> Thread:
         """The thread with the last `limit` of its exchanges, or of its first `before` exchanges."""
@@ -57,25 +62,27 @@ class ThreadStore:
         pending = exchanges[-1].reply.pending_approval if exchanges and end == total else None
         return Thread(**dict(summary), exchanges=exchanges, earlier=start, pending_approval=pending)
 
-    def log(self, caller: Caller, course: str, message: str, reply: Reply) -> None:
+    @contextmanager
+    def logging(self, caller: Caller, course: str, message: str, reply: Reply) -> Iterator[sa.Connection]:
+        """What else the turn stores may join its transaction."""
         now = self.clock()
         turn = {"thread_id": reply.thread_id, "trace_id": reply.trace_id, "owner": caller.key, "at": now}
-        turn |= {"course": course, "message": message, "tokens": reply.tokens}
+        turn |= {
+            "course": course,
+            "message": message,
+            "tokens": reply.tokens,
+            "reply": reply.model_dump(mode="json"),
+        }
+        facts = [each.model_dump(include={"route", "topic", "answered"}) for each in reply.findings]
         with writing(self.engine, f"thread {reply.thread_id}") as connection:
-            connection.execute(
-                threads.update().where(threads.c.id == reply.thread_id), {"updated_at": now, "course": course}
-            )
-            turn_id = connection.scalar(
-                turns.insert().returning(turns.c.id), turn | {"reply": reply.model_dump(mode="json")}
-            )
-            for position, finding in enumerate(reply.findings):
-                facts = finding.model_dump(include={"route", "topic", "answered"})
-                connection.execute(turn_findings.insert(), facts | {"turn_id": turn_id, "position": position})
+            connection.execute(_TOUCH, {"thread": reply.thread_id, "updated_at": now, "course": course})
+            turn_id = connection.scalar(_LOG, turn)
+            for position, each in enumerate(facts):
+                connection.execute(_LOG_FINDINGS, each | {"turn_id": turn_id, "position": position})
+            yield connection
 
     def has_logged(self, thread_id: str, trace_id: str) -> bool:
-        query = sa.select(turns.c.id).filter_by(thread_id=thread_id, trace_id=trace_id)
-        with self.engine.connect() as connection:
-            return connection.scalar(query) is not None
+        return bool(read_rows(self.engine, _LOGGED, thread=thread_id, trace=trace_id))
 
     def tokens_today(self, caller: Caller) -> int:
         """Model tokens spent on this caller since midnight UTC."""
@@ -103,21 +110,16 @@ class ThreadStore:
         return datetime.combine(self.clock().astimezone(UTC), time(), UTC)
 
     def preferences(self, caller: Caller) -> dict[str, Any]:
-        with self.engine.connect() as connection:
-            return connection.scalar(_chosen_by(caller)) or {}
+        return next((row.chosen for row in read_rows(self.engine, _CHOSEN, owner=caller.key)), {})
 
     def prefer(self, caller: Caller, changes: dict[str, Any]) -> None:
         """Guests are many people under one name, so what a guest prefers stays in that thread."""
         if caller.role == "guest" or not changes:
             return
         with writing(self.engine, f"preferences {caller.key}") as connection:
-            chosen = (connection.scalar(_chosen_by(caller)) or {}) | changes
+            chosen = (connection.scalar(_CHOSEN, {"owner": caller.key}) or {}) | changes
             connection.execute(preferences.delete().where(preferences.c.owner == caller.key))
             connection.execute(preferences.insert(), {"owner": caller.key, "chosen": chosen})
-
-
-def _chosen_by(caller: Caller) -> sa.Select[Any]:
-    return sa.select(preferences.c.chosen).where(preferences.c.owner == caller.key)
 
 
 def _not_yours(thread_id: str) -> NotFoundError:

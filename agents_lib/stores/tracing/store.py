@@ -1,5 +1,6 @@
 """Traces as JSON Lines, kept in the database so that any worker can show any of them."""
 
+from contextlib import nullcontext
 from datetime import timedelta
 
 import sqlalchemy as sa
@@ -22,6 +23,11 @@ traces = sa.Table(
     sa.Column("at", UtcDateTime, nullable=False, index=True),
     sa.Column("lines", sa.Text, nullable=False),
 )
+# On PostgreSQL, rows that another turn is deleting are left to it.
+_EXPIRED = (
+    sa.select(traces.c.id).where(traces.c.at <= sa.bindparam("before")).with_for_update(skip_locked=True)
+)
+_SAVE, _EXPIRE = traces.insert(), traces.delete().where(traces.c.id.in_(_EXPIRED))
 
 
 class Trace(BaseModel):
@@ -46,13 +52,20 @@ class TraceStore:
         migrate(engine, "agents_lib.stores.tracing")
         self.engine, self.clock, self.retention = engine, clock, timedelta(days=days)
 
-    def save(self, trace_id: str, caller: Caller, course: str, spans: list[Span]) -> None:
+    def save(
+        self,
+        trace_id: str,
+        caller: Caller,
+        course: str,
+        spans: list[Span],
+        within: sa.Connection | None = None,
+    ) -> None:
         now = self.clock()
         lines = "\n".join(span.model_dump_json(exclude_defaults=True) for span in spans)
         row = {"id": trace_id, "owner": caller.key, "course": course, "at": now, "lines": lines}
-        with writing(self.engine, "traces") as connection:
-            connection.execute(traces.insert(), row)
-            connection.execute(traces.delete().where(traces.c.at <= now - self.retention))
+        with nullcontext(within) if within else writing(self.engine, "traces") as connection:
+            connection.execute(_SAVE, row)
+            connection.execute(_EXPIRE, {"before": now - self.retention})
 
     def read(self, trace_id: str) -> Trace:
         query = traces.select().where(traces.c.id == trace_id, traces.c.at > self.clock() - self.retention)
