@@ -106,6 +106,18 @@ def test_a_lane_does_not_begin_what_has_waited_too_long():
     assert not began
 
 
+@pytest.mark.parametrize(("burst", "taken"), [(60, 10), (0, 4)])
+def test_a_lane_queues_a_burst_and_not_a_lasting_overload(burst, taken):
+    lane, free = Lane(threads=4, waiting=6, burst=burst), Event()
+    try:
+        held = [lane.submit(free.wait) for _ in range(taken)]
+        with pytest.raises(OverloadedError):
+            lane.submit(free.wait)
+    finally:
+        free.set()
+    assert all(each.result(timeout=30) for each in held)
+
+
 def test_work_that_is_stuck_does_not_hold_up_a_lane():
     lane, free = Lane(), Event()
     stuck = [lane.submit(free.wait) for _ in range(4)]

@@ -31,7 +31,7 @@ class Lane:
     def submit(self, work: Callable[[], T]) -> Future[T]:
         with self._lock:
             now = monotonic()
-            if self._held < self._threads:
+            if self._held <= AT_ONCE:
                 self._last_clear = now
             is_a_burst = now - self._last_clear < self._burst
             if self._held >= self._threads + (self._waiting if is_a_burst else 0):
