@@ -10,6 +10,7 @@ import pandas as pd
 import typer
 from rapidfuzz import fuzz
 
+from agents_lib.state import new_id
 from campus_lib.delivery.plain_text import plain_text
 from core_lib.errors import UserError
 from core_lib.identity import GUEST
@@ -24,6 +25,8 @@ from tutor_app.home import Home
 CHARACTERS, SYLLABUS_CHARACTERS = 1500, 1200
 SPAN_LIKENESS = 85  # Per cent. An annotator's span was copied by hand, from another extraction of the text.
 QUESTIONS = ROOT / "data" / "questions" / "answers"
+FOLLOW_UPS = ROOT / "data" / "questions" / "follow_ups"
+THEN = "\n\n"  # Between the messages of one conversation. The plain recipe searches for them together.
 RESULTS = ROOT / "eval" / "results"
 # Each question set, and where its course lies among the outside material.
 COURSES = {
@@ -65,7 +68,8 @@ def _has_span(span: str, reply: str) -> bool:
 
 def tutor_replies(home: Home) -> System:
     def ask(text: str) -> Said:
-        reply = home.tutor.ask(text, GUEST, quoted=True)
+        thread = new_id()
+        *_, reply = (home.tutor.ask(each, GUEST, thread_id=thread, quoted=True) for each in text.split(THEN))
         return Said(reply.answer, reply.found)
 
     return ask
@@ -94,7 +98,7 @@ def score_replies(
         }
         for question in questions
         for name, system in systems.items()
-        for said in [system(question.question)]
+        for said in [system(THEN.join(filter(None, [question.before, question.question])))]
     ]
     return pd.DataFrame(rows)
 
@@ -142,12 +146,17 @@ def main(
     split: Split = "test" if test else "tuning"
     material, wanted = material.resolve(), only or [*COURSES, "syllabi"]
     try:
-        scores = {
-            name: _scores(material / folder, read_questions(QUESTIONS / f"{name}.jsonl", split))
-            for name, folder in COURSES.items()
-            if name in wanted
-        }
+        scores, follow_ups = {}, []
+        for name in (name for name in COURSES if name in wanted):
+            first, second = (
+                read_questions(each / f"{name}.jsonl", split) for each in (QUESTIONS, FOLLOW_UPS)
+            )
+            both = _scores(material / COURSES[name], first + second)
+            follows = both["id"].isin([each.id for each in second])
+            scores[name] = both[~follows]
+            follow_ups.append(both[follows])
         scores |= {"all five": pd.concat(scores.values())} if len(scores) == len(COURSES) else {}
+        scores |= {"follow-ups": pd.concat(follow_ups)} if follow_ups else {}
         if "syllabi" in wanted:
             asked = syllabus_questions(material / SYLLABI, split).items()
             scores["syllabi"] = pd.concat(

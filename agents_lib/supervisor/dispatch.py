@@ -113,7 +113,7 @@ def _is_stale(record: Record, understood: Understood) -> bool:
     shown = things_shown(record)
     if any(isinstance(each, i.Consent) for each in understood.intents):
         return turn.shown != shown.get("approval")
-    return bool(acts) and turn.shown not in shown.values()
+    return bool(acts) and turn.shown not in (shown.values() or [i.NOTHING])
 
 
 def _decide(

@@ -368,6 +368,9 @@ class Shown(BaseModel):
     version: Text
 
 
+NOTHING = Shown(id="", version="")  # For a screen on which nothing awaited an answer.
+
+
 class Control(BaseModel):
     """A button. It is sent back whole, and does nothing once the thing `shown` has changed."""
 

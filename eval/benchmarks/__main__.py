@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eval.benchmarks import answers, costs, ingest, load, scale
+from eval.benchmarks import answers, browser, costs, features, ingest, load, scale, term
 from eval.benchmarks.running import TUTOR, run
 from eval.homes import ROOT
 from eval.questions import read_questions
@@ -15,8 +15,11 @@ from tutor_app.sample import SAMPLE_COURSE
 class Part(StrEnum):
     INGEST = "ingest"
     ANSWERS = "answers"
-    SCALE = "scale"
+    FEATURES = "features"
+    BROWSER = "browser"
     LOAD = "load"
+    TERM = "term"
+    SCALE = "scale"
     COSTS = "costs"
 
 
@@ -33,12 +36,15 @@ def main(
     print("| Measure | Median (least to most) |\n|---|---|")
     with TemporaryDirectory() as folder:
         work, home = Path(folder), Path(folder, "home")
-        if Part.INGEST not in parts and {Part.ANSWERS, Part.LOAD} & set(parts):
+        if Part.INGEST not in parts and set(parts) - {Part.SCALE, Part.COSTS}:
             run([*TUTOR, "ingest", course], home)
         rows = {
             Part.INGEST: ingest.measure(course, work, repeats),
-            Part.ANSWERS: answers.measure(home, asked, repeats),
+            Part.ANSWERS: answers.measure(home, course, asked, repeats),
+            Part.FEATURES: features.measure(home, asked),
+            Part.BROWSER: browser.measure(home, asked),
             Part.LOAD: load.measure(home, course, asked, load_seconds),
+            Part.TERM: term.measure(home, asked),
             Part.SCALE: scale.measure(course, work, asked),
             Part.COSTS: costs.measure(course, asked),
         }

@@ -1,150 +1,108 @@
-"""Many students at once, against `tutor serve` on loopback."""
+"""A whole class at once, against `tutor serve` on loopback."""
 
 import asyncio
+import json
 import random
-import re
-import subprocess
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import cycle
 from pathlib import Path
+from urllib.parse import urlsplit
 
-import httpx
 import numpy as np
 
-from core_lib.identity import OPERATOR, Caller
-from eval.benchmarks.running import TUTOR, Row, environment, megabytes, milliseconds
-from tutor_app.home import Home
-from tutor_app.settings import Settings
+from agents_lib.state import new_id
+from eval.benchmarks.running import TUTOR, Row, megabytes, milliseconds
+from eval.benchmarks.serving import background, enrol, opened, server
+from eval.benchmarks.sittings import Sittings
 
-STUDENTS, PAUSE_SECONDS, WORKERS = 300, 20, 2
-RAMP, RAMP_SECONDS = (20, 25, 30, 40, 80), 20
-BESIDE_SECONDS = 30
-WORDINGS = (
-    "What is {}?",
-    "Why does {} matter?",
-    "When is {} useful?",
-    "How is {} worked out?",
-    "Give me an example of {}",
-    "What should I remember about {}?",
-)
+STUDENTS, PAUSE_SECONDS, WORKERS = 1000, 20, 2
+RAMP, RAMP_SECONDS = (75, 100, 150), 15
+PATIENCE_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`seconds` count from when the question was due, so that a stalled server cannot hide its queue."""
+    """`seconds` count from when the message was due, so that a stalled server cannot hide its queue."""
 
     kind: str
     seconds: float
 
 
-@dataclass(frozen=True)
-class Crowd:
-    url: str
-    tokens: list[str]
-    questions: Iterator[str]
+@dataclass
+class Student:
+    token: str
+    messages: Iterator[tuple[str, bool]]
+    thread: str = ""
 
-    def ask(self, rate: float, seconds: float) -> list[Outcome]:
-        """Each student asks in their own thread at a steady pace, from a random moment."""
-        pause, chance = len(self.tokens) / rate, random.Random(rate)
-        due = [
-            (moment, token)
-            for token in self.tokens
-            for moment in np.arange(chance.uniform(0, pause), seconds, pause)
-        ]
-
-        async def everyone() -> list[Outcome]:
-            limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
-            async with httpx.AsyncClient(
-                base_url=self.url, timeout=60, limits=limits, trust_env=False
-            ) as client:
-                start = time.perf_counter()
-                return await asyncio.gather(
-                    *(self._one(client, token, start + moment) for moment, token in due)
-                )
-
-        return asyncio.run(everyone())
-
-    async def _one(self, client: httpx.AsyncClient, token: str, due: float) -> Outcome:
-        await asyncio.sleep(due - time.perf_counter())
-        body = {"message": next(self.questions), "thread_id": f"student-{self.tokens.index(token)}"}
+    async def send(self, url: str, due: float) -> Outcome:
+        """On a bare connection, since an HTTP client would take much of the cores that are being measured."""
+        message, is_new = next(self.messages)
+        self.thread = new_id() if is_new else self.thread
+        body, address = json.dumps({"message": message, "thread_id": self.thread}), urlsplit(url)
+        head = (
+            f"Host: {address.netloc}\r\nAuthorization: Bearer {self.token}\r\nContent-Length: {len(body)}\r\n"
+        )
+        head += "Content-Type: application/json\r\nConnection: close\r\n"
         try:
-            response = await client.post("/api/chat", json=body, headers={"Authorization": f"Bearer {token}"})
-            kind = (
-                "answered"
-                if "event: reply" in response.text
-                else "shed"
-                if response.status_code == 503
-                else "error"
-            )
-        except httpx.HTTPError:
-            kind = "error"
+            reader, writer = await asyncio.open_connection(address.hostname, address.port)
+            writer.write(f"POST /api/chat HTTP/1.1\r\n{head}\r\n{body}".encode())
+            answer = await asyncio.wait_for(reader.read(), PATIENCE_SECONDS)
+            writer.close()
+        except OSError:
+            answer = b""
+        kind = (
+            "answered"
+            if b"event: reply" in answer
+            else "shed"
+            if answer.startswith(b"HTTP/1.1 503")
+            else "error"
+        )
         return Outcome(kind, time.perf_counter() - due)
 
 
+def _ask(url: str, students: list[Student], rate: float, seconds: float) -> list[Outcome]:
+    """Each student sends at a steady pace, from a random moment."""
+    pause, chance = len(students) / rate, random.Random(rate)
+    moments = ((at, each) for each in students for at in np.arange(chance.uniform(0, pause), seconds, pause))
+    due = sorted(moments, key=lambda pair: pair[0])
+
+    async def everyone() -> list[Outcome]:
+        start, sent = time.perf_counter(), []
+        for moment, student in due:
+            await asyncio.sleep(start + moment - time.perf_counter())
+            sent.append(asyncio.create_task(student.send(url, start + moment)))
+        return await asyncio.gather(*sent)
+
+    return asyncio.run(everyone())
+
+
 def measure(home: Path, course: Path, questions: list[str], seconds: float) -> Iterator[Row]:
-    opened = Home(Settings(home=home, database_url=None, chroma_url=None))
-    tokens, rate = _enrol(opened), STUDENTS / PAUSE_SECONDS
-    with _server(home) as (url, pid):
-        crowd = Crowd(url, tokens, _varied(opened, questions))
-        crowd.ask(4, 10)
-        outcomes, memory = [], []
+    school, rate = opened(home), STUDENTS / PAUSE_SECONDS
+    sittings = Sittings(school.library.course(), questions)
+    students = [Student(school.credentials.issue(each), sittings.mixed()) for each in enrol(school, STUDENTS)]
+    with server(home, WORKERS) as served:
+        _ask(served.url, students, 15, 20)
+        outcomes, memory, cpu = [], [], served.cpu_seconds()
         for _ in range(5):
-            outcomes += crowd.ask(rate, seconds / 5)
-            memory.append(f"{megabytes(pid):.0f}")
-        yield f"{STUDENTS} students, every {PAUSE_SECONDS} s, for {seconds:.0f} s", _summary(outcomes)
+            outcomes += _ask(served.url, students, rate, seconds / 5)
+            memory.append(f"{megabytes(served.pid):.0f}")
+        yield f"{STUDENTS:,} students, every {PAUSE_SECONDS} s, for {seconds:.0f} s", _summary(outcomes)
+        yield "Server CPU for each message, ms", f"{1000 * (served.cpu_seconds() - cpu) / len(outcomes):.1f}"
         yield "Server memory after each fifth, MB", ", ".join(memory)
-        with _background([*TUTOR, "ingest", str(course), "--course", "another"], home):
-            yield "The same, beside an ingest", _summary(crowd.ask(rate, BESIDE_SECONDS))
         for faster in RAMP:
+            yield f"{faster} messages a second", _summary(_ask(served.url, students, faster, RAMP_SECONDS))
+        with background([*TUTOR, "ingest", str(course), "--course", "another"], home):
             yield (
-                f"{faster} questions a second, for {RAMP_SECONDS} s",
-                _summary(crowd.ask(faster, RAMP_SECONDS)),
+                f"{rate:.0f} a second, beside an ingest",
+                _summary(_ask(served.url, students, rate, RAMP_SECONDS)),
             )
 
 
-def _varied(home: Home, questions: list[str]) -> Iterator[str]:
-    """The questions, and each topic of the outline in several wordings, so that few come twice."""
-    topics = sorted({entry.topic.lower() for entry in home.library.course().outline})
-    pool = questions + [wording.format(topic) for topic in topics for wording in WORDINGS]
-    return cycle(random.Random(0).sample(pool, len(pool)))
-
-
 def _summary(outcomes: list[Outcome]) -> str:
-    kinds = Counter(outcome.kind for outcome in outcomes)
-    answered = [outcome.seconds for outcome in outcomes if outcome.kind == "answered"]
-    counts = f"{kinds['answered']} answered, {kinds['shed']} shed, {kinds['error']} errors"
-    return f"{counts}; {milliseconds(answered or [np.nan])}"
+    def timed(kind: str) -> str:
+        seconds = [each.seconds for each in outcomes if each.kind == kind]
+        return f"{len(seconds)} {kind}" + (f" ({milliseconds(seconds)})" if seconds else "")
 
-
-def _enrol(home: Home) -> list[str]:
-    course, ids = home.library.resolve(None), [f"load{number}" for number in range(STUDENTS)]
-    for each in ids:
-        home.campus.registry.add_student(
-            OPERATOR, each, name=each, email=f"{each}@example.edu", course=course
-        )
-    return [home.credentials.issue(Caller(role="student", id=each)) for each in ids]
-
-
-@contextmanager
-def _server(home: Path) -> Iterator[tuple[str, int]]:
-    with _background([*TUTOR, "serve", "--port", "0", "--workers", str(WORKERS)], home) as process:
-        for line in process.stdout or []:
-            if address := re.search(r"http://127\.0\.0\.1:\d+", line):
-                yield address[0], process.pid
-                return
-        raise RuntimeError("`tutor serve` did not start.")
-
-
-@contextmanager
-def _background(command: list[str], home: Path) -> Iterator[subprocess.Popen[str]]:
-    with subprocess.Popen(
-        command, env=environment(home), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+    return f"{timed('answered')}; {timed('shed')}; {Counter(each.kind for each in outcomes)['error']} errors"

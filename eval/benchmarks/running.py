@@ -74,4 +74,4 @@ def spread(values: Sequence[float], digits: int = 1) -> str:
 
 def milliseconds(seconds: Sequence[float]) -> str:
     middle, high = 1000 * np.percentile(seconds, [50, 95])
-    return f"median {middle:.0f} ms, p95 {high:.0f} ms"
+    return f"median {middle:.1f} ms, p95 {high:.0f} ms"

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pymupdf
 
+from eval.benchmarks import features
 from eval.benchmarks.answers import warm
 from eval.benchmarks.running import TUTOR, Row, milliseconds, run
 
@@ -40,6 +41,8 @@ def measure(course: Path, work: Path, questions: list[str]) -> Iterator[Row]:
         )
     yield f"Growth of ingest at {TIMES} times", f"{seconds[TIMES] / seconds[1]:.1f}"
     yield from compare_answers(work / "home-1", work / f"home-{TIMES}", questions)
+    for name, value in features.served(work / f"home-{TIMES}", questions):
+        yield f"At {TIMES} times. {name}", value
 
 
 def compare_answers(small: Path, large: Path, questions: list[str]) -> Iterator[Row]:

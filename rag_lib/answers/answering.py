@@ -71,7 +71,9 @@ def settle(course: Course, scored: Scored, room: int = ROOM, material: Material 
         runs = join(scored.candidates, scored.chances, room, cuts=cuts)
     runs.sort(key=lambda run: -_standing(scored.chances[run]))
     excerpts = [excerpt_of(course, scored.candidates, run, scored.chances) for run in runs]
-    return Answer("answer" if odds >= 0 else "nearest", [each for each in excerpts if each.markdown])
+    # A heading alone is shown only for want of anything else.
+    shown = [each for each in excerpts if each.plain] or [each for each in excerpts if each.markdown]
+    return Answer("answer" if odds >= 0 else "nearest", shown)
 
 
 def excerpt_of(

@@ -118,8 +118,31 @@ def test_what_is_only_mentioned_is_not_called_an_answer(course):
 def test_a_follow_up_repeats_nothing(sample_library, purpose):
     course = sample_library.course()
     first = explain(course, asked("what is convolution?"))
-    second = explain(course, asked("what is convolution?", purpose), first.markdown)
+    second = explain(
+        course,
+        asked("what is convolution?", purpose, follow_up=True, follows="what is convolution?"),
+        first.markdown,
+    )
     assert second.excerpts and letters(second.citations[0].quote) not in letters(first.markdown)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "own", "wanted"),
+    [
+        ("what is dormancy?", "what ends it?", "Cold and damp"),
+        ("what is a taproot?", "which vegetable has one?", "carrot"),
+    ],
+)
+def test_a_follow_up_is_answered_even_from_what_was_just_shown(course, earlier, own, wanted):
+    follow_up = asked(f"{own} ({earlier})", follow_up=True, follows=earlier, own_words=own)
+    assert wanted in explain(course, follow_up, explain(course, asked(earlier)).markdown).excerpts[0].plain
+
+
+def test_a_bare_why_brings_something_new(sample_library):
+    course, earlier = sample_library.course(), "what is aliasing?"
+    first = explain(course, asked(earlier))
+    why = asked("why? (aliasing)", follow_up=True, follows=earlier, own_words="why?")
+    assert letters(explain(course, why, first.markdown).citations[0].quote) not in letters(first.markdown)
 
 
 def test_one_lecture_of_a_file_is_summarised_and_searched_alone(course):

@@ -4,6 +4,8 @@ Sharing the API's port gives the browser one origin: one cookie, and a policy th
 """
 
 import asyncio
+import gzip
+import posixpath
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -21,6 +23,7 @@ from tutor_app.api.material import MAX_UPLOAD_BYTES
 from tutor_app.server.front import Front
 
 START_SECONDS = 60  # A connection waits at the web app's socket until it has started.
+STATIC = f"{WEB_APP}static/"
 ONE_HOP = {"connection", "keep-alive", "transfer-encoding", "upgrade", "cookie", "date", "server"}
 POLICY = {
     "Content-Security-Policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; "
@@ -35,10 +38,22 @@ def web_front(port: int) -> Front:
         timeout=START_SECONDS, trust_env=False, headers={"Accept-Encoding": "identity"}
     )
 
+    # Streamlit's own files, which it does not compress. They never change, so that is done once.
+    packed: dict[str, tuple[bytes, int, dict[str, str]]] = {}
+
     async def pass_request(request: Request) -> Response:
         reads = request.method in ("GET", "HEAD")
         if not reads and caller_of(request).role != "staff":
             raise ForbiddenError("Only staff may upload files.")
+        path = posixpath.normpath(request.url.path)
+        is_static = request.method == "GET" and path.startswith(STATIC)
+        packs = (
+            is_static
+            and "gzip" in request.headers.get("accept-encoding", "")
+            and "range" not in request.headers
+        )
+        if packs and path in packed:
+            return Response(*packed[path])
         headers = [(name, value) for name, value in request.headers.raw if name.decode() not in ONE_HOP]
         onward = client.build_request(
             request.method,
@@ -51,6 +66,17 @@ def web_front(port: int) -> Front:
         except httpx.TransportError:
             return PlainTextResponse("The web app is starting. Reload in a moment.", 503)
         kept = {name: value for name, value in answer.headers.items() if name not in ONE_HOP}
+        if (
+            packs and answer.status_code == 200 and "html" not in kept["content-type"]
+        ):  # Any unknown path is HTML.
+            body = await asyncio.to_thread(gzip.compress, await answer.aread())
+            packing = {
+                "content-encoding": "gzip",
+                "content-length": str(len(body)),
+                "vary": "Accept-Encoding",
+            }
+            packed[path] = body, 200, kept | packing | POLICY
+            return Response(*packed[path])
         return StreamingResponse(_body(answer), answer.status_code, kept | POLICY)
 
     async def pass_socket(browser: WebSocket) -> None:

@@ -14,15 +14,13 @@ from tutor_app.web.display import count, lines, run_script
 from tutor_app.web.staff.traces import trace_button
 from tutor_app.web.student.controls import NEXT, Said, control_for, offer, press, say, show_controls
 from tutor_app.web.student.replies import show_reply
-from tutor_app.web.visit import Visit, show_failure
+from tutor_app.web.visit import Visit, run_pressed, show_failure
 
 PAGE, THREAD, QUOTED, THINKING, THOUGHT = "chat page", "thread", "only quote", "show thinking", "thought"
 SCROLL = Path(__file__).with_name("scroll.js")  # So that a long answer is read from its start.
-ON_SCREEN = "reply on screen"
-NOTHING = i.Shown(id="", version="")
-EXCHANGES_SHOWN = 20
+TYPED, TAIL = "typed", "after the last reply"
+EXCHANGES_SHOWN, MOST_ADDED = 20, 20  # Then the page is drawn afresh.
 LONGEST_TOPIC = 45
-AFTER_STEP = {"understand": "Looking through the course", "relevancer": "Putting the answer together"}
 
 
 def ask_elsewhere(control: i.Control) -> None:
@@ -32,13 +30,12 @@ def ask_elsewhere(control: i.Control) -> None:
 
 
 def show(visit: Visit) -> None:
-    typed = st.chat_input("Ask about the course", submit_mode="disable")
+    st.chat_input("Ask about the course", submit_mode="disable", key=TYPED, on_submit=_send_typed)
+    st.session_state.pop(TAIL, None)
     thread = _thread(visit)
     exchanges = thread["exchanges"] if thread else []
-    latest = exchanges[-1]["reply"] if exchanges else None
-    said = Said(typed, shown=_answered_by_typing(latest)) if typed else st.session_state.pop(NEXT, None)
-    opening = st.empty()
-    if not (exchanges or said):
+    opening, controls = st.empty(), None
+    if not (exchanges or NEXT in st.session_state):
         with opening.container():
             _welcome(visit)
     elif thread and thread["earlier"]:
@@ -46,22 +43,41 @@ def show(visit: Visit) -> None:
             _earlier(visit, thread["earlier"])
     for exchange in exchanges:
         controls = _exchange(visit, exchange)
-    if said:
-        _take_turn(visit, said)
-    elif latest:
-        run_script(SCROLL, latest["trace_id"])
-    st.session_state[ON_SCREEN] = latest
-    if latest:
-        with controls.container(gap="xsmall", key="controls"):
-            show_controls([exchange["reply"] for exchange in exchanges])
+    if controls:
+        _go_on(visit, [exchange["reply"] for exchange in exchanges], controls)
+    elif (said := st.session_state.pop(NEXT, None)) and _take_turn(visit, said):
+        st.rerun()  # The menu has a new conversation to list.
 
 
-def _answered_by_typing(latest: Json | None) -> i.Shown | None:
-    """What this tab showed, which is not the latest reply if the conversation has gone on in another."""
-    on_screen = st.session_state.get(ON_SCREEN)
-    if not (latest and on_screen) or on_screen["trace_id"] == latest["trace_id"]:
-        return i.Shown(**latest["shown"]) if latest and latest["shown"] else None
-    return i.Shown(**on_screen["shown"]) if on_screen["shown"] else NOTHING
+def _send_typed() -> None:
+    """It answers what this tab shows, even if the conversation has gone on in another."""
+    key, shown = st.session_state.get(TAIL, (None, None))
+    say(Said(st.session_state[TYPED], shown=i.Shown(**shown) if shown else i.NOTHING if key else None))
+    if key:
+        st.rerun(key)
+
+
+def _go_on(visit: Visit, replies: list[Json], controls: DeltaGenerator) -> None:
+    """What follows the last reply is a fragment, and the next is within it. So a turn draws only itself."""
+    key = f"after-{replies[-1]['trace_id']}"
+    st.session_state[TAIL] = key, replies[-1]["shown"]
+    st.fragment(_tail, key=key)(visit, replies, controls, key)
+
+
+def _tail(visit: Visit, replies: list[Json], controls: DeltaGenerator, key: str) -> None:
+    if st.session_state[TAIL][0] != key:  # A second press of a button that has gone.
+        st.rerun()
+    said = st.session_state.pop(NEXT, None)
+    if said and (taken := _take_turn(visit, said)):
+        reply, place = taken
+        if reply["stale"] or len(replies) >= EXCHANGES_SHOWN + MOST_ADDED:
+            st.rerun()
+        _go_on(visit, [*replies, reply], place)
+        return
+    if not said:
+        run_script(SCROLL, replies[-1]["trace_id"])
+    with controls.container(gap="xsmall", key="controls"):
+        show_controls(replies)
 
 
 def _thread(visit: Visit) -> Json | None:
@@ -102,11 +118,23 @@ def _exchange(visit: Visit, exchange: Json) -> DeltaGenerator:
     """Returns the place for the reply's controls."""
     _student(exchange["message"])
     with _tutor():
-        _show_thought(exchange["reply"]["trace_id"])
-        show_reply(visit.api, exchange["reply"])
-        if visit.me["role"] == "staff":
-            trace_button(visit, exchange["reply"]["trace_id"])
-        return st.empty()
+        return _answer(visit, exchange["reply"])
+
+
+def _answer(visit: Visit, reply: Json) -> DeltaGenerator:
+    _reply(visit, reply)
+    controls = st.container()
+    controls.empty()  # A fragment may draw only in a container that has been used.
+    return controls
+
+
+@st.fragment
+def _reply(visit: Visit, reply: Json) -> None:
+    _show_thought(reply["trace_id"])
+    show_reply(visit.api, reply)
+    if visit.me["role"] == "staff":
+        trace_button(visit, reply["trace_id"])
+    run_pressed()
 
 
 def _welcome(visit: Visit) -> None:
@@ -146,10 +174,10 @@ def _welcome(visit: Visit) -> None:
                 offer([control_for(label, intent) for label, intent in intents.items()], heading)
 
 
-def _take_turn(visit: Visit, said: Said) -> None:
-    """If it fails, the message stays on the page, with a button that sends it again."""
-    thread = st.query_params.get(THREAD) or uuid4().hex
-    st.query_params[THREAD] = thread
+def _take_turn(visit: Visit, said: Said) -> tuple[Json, DeltaGenerator] | None:
+    """The reply, and the place for its controls. If it fails, a button offers to send it again."""
+    if not (thread := st.query_params.get(THREAD)):
+        st.query_params[THREAD] = thread = uuid4().hex
     _student(said.text)
     run_script(SCROLL, uuid4().hex)
     with _tutor():
@@ -157,15 +185,15 @@ def _take_turn(visit: Visit, said: Said) -> None:
             if said.approval:
                 with st.spinner("Working on it"):
                     verdict = {"approval_id": said.approval, "approve": said.text == "Yes"}
-                    visit.api.send("POST", "approvals", verdict, thread_id=thread)
+                    reply = visit.api.send("POST", "approvals", verdict, thread_id=thread)
             else:
-                _press_next(said, _stream(visit, said, thread))
+                _press_next(said, reply := _stream(visit, said, thread))
         except ApiError as error:
             show_failure(error)
             if error.status in (409, 429) or error.status >= 500:
                 st.button("Send it again", on_click=say, args=[said])
-            return
-    st.rerun()
+            return None
+        return reply, _answer(visit, reply)
 
 
 def _press_next(said: Said, reply: Json) -> None:
@@ -176,7 +204,7 @@ def _press_next(said: Said, reply: Json) -> None:
 
 def _stream(visit: Visit, said: Said, thread: str) -> Json:
     thinking, answer = st.empty(), st.empty()
-    answer.markdown(":shimmer[Reading your message]")
+    answer.markdown(":shimmer[Looking through the course]")
     options = {
         "quoted": st.session_state.get(QUOTED, False),
         "thinking": st.session_state.get(THINKING, True),
@@ -194,14 +222,13 @@ def _stream(visit: Visit, said: Said, thread: str) -> Json:
             elif name == "thinking":
                 thought += event["text"]
                 thinking.expander("Thinking", type="compact").caption(lines(thought))
-            elif name == "node" and event["node"] in AFTER_STEP and not text:
-                answer.markdown(f":shimmer[{AFTER_STEP[event['node']]}]")
             elif name == "reply":
                 st.session_state[THOUGHT] = {event["trace_id"]: thought}
                 return event
-    except ApiError:
+    finally:
         answer.empty()
-        raise
+        if thought:
+            thinking.empty()
     raise ApiError(503, UNREACHABLE)
 
 
