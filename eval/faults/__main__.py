@@ -11,12 +11,12 @@ from tutor_app.settings import Settings
 
 
 def main(
-    kills: Annotated[int, typer.Option(min=1)] = 100,
+    kills: Annotated[int, typer.Option(min=1)] = 300,
     seed: int = 0,
     database_url: Annotated[str | None, typer.Option(help="An empty PostgreSQL database.")] = None,
     chroma_url: Annotated[str | None, typer.Option(help="A Chroma server that nothing else uses.")] = None,
 ) -> None:
-    """Kill the tutor as it ingests, books and chats. Print a Markdown table, and exit 1 on any fault."""
+    """Kill the tutor at its work. Print a Markdown table, and exit 1 on any fault."""
     for name in [name for name in os.environ if name.upper().startswith("TUTOR_")]:
         del os.environ[name]  # Your own database, model and mail server must stay out of this.
     with TemporaryDirectory() as folder:

@@ -3,21 +3,24 @@
 import multiprocessing
 import signal
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
-from itertools import count, cycle, islice
+from itertools import count, cycle, islice, takewhile
 from random import Random
 
 from campus_lib.delivery.outbox import CLAIM
 from eval.faults.school import NOW, found_school, open_school
 from eval.faults.victim import NEVER, Point, work_until_killed
-from eval.faults.workloads import Booking, Chat, Ingest, Workload
+from eval.faults.workloads import Booking, Chat, Exam, Ingest, Migration, Upload, Workload
 from tutor_app.settings import Settings
 
-KINDS: dict[str, type[Workload]] = {"ingest": Ingest, "booking": Booking, "chat": Chat}
+KINDS: dict[str, type[Workload]] = {
+    each.__name__.lower(): each for each in (Ingest, Upload, Migration, Exam, Booking, Chat)
+}
 AFTERWARDS = NOW + CLAIM + timedelta(seconds=1)  # A dead worker's claim on the outbox has run out.
 PATIENCE_SECONDS = 600
+AIMED = 0.8  # The share that is drawn from the marks after a step's first commit.
 
 
 @dataclass
@@ -26,7 +29,7 @@ class Kill:
     workload: Workload
     point: Point
     confirmed: int  # Steps that had returned.
-    had_effect: bool = False  # Of the step that was cut off, something was stored.
+    had_effect: bool  # The step that was cut off had committed something.
     faults: list[str] = field(default_factory=list)
 
 
@@ -42,13 +45,15 @@ def run_kills(settings: Settings, kills: int, seed: int) -> Iterator[Kill]:
             workload.prepare(home)
         return workload
 
-    marks = {kind: _run_victim(settings, prepared(kind), NEVER)[-1] for kind in KINDS}
+    marks = {kind: _marks(_run_victim(settings, prepared(kind), NEVER)) for kind in KINDS}
     for kind in islice(cycle(KINDS), kills):
         while True:
             workload, point = prepared(kind), _draw(random, marks[kind])
-            if (confirmed := len(_run_victim(settings, workload, point))) < workload.steps:
+            reports = _run_victim(settings, workload, point)
+            if (confirmed := reports.count("step")) < workload.steps:
                 break
-        yield _examined(settings, Kill(kind, workload, point, confirmed))
+        had_effect = "stored" in takewhile(lambda each: each != "step", reversed(reports))
+        yield _examined(settings, Kill(kind, workload, point, confirmed, had_effect))
 
 
 def check_again(settings: Settings, kills: list[Kill]) -> None:
@@ -59,26 +64,38 @@ def check_again(settings: Settings, kills: list[Kill]) -> None:
                 kill.faults.append(f"At the end of the run: {found}")
 
 
-def _draw(random: Random, marks: int) -> Point:
+def _marks(reports: list[str]) -> list[bool]:
+    """For each mark, whether its step had stored something by then."""
+    marks, stored = [], False
+    for report in reports:
+        stored = report == "stored" or (stored and report != "step")
+        marks += [stored] * (report == "mark")
+    return marks
+
+
+def _draw(random: Random, marks: list[bool]) -> Point:
     """Half fall on a mark. The rest come 0.1 to 300 ms after one, evenly on a log scale."""
-    return Point(random.randint(1, marks), random.choice([0, 10 ** random.uniform(-4, -0.5)]))
+    late = random.random() < AIMED
+    mark = random.choice([number for number, stored in enumerate(marks, 1) if stored or not late])
+    return Point(mark, random.choice([0, 10 ** random.uniform(-4, -0.5)]))
 
 
-def _run_victim(settings: Settings, workload: Workload, point: Point) -> list[int]:
-    """What it reported: one number for each confirmed step."""
+def _run_victim(settings: Settings, workload: Workload, point: Point) -> list[str]:
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["eval.faults.warm"])
     heard, report = context.Pipe(duplex=False)
     victim = context.Process(target=work_until_killed, args=(settings, workload, point, report))
     with heard, report:
         victim.start()
-        victim.join(PATIENCE_SECONDS)
+        report.close()
+        reports = []
+        with suppress(EOFError):
+            while heard.poll(PATIENCE_SECONDS):
+                reports.append(heard.recv())
+        victim.join(10)
         if victim.exitcode not in (0, -signal.SIGKILL):
             victim.kill()
             raise RuntimeError(f"{workload.name} failed or hung before it could be killed.")
-        reports = []
-        while heard.poll():
-            reports.append(heard.recv())
     return reports
 
 
@@ -88,7 +105,6 @@ def _examined(settings: Settings, kill: Kill) -> Kill:
     try:
         with closing(open_school(settings, AFTERWARDS)) as home:
             found = workload.found(home)
-            kill.had_effect = found != workload.expected(kill.confirmed)
             if not workload.may_be_left(found, kill.confirmed):
                 kill.faults.append(f"After the kill: {found}")
             for step in range(kill.confirmed, workload.steps):

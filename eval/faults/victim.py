@@ -26,12 +26,13 @@ NEVER = Point(0)
 
 
 def work_until_killed(settings: Settings, workload: Workload, point: Point, report: Connection) -> None:
-    """As each step is confirmed, it reports how many marks it has passed."""
+    """It reports "stored" after each commit, "mark" at each mark, and "step" as each step is confirmed."""
     passed = 0
 
     def mark(*_: Any) -> None:
         nonlocal passed
         passed += 1
+        report.send("mark")
         if passed == point.mark:
             if not point.delay:
                 _die()
@@ -44,6 +45,7 @@ def work_until_killed(settings: Settings, workload: Workload, point: Point, repo
 
     def mark_if_written(_: Any, record: Any) -> None:
         if record.info.pop("wrote", False):
+            report.send("stored")
             mark()
 
     # There is one before each statement of a write, before its commit, and after that.
@@ -53,7 +55,7 @@ def work_until_killed(settings: Settings, workload: Workload, point: Point, repo
     home = open_school(settings)
     for step in range(workload.steps):
         workload.take(home, step)
-        report.send(passed)
+        report.send("step")
 
 
 def _die() -> None:

@@ -3,19 +3,25 @@
 import shutil
 from abc import ABC, abstractmethod
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass, field
 from email import message_from_bytes
 from typing import Any, ClassVar
+from zipfile import ZipFile
 
 import icalendar
 
 from campus_lib.booking.models import Action
 from core_lib.identity import OPERATOR, Caller
-from eval.faults.school import COURSE, enrol, free_slots
+from eval.faults.school import COURSE, enrol, free_slots, open_school
+from eval.homes import ROOT
 from rag_lib.storing.catalogue import Catalogue
 from tutor_app.home import Home
+from tutor_app.settings import Settings
 
 State = dict[str, Any]
+
+FIRST_RELEASE = ROOT / "tests" / "ops" / "stored_homes" / "0.1.0.zip"
 
 
 @dataclass
@@ -87,6 +93,53 @@ class Ingest(Workload):
             hit.document.path: hit.chunk.text for hit in hits if vectors[editions[hit.document.path]] == 1
         }
         return found if len(found) == len(hits) else {"index": "incomplete"}
+
+
+@dataclass
+class Upload(Ingest):
+    """A course is founded in the browser, and then gets newer versions of two files, and a third."""
+
+    def take(self, home: Home, step: int) -> None:
+        files = {path: text.encode() for path, text in super().expected(step + 1).items()}
+        home.library.upload(files, self.name, founds=self.name not in home.library.course_names())
+
+    def expected(self, taken: int) -> State:
+        return super().expected(max(0, taken - 1)) | super().expected(taken)
+
+
+@dataclass
+class Migration(Workload):
+    """A home of the first release is opened. It has a folder of its own, and always uses SQLite."""
+
+    steps = 1
+
+    def prepare(self, home: Home) -> None:
+        with ZipFile(FIRST_RELEASE) as stored:
+            stored.extractall(home.path.with_name(self.name))
+
+    def take(self, home: Home, step: int) -> None:
+        self.found(home)
+
+    def expected(self, taken: int) -> State:
+        return {
+            "open": ["hw1-solutions.md"],
+            "threads": ["booking", "practice", "regrade"],
+            "attempts": 1,
+            "booked": 1,
+        }
+
+    def found(self, home: Home) -> State:
+        """Looking finishes the migration."""
+        ada = Caller(role="student", id="ada")
+        with closing(open_school(Settings(home=home.path.with_name(self.name)))) as old:
+            return {
+                "open": [
+                    each.path for each in old.library.course(COURSE).documents() if each.metadata.is_solution
+                ],
+                "threads": sorted(each.id for each in old.tutor.threads(ada)),
+                "attempts": len(old.progress.of(ada, COURSE).attempts()),
+                "booked": len(old.campus.bookings.upcoming(OPERATOR)),
+            }
 
 
 @dataclass
@@ -193,6 +246,25 @@ class Chat(Workload):
             found["turns"] == before["turns"]
             and all(found[part] in (before[part], after[part]) for part in found)
         )
+
+
+@dataclass
+class Exam(Chat):
+    """A mock exam is started, answered and handed in."""
+
+    script: ClassVar = tuple(
+        (each, "mock_exam") for each in ("Give me a 2 minute mock exam on tides", "14", "hand in")
+    )
+    steps = len(script)
+
+    def expected(self, taken: int) -> State:
+        return {"turns": super().expected(taken)["turns"], "results": int(taken == self.steps)}
+
+    def found(self, home: Home) -> State:
+        return {
+            "turns": super().found(home)["turns"],
+            "results": len(home.progress.of(self.student, COURSE).exams()),
+        }
 
 
 def _held(home: Home, student: Caller) -> list[int]:

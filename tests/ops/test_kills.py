@@ -3,7 +3,7 @@ from unittest.mock import patch
 import pytest
 
 from agents_lib.stores.threads.store import ThreadStore
-from eval.faults.kills import check_again, run_kills
+from eval.faults.kills import KINDS, check_again, run_kills
 from eval.faults.school import COURSE, enrol, found_school, free_slots
 from eval.faults.workloads import Booking, Chat
 from tutor_app.settings import Settings
@@ -11,9 +11,9 @@ from tutor_app.settings import Settings
 
 def test_a_few_seeded_kills_lose_and_double_nothing(tmp_path):
     settings = Settings(home=tmp_path / "home")
-    kills = list(run_kills(settings, kills=6, seed=0))
+    kills = list(run_kills(settings, kills=len(KINDS), seed=0))
     check_again(settings, kills)
-    assert [(kill.kind, kill.faults) for kill in kills] == [("ingest", []), ("booking", []), ("chat", [])] * 2
+    assert [(kill.kind, kill.faults) for kill in kills] == [(kind, []) for kind in KINDS]
 
 
 def test_the_checks_see_a_lost_booking_and_a_doubled_turn(new_home):
@@ -30,7 +30,7 @@ def test_the_checks_see_a_lost_booking_and_a_doubled_turn(new_home):
 
 def dying_before_the_reply(home, message, student, thread):
     """The turn's work and its checkpoint are stored, and its reply is not."""
-    with patch.object(ThreadStore, "log", side_effect=SystemExit), pytest.raises(SystemExit):
+    with patch.object(ThreadStore, "logging", side_effect=SystemExit), pytest.raises(SystemExit):
         home.tutor.ask(message, student, COURSE, thread)
 
 

@@ -34,7 +34,7 @@ def show(visit: Visit) -> None:
     st.session_state.pop(TAIL, None)
     thread = _thread(visit)
     exchanges = thread["exchanges"] if thread else []
-    opening, controls = st.empty(), None
+    opening = st.empty()
     if not (exchanges or NEXT in st.session_state):
         with opening.container():
             _welcome(visit)
@@ -42,9 +42,9 @@ def show(visit: Visit) -> None:
         with opening.container():
             _earlier(visit, thread["earlier"])
     for exchange in exchanges:
-        controls = _exchange(visit, exchange)
-    if controls:
-        _go_on(visit, [exchange["reply"] for exchange in exchanges], controls)
+        _exchange(visit, exchange)
+    if exchanges:
+        _go_on(visit, [exchange["reply"] for exchange in exchanges])
     elif (said := st.session_state.pop(NEXT, None)) and _take_turn(visit, said):
         st.rerun()  # The menu has a new conversation to list.
 
@@ -57,26 +57,25 @@ def _send_typed() -> None:
         st.rerun(key)
 
 
-def _go_on(visit: Visit, replies: list[Json], controls: DeltaGenerator) -> None:
+def _go_on(visit: Visit, replies: list[Json]) -> None:
     """What follows the last reply is a fragment, and the next is within it. So a turn draws only itself."""
     key = f"after-{replies[-1]['trace_id']}"
     st.session_state[TAIL] = key, replies[-1]["shown"]
-    st.fragment(_tail, key=key)(visit, replies, controls, key)
+    st.fragment(_tail, key=key)(visit, replies, key)
 
 
-def _tail(visit: Visit, replies: list[Json], controls: DeltaGenerator, key: str) -> None:
+def _tail(visit: Visit, replies: list[Json], key: str) -> None:
     if st.session_state[TAIL][0] != key:  # A second press of a button that has gone.
         st.rerun()
     said = st.session_state.pop(NEXT, None)
-    if said and (taken := _take_turn(visit, said)):
-        reply, place = taken
+    if said and (reply := _take_turn(visit, said)):
         if reply["stale"] or len(replies) >= EXCHANGES_SHOWN + MOST_ADDED:
             st.rerun()
-        _go_on(visit, [*replies, reply], place)
+        _go_on(visit, [*replies, reply])
         return
     if not said:
         run_script(SCROLL, replies[-1]["trace_id"])
-    with controls.container(gap="xsmall", key="controls"):
+    with st.container(gap="xsmall", key="controls"):
         show_controls(replies)
 
 
@@ -114,18 +113,10 @@ def _earlier(visit: Visit, earlier: int) -> None:
         st.divider()
 
 
-def _exchange(visit: Visit, exchange: Json) -> DeltaGenerator:
-    """Returns the place for the reply's controls."""
+def _exchange(visit: Visit, exchange: Json) -> None:
     _student(exchange["message"])
     with _tutor():
-        return _answer(visit, exchange["reply"])
-
-
-def _answer(visit: Visit, reply: Json) -> DeltaGenerator:
-    _reply(visit, reply)
-    controls = st.container()
-    controls.empty()  # A fragment may draw only in a container that has been used.
-    return controls
+        _reply(visit, exchange["reply"])
 
 
 @st.fragment
@@ -174,8 +165,8 @@ def _welcome(visit: Visit) -> None:
                 offer([control_for(label, intent) for label, intent in intents.items()], heading)
 
 
-def _take_turn(visit: Visit, said: Said) -> tuple[Json, DeltaGenerator] | None:
-    """The reply, and the place for its controls. If it fails, a button offers to send it again."""
+def _take_turn(visit: Visit, said: Said) -> Json | None:
+    """The reply. If it fails, the message stays on the page, with a button that sends it again."""
     if not (thread := st.query_params.get(THREAD)):
         st.query_params[THREAD] = thread = uuid4().hex
     _student(said.text)
@@ -193,7 +184,8 @@ def _take_turn(visit: Visit, said: Said) -> tuple[Json, DeltaGenerator] | None:
             if error.status in (409, 429) or error.status >= 500:
                 st.button("Send it again", on_click=say, args=[said])
             return None
-        return reply, _answer(visit, reply)
+        _reply(visit, reply)
+    return reply
 
 
 def _press_next(said: Said, reply: Json) -> None:
