@@ -28,6 +28,8 @@ CHANGES = ("add", "drop", "only", "first", "last", "more", "less")
 _BREAK = re.compile(
     r"\d+[ -]?min\w* (?:\w+ )?(?:breaks?|breather|rest)|breaks? (?:(?:of|to|for|be|should|last) ){1,2}\d+ ?min\w*"
 )
+# The tagger finds what is meant, and may miss a direction that stands a few words before it.
+_MORE_OR_LESS = re.compile(r"(?:^|[,;.] |\b(?:and|but) )(more|less) \w+ (?:on|for) (?:the )?$", re.IGNORECASE)
 _EXAM = r"exams?|mid-?terms?|finals?|test|quiz|resit"
 _FLAG = re.compile(
     r"(?:please |pls |can (?:you|i) |i(?: want|'d like) to )?flag(?: (?:this|that|the|it))?"
@@ -244,6 +246,8 @@ def _changes(clause: Clause) -> list[i.Change]:
         said = in_digits(text[span.start : span.end])
         onwards = re.split(r"[,;.] | and (?!a half)", text[span.start :])[0]
         change: dict[str, object] = {"how": span.tag}
+        if span.tag in ("more", "less") and (ways := _MORE_OR_LESS.search(text[: span.start])):
+            change["how"] = ways[1].lower()
         if re.search(r"\b(?:breaks?|rests?|pauses?|breather)\b", said):
             change |= {"what": "breaks", "minutes": minutes_in(said) or minutes_in(onwards)}
         elif re.search(r"\b(?:practi[cs]\w+|exercises|problems|questions|quiz\w*)\b", said):

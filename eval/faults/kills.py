@@ -92,7 +92,7 @@ def _run_victim(settings: Settings, workload: Workload, point: Point) -> list[st
         with suppress(EOFError):
             while heard.poll(PATIENCE_SECONDS):
                 reports.append(heard.recv())
-        victim.join(10)
+        victim.join(PATIENCE_SECONDS)
         if victim.exitcode not in (0, -signal.SIGKILL):
             victim.kill()
             raise RuntimeError(f"{workload.name} failed or hung before it could be killed.")
