@@ -22,6 +22,8 @@ _TITLE_FIELD = re.compile(
     r"(?:course |module )?title ?[:|] (.+?)(?= (?:author|instructor):|$)", re.IGNORECASE
 )
 _EXAM_RULE = re.compile(r"\btime (allowed|limit)\b|\bdo not (turn|open) (over|th)", re.IGNORECASE)
+_DURATION = re.compile(r"\btime (allowed|limit)\b.{0,30}\b(min(ute)?s?|hours?|hrs?)\b", re.IGNORECASE)
+LONGEST_RULE = 60  # Words. A paragraph of prose may well speak of a time limit.
 # A folder of "Homework and solutions" holds both, so each file must speak for itself.
 _AND_SOLUTIONS = re.compile(
     r"(?<!hints)(?<!hints )(?:[ _-]and[ _-]| ?& ?)(?:solutions|answers|keys)$", re.IGNORECASE
@@ -98,9 +100,11 @@ def _is_front_page(file: PurePosixPath, content: Content) -> bool:
 
 def _is_exam_paper(content: Content, names: list[Labels], titles: list[Labels]) -> bool:
     """One that opens with an exam's rules, and is headed as an exam or is not named as anything else."""
-    if not any(_EXAM_RULE.search(block.text) for block in content.blocks[: 3 * TITLE_LINES]):
-        return False
-    return _first(labels.category for labels in [*titles, *names]) in ("exam", None)
+    rules = [block.text for block in content.blocks[: 3 * TITLE_LINES] if _EXAM_RULE.search(block.text)]
+    named = _first(labels.category for labels in [*titles, *names])
+    if named:
+        return named == "exam" and bool(rules)
+    return any(len(text.split()) <= LONGEST_RULE or _DURATION.search(text) for text in rules)
 
 
 def _first(values: Iterable[T | None]) -> T | None:

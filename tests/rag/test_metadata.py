@@ -195,3 +195,11 @@ def test_room_for_an_answer_is_not_one(text):
 )
 def test_an_exam_is_known_by_its_first_page(path, text):
     assert described(path, text).category == "exam"
+
+
+def test_prose_that_speaks_of_a_time_limit_is_no_exam():
+    prose = (
+        "The courts may extend the time allowed for an appeal. " + "Each case turns on its own facts. " * 10
+    )
+    assert described("04-02.md", f"# Appeals\n\n{prose}").category != "exam"
+    assert described("04-02.md", f"# Appeals\n\nTime allowed is 90 minutes. {prose}").category == "exam"
