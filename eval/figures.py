@@ -46,7 +46,28 @@ def draw_intervals(axes: Axes, comparison: pd.DataFrame, title: str, highlight: 
         axes.plot(each["gain"], -row, "o", color=colour)
     axes.axvline(0, color=GREY, linewidth=1)
     axes.set_yticks(range(0, -len(comparison), -1), comparison.index)
-    axes.set(title=title, xlabel="paired gain, with its 95% interval")
+    axes.set(title=title, xlabel="paired gain, with its 95% interval", ylim=(0.5 - len(comparison), 0.5))
+
+
+def draw_gains(table: pd.DataFrame, baseline: str) -> None:
+    """The table of `eval.metrics.gains`: a panel for each metric, a row for each system, a colour for each course."""
+    rows = table.drop(baseline, level="system").reset_index()
+    courses, metrics, systems = (list(rows[level].unique()) for level in ("course", "metric", "system"))
+    size = (3.2 * len(metrics) + 1, 1.3 + 0.2 * len(systems) * (len(courses) + 0.5))
+    figure, [panels] = plt.subplots(1, len(metrics), figsize=size, sharey=True, squeeze=False)
+    for axes, metric in zip(panels, metrics, strict=True):
+        for number, course in enumerate(courses):
+            own = rows[(rows["metric"] == metric) & (rows["course"] == course)]
+            heights = own["system"].map(systems.index) + 0.3 * (number - (len(courses) - 1) / 2)
+            axes.hlines(heights, own["gain low"], own["gain high"], color=COLOURS[number])
+            axes.plot(own["gain"], heights, "o", color=COLOURS[number], label=course)
+        axes.axvline(0, color=GREY, linewidth=1)
+        axes.locator_params("x", nbins=5)
+        axes.set(title=metric, xlabel=f"difference from {baseline}", ylim=(len(systems) - 0.5, -0.5))
+        axes.set_yticks(range(len(systems)), systems)
+    if len(courses) > 1:
+        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=len(courses))
+    plt.show()
 
 
 def draw_regions(
@@ -65,6 +86,6 @@ def draw_regions(
         keys.append(Patch(label=name, **style))
         for left, top, right, bottom in boxes:
             axes.add_patch(Rectangle((left, top), right - left, bottom - top, **style))
-    axes.legend(handles=keys, ncols=3, loc="upper center", bbox_to_anchor=(0.5, 0), fontsize=9)
+    axes.legend(handles=keys, ncols=4, loc="upper center", bbox_to_anchor=(0.5, 0), fontsize=9)
     axes.set(title=title, xticks=[], yticks=[], xlim=(0, width), ylim=(height, 0))
     axes.spines[:].set(visible=True, color="#CCCCCC")

@@ -103,6 +103,20 @@ def compare(scores: pd.DataFrame, metric: str, baseline: str) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
 
 
+def gains(
+    scores: pd.DataFrame, baseline: str, metrics: Iterable[str], course: str = "this course"
+) -> pd.DataFrame:
+    """`compare` for several metrics, each on the rows that have it, in the shape of the files in eval/results."""
+    tables = {
+        (course, metric): compare(own, metric, baseline)
+        .rename(columns={metric: "mean"})
+        .assign(questions=own["id"].nunique())
+        for metric in metrics
+        for own in [scores.dropna(subset=metric)]
+    }
+    return pd.concat(tables, names=["course", "metric", "system"])
+
+
 def _fitting(characters: int, found: Sequence[Found]) -> Sequence[Found]:
     ends = np.cumsum([len(each.text) for each in found])
     return found[: int(np.searchsorted(ends, characters, side="right"))]

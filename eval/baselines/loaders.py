@@ -7,20 +7,28 @@ from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from time import process_time
+from typing import Annotated
 
-import bm25s
 import pandas as pd
 import pymupdf
 import pypdf
+import typer
+from langchain_text_splitters import RecursiveCharacterTextSplitter
 from wordfreq import zipf_frequency
 
+from eval.answers import COURSES, QUESTIONS, RESULTS, holds
+from eval.baselines.retrievers import bm25
 from eval.homes import ROOT
-from eval.questions import Question
+from eval.metrics import gains, hit_at
+from eval.questions import Question, read_questions
+from eval.retrieval import as_found
 from rag_lib import readers
-from rag_lib.searching.keywords import terms
+from rag_lib.embeddings import OnnxEmbedder
 
 FORMULA_HEAVY = 0.08  # Of a page's characters, set in a mathematics font.
 PHRASE_WORDS = 4
+METRICS = ("hit@1", "hits hold", "broken words")
+REAL_LECTURES = {"dsp": "docs/lectures/*.pdf", "game_theory": "Course_Notes/*.pdf"}
 _RAISED = re.compile("[²³¹⁰-ⁿʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻⱽ]+")
 _LOWERED = re.compile("[₀-ₜᵢ-ᵥⱼ]+")
 _MATHS_FONT = re.compile(r"math|cmmi|cmsy|cmex|msbm|symbol", re.IGNORECASE)
@@ -98,16 +106,25 @@ def broken_words(text: str) -> float:
     return broken / max(1, len(runs))
 
 
-def first_hits(pages: pd.DataFrame, questions: Sequence[Question]) -> pd.DataFrame:
-    """Whether BM25 over whole pages puts a gold page first. Only the loader differs."""
+def legibility(pages: pd.DataFrame) -> pd.DataFrame:
+    """The formula-heavy pages, each with its share of broken words."""
+    heavy = pages[pages["formula-heavy"]]
+    return heavy.assign(**{"broken words": heavy.text.map(broken_words)})
+
+
+def searched(pages: pd.DataFrame, questions: Sequence[Question]) -> pd.DataFrame:
+    """BM25 over each loader's chunks, on the questions that these files answer."""
+    splitter, paths = RecursiveCharacterTextSplitter(chunk_size=500, chunk_overlap=50), set(pages.path)
+    asked = [each for each in questions if any(place.path in paths for place in each.gold)]
     rows = []
     for system, loaded in pages.groupby("system", sort=False):
-        index = bm25s.BM25()
-        index.index([terms(text) for text in loaded.text], show_progress=False)
-        for question in questions:
-            best = loaded.iloc[int(index.get_scores(terms(question.question) or [""]).argmax())]
-            rows.append((question.id, system, float(question.is_answered_at(best.path, best.page))))
-    return pd.DataFrame(rows, columns=["id", "system", "hit@1"])
+        chunks = splitter.create_documents(list(loaded.text), loaded[["path", "page"]].to_dict("records"))
+        retriever = bm25(chunks, OnnxEmbedder())
+        for question in asked:
+            hits = as_found(retriever.invoke(question.question))
+            text = "\n\n".join(hit.text for hit in hits)
+            rows.append((question.id, system, hit_at(1, question, hits), float(holds(question, text))))
+    return pd.DataFrame(rows, columns=["id", "system", "hit@1", "hits hold"])
 
 
 @dataclass(frozen=True)
@@ -180,3 +197,27 @@ def _unmarked(formula: str) -> str:
 
 def _mean(outcomes: list[bool]) -> float:
     return sum(outcomes) / len(outcomes) if outcomes else float("nan")
+
+
+def main(
+    material: Annotated[
+        Path, typer.Argument(help="The outside courses, as docs/researchers.md lays them out.")
+    ],
+) -> None:
+    """Compare the loaders on the real courses' lectures, and save the figures."""
+    scores = {}
+    for name, pattern in REAL_LECTURES.items():
+        pages = load_pages(material.resolve() / COURSES[name], pattern)
+        if pages.empty:
+            raise typer.BadParameter(f"{material / COURSES[name]} has no {pattern}.")
+        scores[name] = pd.concat(
+            [searched(pages, read_questions(QUESTIONS / f"{name}.jsonl", "test")), legibility(pages)]
+        )
+    scores["all"] = pd.concat(scores.values())
+    table = pd.concat(gains(own, "pypdf", METRICS, name) for name, own in scores.items()).round(3)
+    table.to_csv(RESULTS / "real_loaders.csv")
+    print(table.to_string())
+
+
+if __name__ == "__main__":
+    typer.run(main)
