@@ -22,12 +22,10 @@ from core_lib.errors import UserError
 from eval.answers import CHARACTERS, COURSES, QUESTIONS, RESULTS, holds
 from eval.baselines.retrievers import STOCK
 from eval.drafting import draft_questions
-from eval.embedding_cache import CachedEmbedder
 from eval.homes import open_home
 from eval.metrics import Found, compare, hit_at, paired_interval
-from eval.plain_recipe import plain_search
 from eval.questions import Question, Split, check_places, read_questions
-from eval.retrieval import PLAIN, TUTOR, Search, open_paths
+from eval.retrieval import TUTOR
 from rag_lib.answers.answering import answer
 from rag_lib.course import Course
 from rag_lib.seams.search import OwnSearch
@@ -55,10 +53,6 @@ def served(course: Course, text: str) -> tuple[list[Found], str]:
     found = answer(course, text)
     hits = [Found(hit.document.path, hit.chunk.page, hit.chunk.text) for hit in found.hits]
     return hits, "\n\n".join(map(quotation, found.excerpts))
-
-
-def as_they_come(search: Search, text: str) -> tuple[list[Found], str]:
-    return (hits := search(text)), _joined(hits)
 
 
 def score(systems: Mapping[str, System], questions: Sequence[Question]) -> pd.DataFrame:
@@ -103,8 +97,7 @@ class RealCourse:
             course = copy(self.course)
             course.ranker = OwnSearch(STOCK[name])
             systems[name] = partial(served, course)
-        plain = plain_search(self.folder, CachedEmbedder(self.course.embedder), open_paths(self.course))
-        return systems | {PLAIN: partial(as_they_come, plain)}
+        return systems
 
 
 def gains(scores: pd.DataFrame) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import is_normalized
 
 from eval.answers import bare
 from eval.questions import Place
@@ -18,6 +19,7 @@ KEY_WORDS, FEWEST_KEY_TERMS = 4, 2
 MOST_FILES = 6  # Words that stand in more files than this are a turn of phrase, and no fact.
 FEWEST_WORDS = 6
 _PLAIN_WORDS = re.compile(r"(?<![\w\\$])[^\W\d_]{2,}(?:(?:,? |-| an? )[^\W\d_]{2,})+(?!\w)")
+_WORDS_OF_TELLING = set(terms("called commonly defined figure known referred said termed"))
 _NO_FACT = (
     Trait.HEADING
     | Trait.FORMULA
@@ -60,13 +62,13 @@ class Facts:
 
     def key(self, answer: str, question: str) -> str | None:
         """The run of plain words that says most beyond the question. Formulas are left out, as they are set anew."""
-        asked = set(terms(question))
+        asked = set(terms(question)) | _WORDS_OF_TELLING
         worth = {
             key: sum(1 / (1 + self._uses[term]) ** 0.25 for term in new)
             for words in map(str.split, _PLAIN_WORDS.findall(answer))
             for start in range(len(words) - KEY_WORDS + 1)
             for key in [" ".join(words[start : start + KEY_WORDS]).rstrip(",")]
-            if len(new := set(terms(key)) - asked) >= FEWEST_KEY_TERMS
+            if len(new := set(terms(key)) - asked) >= FEWEST_KEY_TERMS and is_normalized("NFKC", key)
         }
         best = sorted(worth, key=lambda key: -worth[key])
         return next(
