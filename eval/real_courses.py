@@ -9,6 +9,7 @@ from enum import StrEnum
 from functools import cache, partial
 from itertools import combinations
 from pathlib import Path
+from random import Random
 from typing import Annotated
 
 import numpy as np
@@ -22,10 +23,11 @@ from core_lib.errors import UserError
 from eval.answers import CHARACTERS, COURSES, QUESTIONS, RESULTS, holds
 from eval.baselines.retrievers import STOCK
 from eval.drafting import draft_questions
+from eval.drafting.drafts import COUNT
 from eval.homes import open_home
 from eval.metrics import Found, compare, hit_at, paired_interval
 from eval.questions import Question, Split, check_places, read_questions
-from eval.retrieval import TUTOR
+from eval.retrieval import TUTOR, Search
 from rag_lib.answers.answering import answer
 from rag_lib.course import Course
 from rag_lib.seams.search import OwnSearch
@@ -53,6 +55,10 @@ def served(course: Course, text: str) -> tuple[list[Found], str]:
     found = answer(course, text)
     hits = [Found(hit.document.path, hit.chunk.page, hit.chunk.text) for hit in found.hits]
     return hits, "\n\n".join(map(quotation, found.excerpts))
+
+
+def as_they_come(search: Search, text: str) -> tuple[list[Found], str]:
+    return (hits := search(text)), _joined(hits)
 
 
 def score(systems: Mapping[str, System], questions: Sequence[Question]) -> pd.DataFrame:
@@ -89,7 +95,9 @@ class RealCourse:
         return rows.assign(id=self.name + rows["id"])
 
     def _written(self, split: Split) -> pd.DataFrame:
-        return score(self.systems(), self.questions(split))
+        """Of the tuning half, as many as are drafted."""
+        asked = self.questions(split)
+        return score(self.systems(), asked if split == "test" else Random(0).sample(asked, COUNT))
 
     def _systems(self) -> dict[str, System]:
         systems: dict[str, System] = {TUTOR: partial(served, self.course)}
