@@ -144,7 +144,16 @@ def main() -> None:
     messages = list(examples(lines, VARIANTS))
     fit_classifier(messages, CachedEmbedder(embedder)).save(classifier.WEIGHTS)
     fit_tagger(messages, embedder).save(tagger.WEIGHTS)
-    print(f"Fitted on {len(messages):,} messages, from {len(lines):,} written lines.")
+    note_what_was_fitted_on(len(messages), len(lines), embedder)
+
+
+def note_what_was_fitted_on(messages: int, lines: int, embedder: Embedder) -> None:
+    note = (
+        f"{classifier.WEIGHTS.name} and {tagger.WEIGHTS.name} were fitted on {messages:,} messages, from {lines:,} "
+        f"model-written lines in data/understanding and the tuning halves of data/questions, with {embedder.name}."
+    )
+    classifier.WEIGHTS.with_name("fitted.txt").write_text(f"{note}\n", "utf-8")
+    print(note)
 
 
 if __name__ == "__main__":
