@@ -25,11 +25,12 @@ from eval.baselines.retrievers import STOCK
 from eval.drafting import draft_questions
 from eval.drafting.drafts import COUNT
 from eval.homes import open_home
-from eval.metrics import Found, compare, hit_at, paired_interval
+from eval.metrics import Found, gains, hit_at, paired_interval
 from eval.questions import Question, Split, check_places, read_questions
 from eval.retrieval import TUTOR, Search
 from rag_lib.answers.answering import answer
 from rag_lib.course import Course
+from rag_lib.scope import coverage
 from rag_lib.seams.search import OwnSearch
 
 System = Callable[[str], tuple[list[Found], str]]  # Its hits, and the reply that it makes of them.
@@ -53,7 +54,7 @@ class Experiment(StrEnum):
 def served(course: Course, text: str) -> tuple[list[Found], str]:
     """Without the reader and without refusing, which no retriever changes."""
     found = answer(course, text)
-    hits = [Found(hit.document.path, hit.chunk.page, hit.chunk.text) for hit in found.hits]
+    hits = [Found(hit.document.path, hit.chunk.page, hit.chunk.text) for hit in coverage(course, text).hits]
     return hits, "\n\n".join(map(quotation, found.excerpts))
 
 
@@ -108,9 +109,8 @@ class RealCourse:
         return systems
 
 
-def gains(scores: pd.DataFrame) -> pd.DataFrame:
-    tables = {metric: compare(scores, metric, TUTOR).rename(columns={metric: "mean"}) for metric in METRICS}
-    return pd.concat(tables, names=["metric", "system"]).assign(questions=scores["id"].nunique())
+def over_the_tutor(scores: pd.DataFrame) -> pd.DataFrame:
+    return gains(scores, TUTOR, METRICS).droplevel("course")
 
 
 def agreement(written: pd.DataFrame, other: pd.DataFrame, metric: str) -> dict[str, float]:
@@ -143,10 +143,10 @@ def agreements(tuning: pd.DataFrame, test: pd.DataFrame, drafted: pd.DataFrame) 
 def figures(experiment: Experiment, courses: Sequence[RealCourse]) -> pd.DataFrame:
     match experiment:
         case Experiment.RETRIEVERS:
-            return _by_course(gains, {each.name: [each.written("test")] for each in courses})
+            return _by_course(over_the_tutor, {each.name: [each.written("test")] for each in courses})
         case Experiment.CHUNKS:
             return _by_course(
-                gains, {each.name: [each.chunks()] for each in courses if each.name in SMALL_COURSES}
+                over_the_tutor, {each.name: [each.chunks()] for each in courses if each.name in SMALL_COURSES}
             )
     sets = {each.name: [each.written("tuning"), each.written("test"), each.drafted()] for each in courses}
     return _by_course(agreements, sets)
