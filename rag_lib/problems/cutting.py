@@ -1,54 +1,22 @@
-"""Cuts one sheet's blocks into problems, and each problem into its parts."""
+"""Cuts one sheet's blocks into problems."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from rag_lib.documents import Block, Mark
-from rag_lib.problems.numbering import Start, is_key_heading, problem_starts
+from rag_lib.documents import Block
+from rag_lib.problems.answer_keys import with_keys_as_lists
+from rag_lib.problems.asking import heads_no_problems
+from rag_lib.problems.numbering import Start, is_key_heading, is_title, problem_starts
+from rag_lib.problems.parts import PART, SOLUTION, Part, Piece, parts_of, stretch
 
-_LETTERS = tuple("abcdefghijklmnopqrstuvwxyz")
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
-_DIGITS = tuple(map(str, range(1, 21)))
-_PART = re.compile(r"(?:• )?(?:Part |\d{1,2} ?(?=\(?[a-z][.)]))?\(?([a-z]|[ivx]{2,4}|\d{1,2})[.):](?: |$)")
-_SOLUTION = re.compile(
-    r"\W*(?:(?:model |worked )?solutions?|answer|решение|ответ)\s*(?:[:.]\s*|$)", re.IGNORECASE
-)
-_ASKS = re.compile(
-    r"\?|(?:^|[.:,;)] |\s(?=(?-i:[A-Z])))"
-    r"(?:analy[sz]e|calculate|choose|compare|compute|define|derive|describe|"
-    r"design|determine|discuss|draw|estimate|evaluate|explain|express|find|give|identify|implement|list|obtain|"
-    r"plot|prove|provide|represent|show|simplify|sketch|solve|state|use|verify|write|decide|convert)\b",
-    re.IGNORECASE,
-)
 _NOTICE = re.compile(r"©|terms of use|all rights reserved|creative commons", re.IGNORECASE)
 _THE_END = re.compile(r"\W*(end of (the )?\w+( paper)?|good luck)\W*", re.IGNORECASE)
-_SECTION = re.compile(r"(?:Section|Part) ([A-F]|[IVX]{1,3})(?:$|\s*[:.(—–-].{0,80}$)", re.IGNORECASE)
-_MARKS = re.compile(
-    r"[(\[](\d{1,3}) ?(?:marks?|points?|pts?)\.?[)\]]|(?:^|(?<=[\s.?]))\[(\d{1,2})\]$", re.IGNORECASE
+_OF_A_PROBLEM = re.compile(
+    rf"{SOLUTION.pattern}|{PART.pattern}|part|step|hint|required|fig|table|data", re.IGNORECASE
 )
-
-
-Span = tuple[int, int]  # A sheet's first and last block.
-
-
-@dataclass(frozen=True)
-class Part:
-    """A part of a problem, or the stem before its parts, whose label is empty.
-
-    `solution` is filled only on a sheet that sets each solution, so labelled, under its question.
-    """
-
-    label: str
-    blocks: list[Block] = field(default_factory=list)
-    solution: list[Block] = field(default_factory=list)
-
-    @property
-    def marks(self) -> int:
-        return sum(
-            int(found[1] or found[2]) for block in self.blocks for found in _MARKS.finditer(block.text)
-        )
+_SECTION = re.compile(r"(?:Section|Part) ([A-F]|[IVX]{1,3})(?:$|\s*[:.(—–-].{0,80}$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -60,10 +28,15 @@ class SheetProblem:
     last: int
     stem: Part
     parts: list[Part]
+    is_named: bool = False  # It is called a problem, a question or the like.
 
     @property
     def marks(self) -> int | None:
         return self.stem.marks or sum(part.marks for part in self.parts) or None
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for part in (self.stem, *self.parts) for piece in part.pieces]
 
     @property
     def blocks(self) -> list[Block]:
@@ -78,12 +51,25 @@ class SheetProblem:
         return any(part.solution for part in (self.stem, *self.parts))
 
 
-def asks_something(text: str) -> bool:
-    """Whether it has a question or an order. What is not in English is taken to."""
-    return bool(_ASKS.search(text)) or not re.search(r"\b(the|this|and)\b", text, re.IGNORECASE)
-
-
 def cut(blocks: Sequence[Block]) -> list[SheetProblem]:
+    places, read, _ = zip(*with_keys_as_lists(blocks), strict=True) if blocks else ((), (), ())
+
+    def in_place(part: Part) -> Part:
+        return Part(part.label, [each._replace(place=places[each.place]) for each in part.pieces])
+
+    return [
+        replace(
+            each,
+            first=places[each.first],
+            last=places[each.last],
+            stem=in_place(each.stem),
+            parts=list(map(in_place, each.parts)),
+        )
+        for each in _with_answers(read)
+    ]
+
+
+def _with_answers(blocks: Sequence[Block]) -> list[SheetProblem]:
     """A key at the sheet's end is shared out among the problems that it answers."""
     for key in (index for index in range(len(blocks)) if is_key_heading(blocks, index)):
         problems = _by_section(blocks, 0, key)
@@ -118,12 +104,15 @@ def _answered(problem: SheetProblem, answer: SheetProblem | None) -> SheetProble
     if not answer:
         return problem
     if [part.label for part in problem.parts] != [part.label for part in answer.parts]:
-        return replace(problem, stem=replace(problem.stem, solution=answer.blocks))
-    stem, *parts = (
-        replace(part, solution=given.blocks + given.solution)
-        for part, given in zip((problem.stem, *problem.parts), (answer.stem, *answer.parts), strict=True)
-    )
+        labelled = [piece for part in (answer.stem, *answer.parts) for piece in part.labelled]
+        return replace(problem, stem=_solved(problem.stem, labelled))
+    pairs = zip((problem.stem, *problem.parts), (answer.stem, *answer.parts), strict=True)
+    stem, *parts = (_solved(part, given.pieces) for part, given in pairs)
     return replace(problem, stem=stem, parts=parts)
+
+
+def _solved(part: Part, solution: list[Piece]) -> Part:
+    return Part(part.label, part.pieces + [each._replace(solves=True) for each in solution])
 
 
 def _end(blocks: Sequence[Block], last: Start) -> int:
@@ -135,7 +124,7 @@ def _end(blocks: Sequence[Block], last: Start) -> int:
     notice = " ".join(blocks[index].text for index in final_page)
     end = (
         final_page[0]
-        if len(notice) < 800 and _NOTICE.search(notice) and not _PART.match(notice)
+        if len(notice) < 800 and _NOTICE.search(notice) and not PART.match(notice)
         else len(blocks)
     )
     return next(
@@ -144,11 +133,25 @@ def _end(blocks: Sequence[Block], last: Start) -> int:
 
 
 def _problem(blocks: Sequence[Block], start: Start, end: int) -> SheetProblem:
+    end = next(
+        (index for index in range(start.block + 1, end) if _stands_apart(blocks, index, start, end)), end
+    )
     while end - 1 > start.block and _opens_a_section(blocks[end - 1]):
         end -= 1
-    own = [_without_label(blocks[start.block], start.label_end), *blocks[start.block + 1 : end]]
-    stem, *parts = _parts([block for block in own if block.text])
-    return SheetProblem(start.number, start.block, end - 1, stem, parts)
+    own = [stretch(blocks[start.block], start.label_end), *blocks[start.block + 1 : end]]
+    stem, *parts = parts_of([Piece(*each) for each in enumerate(own, start.block)])
+    return SheetProblem(start.number, start.block, end - 1, stem, parts, start.is_named)
+
+
+def _stands_apart(blocks: Sequence[Block], index: int, start: Start, end: int) -> bool:
+    """Whether a heading ends the problem: it is over references or rules, or is the last problem's equal."""
+    block, opening, is_last = blocks[index], blocks[start.block], end == len(blocks)
+    if is_title(block) and heads_no_problems(block.text):
+        return is_last or not start.is_named
+    if not is_last or block.kind != "heading" or block.box or _OF_A_PROBLEM.match(block.text):
+        return False
+    heads_a_list = any(each.text.startswith("1. ") for each in blocks[index + 1 : index + 2])
+    return block.level <= opening.level if opening.kind == "heading" else heads_a_list
 
 
 def _opens_a_section(block: Block) -> bool:
@@ -156,29 +159,3 @@ def _opens_a_section(block: Block) -> bool:
     return bool(_SECTION.match(block.text)) or (
         block.kind == "heading" and block.level <= 2 and not re.match(r"fig|table", block.text, re.IGNORECASE)
     )
-
-
-def _parts(blocks: list[Block]) -> Iterator[Part]:
-    labels = [found[1] if (found := _PART.match(block.text)) else None for block in blocks]
-    series = next(
-        (each for each in (_LETTERS, _ROMAN, _DIGITS) if each[0] in labels and each[1] in labels), ()
-    )
-    part, solving = Part(""), False
-    for block, label in zip(blocks, labels, strict=True):
-        passed = series.index(part.label) + 1 if part.label else 0
-        # One label may be lost in a figure, but (i) after (g) is a numeral.
-        if label in series[passed : passed + 1 + (passed > 0 and label != "i")]:
-            yield part
-            part, solving = Part(str(label)), False
-            block = _without_label(block, _PART.match(block.text).end())  # type: ignore[union-attr]
-        solving = solving or bool(_SOLUTION.match(block.text))
-        if block.text:
-            (part.solution if solving else part.blocks).append(block)
-    yield part
-
-
-def _without_label(block: Block, length: int) -> Block:
-    text = block.text[length:].lstrip(" .:—–")
-    shift = len(block.text) - len(text)
-    marks = (Mark(mark.style, max(0, mark.start - shift), mark.end - shift) for mark in block.marks)
-    return replace(block, text=text, marks=tuple(mark for mark in marks if mark.end > 0))

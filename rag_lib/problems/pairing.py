@@ -52,7 +52,7 @@ def _told_by(path: str) -> tuple[object, ...]:
     file = PurePosixPath(path)
     names = [read_labels(name) for name in (file.stem, *reversed(file.parent.parts))]
     weeks = (labels.loose_numbers for labels in names[1:] if labels.guess == "lecture")
-    version = _VERSION.search(re.sub(r"[\W_]+", " ", file.stem.lower()))
+    version = _VERSION.search(re.sub(r"^[0-9a-f]{16,}|[\W_]+", " ", file.stem.lower()))
     # Solutions are often posted with the next week's files, so a week counts only for want of a number.
     return series_of(path), None if names[0].numbers else next(weeks, None), version and version[1]
 

@@ -12,6 +12,8 @@ _LINK = re.compile(
 
 def linked_pictures(source: str, blocks: Sequence[Block], first: int, last: int) -> list[str]:
     """Links that stand between block `first` and the block after `last`, as written in the source."""
+    if not _LINK.search(source):
+        return []
     starts = [0]
     for block in blocks[: last + 2]:  # In order, since many blocks open with the same words.
         words = re.findall(r"[^\W\d_]{3,}", block.text)[:3]

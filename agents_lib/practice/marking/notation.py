@@ -30,6 +30,7 @@ _SIGN = re.compile("|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)
 _WRAPPED = re.compile(r"\$\$(.+)\$\$|\\\((.+)\\\)|\\\[(.+)\\\]|\*\*([^*]+)\*\*|`+([^`]+)`+|\"([^\"]+)\"")
 _INLINE_MATHS = re.compile(r"(?<!\\)\$(?=\S)([^$]+)(?<=[^\s\\])\$(?!\d)|^\$([^$]+)\$$")
 _STYLED = re.compile(r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|operatorname|mbox)\s*\{([^{}]*)\}")
+_MEASURED = re.compile(r"\\(?:SI|qty|num)\{([^{}]*)\}(?:\{((?:[^{}]|\{[^{}]*\})*)\})?")  # From siunitx.
 _FUNCTION_NAMES = {"re": "Re", "real": "Re", "im": "Im", "imag": "Im"}
 _LOOSE_FUNCTION = re.compile(r"\b(?:re|RE|real|im|IM|imag|SIN|COS|TAN|EXP|LN|LOG|SQRT|ABS)(?=[({])")
 _MATRIX = re.compile(r"\\begin\{[pb]?matrix\}(.*?)\\end\{[pb]?matrix\}")
@@ -47,6 +48,7 @@ def plain(text: str) -> str:
 
 def _from_latex(text: str) -> str:
     text = _MATRIX.sub(_nested_lists, text)
+    text = _MEASURED.sub(lambda found: f"{found[1]} {(found[2] or '').replace('.', ' ')}", text)
     text = _STYLED.sub(r"\1", text.replace("{,}", ","))
     text = re.sub(r"\\boxed\s*\{(.*)\}", r"\1", text)
     text = re.sub(r"(\\[dt]?frac)\s*(\d)\s*(\w)", r"\1{\2}{\3}", text)

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agents_lib.practice.problems.presenting import (
     Card,
     focus_on,
     invite,
 )
-from agents_lib.practice.problems.problem import Solution
+from agents_lib.practice.problems.problem import Excerpt, Solution
 from agents_lib.practice.problems.sitting import Sitting
 from agents_lib.practice.problems.turn import Turn
 
@@ -19,7 +19,8 @@ Update = dict[str, Any]
 class Exercises(BaseModel):
     cards: list[Card] = []
     hint: int | None = None
-    part: str = ""
+    part: str = Field(default="", description="The one that an answer would be to.")
+    excerpt: Excerpt | None = Field(default=None, description="That part, if it was shown alone.")
     solution: Solution | None = None
 
 
@@ -29,7 +30,7 @@ def reported(
     exercises = exercises or Exercises()
     is_open = sitting is not None and sitting.is_open and turn.catalogue.problem(sitting.item) is not None
     if sitting and answered and (is_open or not sitting.is_open):
-        invite(turn, sitting)
+        exercises.part = invite(turn, sitting)
     topic = exercises.cards[0].problem.topic if exercises.cards else ""
     finding = turn.finding(
         "exercise", exercises, awaits="mark" if is_open else None, answered=answered, topic=topic

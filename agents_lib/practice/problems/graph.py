@@ -15,8 +15,9 @@ from agents_lib.practice.problems.hints import hints_for, readings
 from agents_lib.practice.problems.presenting import (
     GONE,
     no_solution,
-    present,
     present_current,
+    present_part,
+    set_before,
     show_solution,
 )
 from agents_lib.practice.problems.problem import Problem
@@ -84,10 +85,10 @@ def take_up(practice: Practice, task: Task) -> Update:
     assert problem is not None
     item.part = wish.part if wish.part in problem.parts else ""
     sitting = Sitting(scope=Scope(lectures=[problem.lecture] if problem.lecture else []), items=[item])
-    exercises = Exercises(part=item.part)
+    exercises = Exercises()
     if found:
         turn.progress.note_set(problem.id)
-        exercises.cards = list(filter(None, [present(turn, item)]))
+        exercises.cards = list(filter(None, [set_before(turn, item)]))
     scheme = turn.catalogue.scheme(item)
     if wish.wants != "problem":
         why = (
@@ -125,7 +126,7 @@ def hint(practice: Practice, task: Task) -> Update:
         return reported(turn, None)
     if not sitting.is_open:  # To be puzzled by a problem that is over is to want its solution.
         return solution(practice, task)
-    return reported(turn, sitting, Exercises(hint=_give_hint(turn, sitting), part=sitting.item.part))
+    return reported(turn, sitting, Exercises(hint=_give_hint(turn, sitting)))
 
 
 def solution(practice: Practice, task: Task) -> Update:
@@ -137,14 +138,13 @@ def solution(practice: Practice, task: Task) -> Update:
         item = sitting.items[sitting.just_closed]
         turn.say(f"**Question {sitting.just_closed + 1}**")
     problem, scheme = turn.catalogue.problem(item), turn.catalogue.scheme(item)
-    part = sitting.open_part(scheme.labels)
-    done = [each for each in item.attempted if each in item.settled and each in scheme.solutions]
+    part = item.part if item.part in scheme.labels else sitting.open_part(scheme.labels)
+    done = [each for each in item.settled if each in scheme.solutions]
     if not problem:
         turn.say(GONE)
     elif done and (item.closed or part not in item.attempted) and not item.part:
-        for each in done:
-            show_solution(turn, scheme.solutions[each])
-        _give_reading(turn, problem)
+        show_solution(turn, scheme.solutions[done[-1]])
+        _give_reading(turn, problem, done[-1])
         return reported(turn, sitting, Exercises(solution=scheme.solutions[done[-1]]))
     elif part not in scheme.solutions:
         turn.say(f"{no_solution(scheme)} I can give you hints and readings, and staff can check your work.")
@@ -152,8 +152,8 @@ def solution(practice: Practice, task: Task) -> Update:
         turn.say("The solution comes after an attempt. Tell me what you get, or how you would begin.")
     else:
         show_solution(turn, scheme.solutions[part])
-        _give_reading(turn, problem)
-        if part in item.wrong:
+        _give_reading(turn, problem, part)
+        if part in item.wrong and part not in item.settled:
             sitting.settle(part, scheme.labels)
             sitting.move_on()
         elif part not in item.settled:
@@ -178,9 +178,15 @@ def next_part(practice: Practice, task: Task) -> Update:
     if not (sitting and problem and problem.parts):
         return skip(practice, task)
     parts = list(problem.parts)
-    now = sitting.item.part or sitting.open_part(turn.catalogue.scheme(sitting.item).labels) or parts[0]
+    now = (
+        sitting.comparing
+        or sitting.item.part
+        or sitting.open_part(turn.catalogue.scheme(sitting.item).labels)
+        or parts[0]
+    )
     following = _step(task).part or next(iter(parts[parts.index(now) + 1 :] if now in parts else []), "")
     if not following:
+        sitting.comparing = None
         turn.say(f"Part ({now}) is the last. Say **skip** for another problem.")
         return reported(turn, sitting)
     return _take(practice, task, Step(to="show", part=following))
@@ -199,8 +205,7 @@ def repeat(practice: Practice, task: Task) -> Update:
     sitting.item.closed &= bool(sitting.item.settled)  # One that was only skipped is open again.
     problem = turn.catalogue.problem(sitting.item)
     if problem and step.part in problem.parts:
-        turn.say(f"**Part ({step.part}).** {escape(problem.parts[step.part])}")
-        return reported(turn, sitting, Exercises(part=step.part))
+        return reported(turn, sitting, Exercises(excerpt=present_part(turn, sitting.item, step.part)))
     return reported(turn, sitting, Exercises(cards=list(filter(None, [present_current(turn, sitting)]))))
 
 
@@ -233,8 +238,8 @@ def _addressed(practice: Practice, task: Task) -> tuple[Turn, Sitting | None]:
     return turn, sitting
 
 
-def _give_reading(turn: Turn, problem: Problem) -> None:
-    if reading := next(readings(turn.catalogue, problem), None):
+def _give_reading(turn: Turn, problem: Problem, part: str) -> None:
+    if reading := next(readings(turn.catalogue, problem, part), None):
         turn.say(reading.text)
         turn.citations += filter(None, [reading.reading])
 
@@ -245,7 +250,8 @@ def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
         turn.say(GONE)
         return None
     scheme = turn.catalogue.scheme(item)
-    steps = hints_for(turn.catalogue, problem, scheme, item.part or sitting.open_part(scheme.labels))
+    part = item.part = item.part or sitting.open_part(scheme.labels)
+    steps = hints_for(turn.catalogue, problem, scheme, part)
     sitting.comparing = None
     if item.hints >= len(steps):
         after = (
@@ -259,7 +265,7 @@ def _give_hint(turn: Turn, sitting: Sitting) -> int | None:
     item.hints += 1
     turn.citations += filter(None, [step.reading])
     turn.say(
-        f"**Hint {item.hints} of {len(steps)}{f', on part ({item.part})' * bool(item.part)}.** {step.text}",
+        f"**Hint {item.hints} of {len(steps)}{f', on part ({part})' * bool(part)}.** {step.text}",
     )
     return item.hints
 

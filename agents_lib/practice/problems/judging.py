@@ -29,7 +29,7 @@ def by_line(given: Given, scheme: Scheme) -> list[Given]:
 
 
 def judge(problem: Problem, scheme: Scheme, part: str, answer: str) -> Mark:
-    question = problem.parts.get(part, problem.wording)
+    question = f"{problem.stem} {problem.parts[part]}" if part in problem.parts else problem.wording
     marks = [mark(key, answer, problem.options, question) for key in scheme.keys.get(part, [])]
     if not marks:
         return unsure("This problem has no short key that I can mark by.")

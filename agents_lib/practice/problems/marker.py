@@ -6,7 +6,7 @@ from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agents_lib.model import Model
 from agents_lib.practice.marking import Verdict
@@ -23,9 +23,10 @@ from agents_lib.practice.problems.presenting import (
     invite,
     no_solution,
     present_current,
+    present_part,
     show_solution,
 )
-from agents_lib.practice.problems.problem import Problem, Scheme, Solution
+from agents_lib.practice.problems.problem import Excerpt, Problem, Scheme, Solution
 from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.sitting import Item, Sitting
 from agents_lib.practice.problems.turn import Practice, Turn
@@ -58,6 +59,8 @@ class Marks(BaseModel):
     marked: list[Marked] = []
     solutions: list[Solution] = []
     cards: list[Card] = []
+    part: str = Field(default="", description="The one that the next answer would be to.")
+    excerpt: Excerpt | None = Field(default=None, description="That part, if it has just come up.")
     asks_own_verdict: bool = False
     cannot_mark: bool = False  # There is neither a key nor a solution to compare with.
 
@@ -113,7 +116,7 @@ def _mark_given(turn: Turn, sitting: Sitting, given: Given, marks: Marks) -> lis
     elif (problem := turn.catalogue.problem(sitting.item)) is None:
         turn.say(GONE)
         sitting.item.closed, sitting.comparing = True, None
-    elif sitting.comparing is not None:
+    elif sitting.comparing is not None and not marks.marked:
         turn.say("This one is now yours to judge. To leave it, say **skip**.")
     else:
         scheme = turn.catalogue.scheme(sitting.item)
@@ -135,7 +138,7 @@ def check_steps(practice: Practice, task: Task) -> Update:
     turn.say(*account_of(checked))
     is_open = bool(sitting and sitting.is_open and turn.catalogue.problem(sitting.item))
     if sitting and is_open:
-        invite(turn, sitting)
+        marks.part = invite(turn, sitting)
         marks.asks_own_verdict = sitting.comparing is not None
     finding = turn.finding("mark", marks, awaits="mark" if is_open else None, verdict=checked.verdict)
     return {"finding": finding, "marks": marks}
@@ -144,16 +147,20 @@ def check_steps(practice: Practice, task: Task) -> Update:
 def take_own_verdict(practice: Practice, task: Task) -> Update:
     turn, sitting = practice.turn(task), Sitting.recalled(task)
     assert sitting and sitting.comparing is not None and isinstance(task.intent, OwnVerdict)
-    score = task.intent.score
+    score, marks = task.intent.score, Marks()
     if problem := turn.catalogue.problem(sitting.item):
         occasion = _occasion(sitting, sitting.comparing)
         turn.progress.record(attempt(turn, occasion, problem, score, sitting.item.hints, self_marked=True))
-        sitting.settle(sitting.comparing, turn.catalogue.scheme(sitting.item).labels)
+        scheme, waiting = turn.catalogue.scheme(sitting.item), sitting.item.waiting
+        sitting.settle(sitting.comparing, scheme.labels)
         turn.say("Noted." if score == 1 else "Noted. I will bring this topic up again when you revise.")
+        sitting.item.waiting = {}
+        for part, answer in waiting.items():
+            turn.progress.record(*_mark_part(turn, sitting, problem, scheme, part, answer, marks))
     else:
         turn.say(GONE)
         sitting.item.closed, sitting.comparing = True, None
-    return _report(turn, sitting, Marks())
+    return _report(turn, sitting, marks)
 
 
 def _sitting_for(turn: Turn, task: Task, given: Answer) -> Sitting | None:
@@ -180,6 +187,10 @@ def _mark_part(
     if part in item.settled:
         turn.say(f"**{where}Already done.**")
         return []
+    if sitting.comparing is not None:  # One solution is on show at a time.
+        item.waiting |= {part: answer} if part != sitting.comparing else {}
+        return []
+    item.waiting.pop(part, None)
     result = judge(problem, scheme, part, answer)
     marks.marked.append(
         Marked(problem=problem.id, part=part, answer=answer, verdict=result.verdict, why=result.why)
@@ -190,14 +201,15 @@ def _mark_part(
         return [_take_models_mark(turn, sitting, problem, scheme, part, advised, marks)]
     if result.verdict == "unsure" and (advised or part not in scheme.keys or problem.origin == "generated"):
         if solution := scheme.solutions.get(part):
-            _let_compare(turn, solution, advised, marks)
+            _let_compare(turn, solution, where, advised, marks)
             sitting.comparing = part
         else:
-            _leave_unmarked(turn, problem, scheme, where, hinted=item.hints > 0)
+            _leave_unmarked(turn, problem, scheme, part, where, hinted=item.hints > 0 or marks.cannot_mark)
             marks.cannot_mark = True
             _check_its_working(turn, marks.marked[-1])
         return []
-    advice = "" if result.is_correct else " Say **solution** to compare with it."
+    advice = " Say **solution** to compare with it." * (part in scheme.solutions and not result.is_correct)
+    advice += " If the key is at fault, say **flag**." * (result.is_incorrect and part in item.wrong)
     turn.say(f"**{where}{_HEADLINES[result.verdict]}** {result.why}{advice}")
     if result.verdict == "unsure":
         return []
@@ -236,21 +248,21 @@ def _take_models_mark(
     return made
 
 
-def _let_compare(turn: Turn, solution: Solution, advice: Advice | None, marks: Marks) -> None:
-    turn.say(
-        "**I am unsure**, as I have no key for this that I can rely on. Compare yours with the solution."
-    )
+def _let_compare(turn: Turn, solution: Solution, where: str, advice: Advice | None, marks: Marks) -> None:
+    turn.say(f"**{where}Compare yours with the solution**, as I have no key for it that I can rely on.")
     show_solution(turn, solution)
     turn.say(advice.markdown if advice else "")
     marks.solutions.append(solution)
 
 
-def _leave_unmarked(turn: Turn, problem: Problem, scheme: Scheme, where: str, hinted: bool) -> None:
+def _leave_unmarked(
+    turn: Turn, problem: Problem, scheme: Scheme, part: str, where: str, hinted: bool
+) -> None:
     """The reading is also the first hint, so it is not given twice."""
     turn.say(
         f"**{where}I cannot mark this one**, so it does not count for or against you. {no_solution(scheme)}"
     )
-    if not hinted and (reading := next(readings(turn.catalogue, problem), None)):
+    if not hinted and (reading := next(readings(turn.catalogue, problem, part), None)):
         turn.say(reading.text)
         turn.citations += filter(None, [reading.reading])
 
@@ -272,6 +284,15 @@ def _occasion(sitting: Sitting, part: str) -> str:
     return f"{sitting.id}/{sitting.current}/{part}/{sitting.item.wrong.get(part, 0)}"
 
 
+def _turn_to_a_part(turn: Turn, sitting: Sitting, marks: Marks) -> None:
+    """Back to one that was just answered and is not settled, or else on to the next."""
+    if unsettled := [each.part for each in marks.marked if each.part not in sitting.item.settled]:
+        sitting.turn_to(None, unsettled[0])
+    elif sitting.item.settled and not sitting.item.part:
+        part = sitting.open_part(turn.catalogue.scheme(sitting.item).labels)
+        marks.excerpt = present_part(turn, sitting.item, part)
+
+
 def _report(turn: Turn, sitting: Sitting, marks: Marks) -> Update:
     sitting.just_closed = sitting.current if sitting.item.closed and sitting.is_open else None
     if sitting.item.closed and sitting.is_open:
@@ -279,10 +300,12 @@ def _report(turn: Turn, sitting: Sitting, marks: Marks) -> Update:
         marks.cards = list(filter(None, [present_current(turn, sitting)]))
     elif not sitting.is_open and len(sitting.items) > 1:
         turn.say("That is the end of the set.")
+    elif sitting.is_open and sitting.comparing is None:
+        _turn_to_a_part(turn, sitting, marks)
     if marks.cannot_mark and sitting.is_open and sitting.comparing is None and not marks.cards:
-        invite(turn, sitting, WITHOUT_A_MARK)
+        marks.part = invite(turn, sitting, WITHOUT_A_MARK)
     elif not sitting.is_open or turn.catalogue.problem(sitting.item):
-        invite(turn, sitting)
+        marks.part = invite(turn, sitting)
     marks.asks_own_verdict = sitting.comparing is not None
     verdicts = {each.verdict for each in marks.marked}
     verdict = next((each for each in ("incorrect", "unsure", "correct") if each in verdicts), None)

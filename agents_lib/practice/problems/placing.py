@@ -47,7 +47,7 @@ def prose(text: str) -> str:
 def _evidence(course: Course, query: str, among: list[int]) -> dict[int, float]:
     """Each lecture's share, by the passages found in it and by how much of its title the query has."""
     scores: dict[int, float] = defaultdict(float)
-    for rank, hit in enumerate(course.search(query, 8, matching(category="lecture", lecture=among))):
+    for rank, hit in enumerate(course.closest(query, 8, matching(category="lecture", lecture=among))):
         for lecture in hit.document.lectures:
             scores[lecture] += 1 / (rank + 2)
     said = set(terms(query))

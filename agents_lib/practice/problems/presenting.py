@@ -4,7 +4,7 @@ from string import ascii_uppercase
 
 from pydantic import BaseModel, Field
 
-from agents_lib.practice.problems.problem import Problem, Scheme, Solution
+from agents_lib.practice.problems.problem import Excerpt, Problem, Scheme, Solution
 from agents_lib.practice.problems.sitting import Item, Sitting
 from agents_lib.practice.problems.turn import Turn
 from agents_lib.state import Relevance
@@ -40,8 +40,40 @@ def present(turn: Turn, item: Item, number: int | None = None, heading: str = ""
     )
 
 
+def set_before(turn: Turn, item: Item, number: int | None = None) -> Card | None:
+    """With word of how it will be marked, before any time is spent on it."""
+    if (card := present(turn, item, number)) and (posed := turn.catalogue.posed(item.problem)):
+        turn.say(_how_it_is_marked(posed.scheme))
+    return card
+
+
 def present_current(turn: Turn, sitting: Sitting) -> Card | None:
-    return present(turn, sitting.item, sitting.current + 1 if len(sitting.items) > 1 else None)
+    return set_before(turn, sitting.item, sitting.current + 1 if len(sitting.items) > 1 else None)
+
+
+def present_part(turn: Turn, item: Item, part: str) -> Excerpt | None:
+    problem = turn.catalogue.problem(item)
+    if not (problem and (shown := problem.shown_parts.get(part))):
+        return None
+    turn.say(shown.text)
+    turn.citations += filter(None, [shown.source])
+    return turn.catalogue.placed(shown)
+
+
+def _how_it_is_marked(scheme: Scheme) -> str:
+    if scheme.keyed_share == 1:
+        return ""
+    if scheme.keys:
+        keyed = ", ".join(f"({part})" for part in scheme.labels if part in scheme.keys)
+        rest = (
+            "For the rest, you will compare with the solution."
+            if scheme.solutions
+            else "I have no key for the rest."
+        )
+        return f"*I can mark {keyed}. {rest}*"
+    if scheme.solutions:
+        return "*I have no key for this one. When you have answered, you will compare with the solution.*"
+    return f"*I cannot mark this one. {no_solution(scheme)} I can give hints and check your working.*"
 
 
 def show_solution(turn: Turn, solution: Solution) -> None:
@@ -56,11 +88,11 @@ def no_solution(scheme: Scheme) -> str:
     return "The course gives no solution to this problem."
 
 
-def ask_own_verdict(turn: Turn) -> None:
+def ask_own_verdict(turn: Turn, skip: Step | None = None) -> None:
     turn.say(HOW_DID_IT_GO)
     for label, score in (("Right", 1), ("Partly", 0.5), ("Wrong", 0)):
         turn.offer(label, OwnVerdict(score=score))
-    turn.offer("Skip", Step(to="next"))
+    turn.offer("Skip", skip or Step(to="next"))
 
 
 def offer_options(turn: Turn, item: Item) -> None:
@@ -69,26 +101,35 @@ def offer_options(turn: Turn, item: Item) -> None:
         turn.offer(letter, Answer(answers=[Given(text=letter)]))
 
 
-def invite(turn: Turn, sitting: Sitting, instead: str = "") -> None:
-    """Say what can be typed next, and offer it as controls."""
+def invite(turn: Turn, sitting: Sitting, instead: str = "") -> str:
+    """Say what can be typed next, and offer it as controls. Returns the part that an answer would be to."""
     if sitting.comparing is not None:
-        return ask_own_verdict(turn)
+        ask_own_verdict(turn, Step(to="next_part" if sitting.comparing else "next"))
+        return sitting.comparing
     if not sitting.is_open:
         turn.offer("Another", Practise())
         turn.offer("Harder", Practise(level=1))
         turn.offer("Easier", Practise(level=-1))
-        return turn.say("Say **another**, **harder** or **easier** to go on.")
-    scheme = turn.catalogue.scheme(sitting.item)
+        turn.say("Say **another**, **harder** or **easier** to go on.")
+        return ""
+    scheme, problem = turn.catalogue.scheme(sitting.item), turn.catalogue.problem(sitting.item)
     part = sitting.open_part(scheme.labels)
     offer_options(turn, sitting.item)
     turn.offer("Hint", Step(to="hint"))
     if part in scheme.solutions and part in sitting.item.attempted:
         turn.offer("Solution", Step(to="solution"))
     turn.offer("Skip", Step(to="next"))
-    part = part or sitting.item.part
+    others = [
+        each for each in (problem.parts if problem else ()) if each not in (part, *sitting.item.settled)
+    ]
+    for other in others:
+        turn.offer(f"({other})", Step(to="show", part=other))
     which = [f"question {sitting.current + 1}"] * (len(sitting.items) > 1) + [f"part ({part})"] * bool(part)
     to = f" to {', '.join(which)}" if which else ""
-    return turn.say(instead or f"Type your answer{to}, or say **hint** or **skip**.")
+    turn.say(
+        instead or f"Type your answer{to}, or say **hint**{', **next part**' * bool(others)} or **skip**."
+    )
+    return part
 
 
 def focus_on(turn: Turn, item: Item) -> Relevance | None:

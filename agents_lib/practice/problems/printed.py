@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from agents_lib.state import Citation
 from core_lib.markup import escape
 from rag_lib.documents import Block, Document
-from rag_lib.problems import Part
 from rag_lib.text.sentences import sentences
 from rag_lib.text.words import word_count
 
@@ -26,6 +25,7 @@ def as_markdown(parts: Sequence[tuple[str, Sequence[Block]]]) -> str:
             label
         )
         if label:
+            shown = [""] * shown[0].startswith("    ") + shown  # Code begins on a line of its own.
             shown[0] = f"**({label})** {shown[0]}"
         for paragraph in shown:
             if paragraph != ON_THE_PAGE or not (paragraphs and paragraphs[-1].endswith(ON_THE_PAGE)):
@@ -35,21 +35,26 @@ def as_markdown(parts: Sequence[tuple[str, Sequence[Block]]]) -> str:
     return "\n\n".join(paragraphs)
 
 
-def statement(stem: Part, parts: Sequence[Part]) -> str:
-    return as_markdown([(part.label, part.blocks) for part in (stem, *parts)])
-
-
-def cite(document: Document, blocks: Sequence[Block], scanned: bool) -> Citation | None:
-    """Quotes the first legible sentence on the page where the blocks begin."""
+def cite(
+    document: Document, blocks: Sequence[Block], scanned: bool, *, last: bool = False
+) -> Citation | None:
+    """Quotes the first or the `last` legible sentence on the page where the blocks begin."""
     found = [each for block in blocks if block.page == blocks[0].page for each in sentences(block)]
     if not found:
         return None
-    quote = next((each for each in found if word_count(each.text) > 2 and not each.garbled), found[0])
+    quote = next(
+        (
+            each
+            for each in found[:: -1 if last else 1]
+            if (last or word_count(each.text) > 2) and not each.garbled
+        ),
+        found[0],
+    )
     ends_in_a_figure = blocks[-1].text.endswith(":")
     see_page = (
         scanned
         or ends_in_a_figure
-        or any(_is_garbled(block) or _FIGURE.search(block.text) for block in blocks)
+        or any((_is_garbled(block) and not block.written) or _FIGURE.search(block.text) for block in blocks)
     )
     return Citation(
         path=document.path, page=blocks[0].page, quote=quote.text, title=document.title, see_page=see_page
@@ -64,16 +69,19 @@ def legible(block: Block) -> str | None:
 def _paragraph(block: Block) -> str:
     if _LABEL_ALONE.fullmatch(block.text):
         return ""
-    if block.box and _belongs_to_a_picture(block):
+    if block.box and not block.written and _belongs_to_a_picture(block):
         return ON_THE_PAGE
-    text = escape(_DISPLAYED.sub(_between_dollars, _LEADING_MARKS.sub("", _shown(block))))
+    if block.kind == "code":
+        return "\n".join(f"    {line}" for line in block.text.splitlines())
+    written = " ".join(block.written.replace("$$", "$").split())
+    text = _LEADING_MARKS.sub("", written or escape(_DISPLAYED.sub(_between_dollars, _shown(block))))
     bullet = "- " * block.text.startswith("•")
     return f"**{text}**" if block.kind == "heading" and text else f"{bullet}{text}"
 
 
 def _belongs_to_a_picture(block: Block) -> bool:
     """In a PDF, a bare caption, a scrambled formula, or symbols that state nothing, as on an axis."""
-    if block.kind == "formula" and _is_garbled(block):
+    if block.kind == "figure" or (block.kind == "formula" and _is_garbled(block)):
         return True
     states = re.search(r"[=<>≤≥]|: |^\(?\w{1,3}\) \S|^[a-z]{3,}[:,.]?$|[a-z]{2}[.?:]$", block.text)
     return not states and (block.kind == "formula" or word_count(block.text) < 2)

@@ -1,6 +1,7 @@
 """A problem, which a student may see, and its marking scheme, which never enters a graph's state."""
 
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -23,8 +24,12 @@ class Printed(BaseModel):
     pictures: list[str] = Field(default=[], description="Its links in `source`, for `Course.picture`.")
 
 
-class Solution(Printed):
+class Excerpt(Printed):
     text: str = Field(description="Markdown.")
+
+
+class Solution(Excerpt):
+    pass
 
 
 class Problem(Printed):
@@ -40,6 +45,7 @@ class Problem(Printed):
     marks: int = Field(description="A mock exam allows a minute for each.")
     difficulty: int
     parts: dict[str, str] = Field(default={}, description="Each part's plain text, by its label.")
+    shown_parts: dict[str, Excerpt] = Field(default={}, description="Each part as it is shown alone.")
     document: str = Field(default="", description="The id of its sheet, which a rename does not change.")
     wording: str = Field(default="", description="Plain text, to match against a topic.")
 
@@ -47,6 +53,11 @@ class Problem(Printed):
     def lacks_its_figure(self) -> bool:
         """It refers to a figure, in a file that has neither a page nor a picture to show."""
         return bool(self.source and self.source.see_page and not (self.source.page or self.pictures))
+
+    @property
+    def stem(self) -> str:
+        """Its wording, less its parts."""
+        return reduce(lambda text, part: text.replace(part, "", 1), self.parts.values(), self.wording).strip()
 
     @property
     def family(self) -> str:

@@ -49,15 +49,12 @@ def as_ruled(posed: Posed, ruling: Ruling, *, locked: bool) -> Posed:
         keys = scheme.keys | {part: draft.accepted for part, draft in scheme.drafts.items() if draft.certain}
     if locked:
         keys = keys if approved and ruling.allowed else {}
-        scheme = replace(scheme, solutions={}, drafts={}, withheld=True, in_parts=[])
+        parts = [] if WHOLE in keys else list(problem.parts)
+        scheme = replace(scheme, solutions={}, drafts={}, withheld=True, in_parts=parts)
     elif problem.is_on_a_sheet:
         scheme = replace(scheme, drafts=ruling.drafts | scheme.drafts)
     elif WHOLE in keys and keys != scheme.keys:  # Its own solution and hints lead to the key it had.
         source = scheme.solutions[WHOLE].source if scheme.solutions else None
         answer = Solution(text=f"Your instructor's answer is {escape(keys[WHOLE][0])}.", source=source)
         scheme = replace(scheme, solutions={WHOLE: answer}, hints=[])
-    if keys.keys() - {WHOLE} and not scheme.in_parts:
-        whole = scheme.solutions.get(WHOLE)
-        solutions = dict.fromkeys(problem.parts, whole) if whole else {}
-        scheme = replace(scheme, in_parts=list(problem.parts), solutions=solutions)
     return Posed(problem, replace(scheme, keys=keys))

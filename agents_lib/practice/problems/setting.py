@@ -3,9 +3,7 @@
 from agents_lib.practice.problems import picking
 from agents_lib.practice.problems.exercises import Exercises, Update, reported
 from agents_lib.practice.problems.generating import generated
-from agents_lib.practice.problems.presenting import (
-    present,
-)
+from agents_lib.practice.problems.presenting import set_before
 from agents_lib.practice.problems.problem import Problem
 from agents_lib.practice.problems.selection import Scope
 from agents_lib.practice.problems.sitting import Item, Sitting
@@ -37,7 +35,9 @@ def set_problems(practice: Practice, task: Task) -> Update:
 
     sitting = Sitting(scope=scope, items=items)
     turn.progress.note_set(*(item.problem for item in items))
-    cards = [present(turn, item, number if len(items) > 1 else None) for number, item in enumerate(items, 1)]
+    cards = [
+        set_before(turn, item, number if len(items) > 1 else None) for number, item in enumerate(items, 1)
+    ]
     if turn.catalogue.has_faulty_bank:
         turn.say("*Part of the problem bank is faulty and left out. Tell your instructor.*")
     if len(items) > 1:

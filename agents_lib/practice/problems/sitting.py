@@ -21,6 +21,7 @@ class Item(BaseModel):
     hints: int = Field(default=0, description="Given on the part that is open.")
     wrong: dict[str, int] = {}
     attempted: list[str] = []
+    waiting: dict[str, str] = Field(default={}, description="Answers that are marked after a comparison.")
     settled: list[str] = []
     closed: bool = False
 
@@ -48,8 +49,14 @@ class Sitting(BaseModel):
         return not all(item.closed for item in self.items)
 
     def open_part(self, labels: list[str]) -> str:
+        """The one turned to or, failing that, the first left after the last that was dealt with."""
         left = [label for label in labels if label not in self.item.settled] or labels[-1:]
-        return self.item.part if self.item.part in left else left[0]
+        last = max((labels.index(each) for each in self.item.settled[-1:] if each in labels), default=0)
+        return (
+            self.item.part
+            if self.item.part in left
+            else min(left, key=lambda each: labels.index(each) < last)
+        )
 
     def turn_to(self, question: int | None, part: str = "") -> bool:
         """From 1, and -1 is the last. False if there is no such question."""

@@ -18,6 +18,7 @@ MIN_DEFINITIONS = 3  # With fewer there is nothing to choose between.
 _POSED, _LECTURES = TypeAdapter(list[Posed]), TypeAdapter(dict[str, int | None])
 _CODE = (
     "rag_lib.problems",
+    "agents_lib.practice.marking",
     *(f"{__package__}.{name}" for name in ("sheets", "placing", "printed", "problem")),
 )
 

@@ -78,7 +78,7 @@ def show_controls(replies: list[Json]) -> None:
         offer(answers, f"answer-{key}")
         offer(steps, f"step-{key}")
     elif steps:
-        _answer_form(steps, card, key)
+        _answer_form(steps, card, _parts(replies, card), key)
     return None
 
 
@@ -110,21 +110,30 @@ def _open_card(replies: list[Json], in_exam: bool) -> Json | None:
     return cards[0] if len(cards) == 1 else None
 
 
-def _answer_form(steps: list[Control], card: Json | None, key: str) -> None:
+def _parts(replies: list[Json], card: Json | None) -> list[str]:
+    """Practice takes one part at a time, and an exam all of a question's at once."""
+    findings = (finding for reply in reversed(replies) for finding in reversed(reply["findings"]))
+    latest = next((each["detail"] for each in findings if each["route"] in PRACTICE), {})
+    if "part" in latest:
+        return [latest["part"]]
+    return card["answers"] if card and len(card["answers"]) > 1 else [""]
+
+
+def _answer_form(steps: list[Control], card: Json | None, parts: list[str], key: str) -> None:
     """Every button submits it, so that none loses what was typed: it is handed in, or kept as a draft."""
-    parts = card["answers"] if card and len(card["answers"]) > 1 else [""]
     fields = {part: f"answer-{key}-{part}" for part in parts}
     drafts, problem = st.session_state.setdefault(DRAFTS, {}), card["problem"]["id"] if card else None
 
     def submit(step: Control | None) -> None:
         typed = {part: text for part, field in fields.items() if (text := st.session_state[field].strip())}
-        drafts.pop(problem, None)
+        others = {part: text for part, text in drafts.get(problem, {}).items() if part not in fields}
+        drafts.update({problem: others} if problem else {})
         if typed and (step is None or step.intent == HAND_IN):
             label = " ".join(f"({part}) {text}" if part else text for part, text in typed.items())
             answer = Answer(answers=[Given(text=text, part=part) for part, text in typed.items()])
             press(control_for(label, answer, steps[0].shown), then=step.intent if step else None)
         elif step:
-            drafts.update({problem: typed} if problem else {})
+            drafts.update({problem: others | typed} if problem else {})
             press(step)
 
     with st.form(f"form-{key}", border=False):

@@ -62,7 +62,9 @@ def _markdown(text: str) -> None:
 def _as_printed(api: Api, reply: Json) -> Iterator[Illustration]:
     for detail in (finding["detail"] for finding in reply["findings"]):
         problems = [card["problem"] for card in detail.get("cards", [])]
-        for each in filter(None, [*problems, detail.get("solution"), *detail.get("solutions", [])]):
+        for each in filter(
+            None, [*problems, *map(detail.get, ("solution", "excerpt")), *detail.get("solutions", [])]
+        ):
             text = each.get("statement") or each.get("text")
             if text and each["source"] and (each["regions"] or each["pictures"]):
                 yield Illustration(text, partial(show_printed, api, each), bool(each["regions"]))
