@@ -9,7 +9,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from agents_lib.model import ModelError
 from agents_lib.practice.coaching.guiding import Case, guidance, shows_working
-from agents_lib.practice.coaching.homework import has_data, restated
+from agents_lib.practice.coaching.homework import copied, data_in, homework
 from agents_lib.practice.exams.exam import Exam
 from agents_lib.practice.problems.catalogue import Catalogue, catalogue_of
 from agents_lib.practice.problems.problem import Problem
@@ -18,11 +18,11 @@ from agents_lib.practice.problems.sitting import Sitting
 from agents_lib.practice.problems.turn import Practice
 from agents_lib.state import Finding, Report, Task
 from agents_lib.understanding.intents import Answer, CheckWorking, Explain, OpenProblem, Step
-from core_lib.markup import escape
 
 Update = dict[str, Any]
 
 NOTE = "coach"
+GUIDED = "That may be work for you to do yourself, so I will guide you and not work it out."
 REMEMBERED = 3  # Questions, so that the model asks a new one.
 
 
@@ -50,21 +50,28 @@ def screen(practice: Practice, state: CoachState) -> Update:
         return {}
     if (exam := Exam.recalled(state)) and not exam.handed_in:
         return {"quoted": True}
-    catalogue, asked = (
-        catalogue_of(practice.library, state.course),
-        f"{state.intent.question}\n{state.message}",
-    )
-    leans = state.intent.follow_up or bool(state.relevance and state.relevance.follow_up)
-    if problem := restated(catalogue, state.message or asked):
-        return {"at_stake": problem}
-    if problem := _open_problem(catalogue, Sitting.recalled(state)):
-        is_about_it = has_data(asked) or (leans and not (state.focus and state.focus.purpose != "practise"))
-        return {"at_stake": problem} if is_about_it else {"history": []}
+    catalogue, relevance = catalogue_of(practice.library, state.course), state.relevance
+    opened = _open_problem(catalogue, Sitting.recalled(state))
+    leans = (state.intent.follow_up or bool(relevance and relevance.follow_up)) and not state.intent.subject
+    # A model that read the message may have made the question whole, with the problem's data.
+    asked = list(dict.fromkeys([state.message, state.intent.question]))
+    if opened and (any(map(data_in, asked)) or (leans and state.focus and state.focus.purpose == "practise")):
+        return {"at_stake": opened}
+    if problem := next(filter(None, (homework(catalogue, each) for each in asked)), None):
+        return {"at_stake": opened or problem}
+    if opened:
+        return {"history": []}
     for place, said in reversed(list(enumerate(state.history))):
-        if problem := restated(catalogue, said.text, copied_only=said.role == "tutor"):
-            since = state.history[place + 1 + (said.role == "student") :]
-            return {"at_stake": problem} if has_data(asked) or (leans and not since) else {"history": since}
+        if said.role == "tutor" and copied(catalogue, said.text):
+            return {"history": state.history[place + 1 :]}
+        if said.role == "student" and (problem := homework(catalogue, said.text)):
+            follows_it = leans and (place + 2 == len(state.history) or _was_guided(state))
+            return {"at_stake": problem} if follows_it else {"history": state.history[place + 2 :]}
     return {}
+
+
+def _was_guided(state: CoachState) -> bool:
+    return state.history[-1].text.startswith(GUIDED)
 
 
 def reply(specialist: Runnable[Task, Any], state: CoachState) -> Update:
@@ -122,7 +129,7 @@ def case_of(catalogue: Catalogue, state: CoachState) -> Case | None:
     earlier = state.memory.get(NOTE, {})
     return Case(
         id=problem.id if problem else "",
-        problem=problem.wording if problem else "",
+        problem=problem.wording if problem and problem.wording != state.message else "",
         part=part,
         passage="\n".join(each.quote for each in state.finding.citations if each.path != own_page),
         message=state.message,
@@ -141,8 +148,7 @@ def _with(finding: Finding, guidance: str, at_stake: Problem | None) -> Finding:
     """A reply that waits for an answer ends by saying what to type, and an explanation with further reading."""
     paragraphs = finding.text.split("\n\n")
     if at_stake:
-        name = escape(at_stake.title) if at_stake.is_on_a_sheet else "your problem"
-        paragraphs[:0] = [f"That is close to {name}, so I will guide you and not work it out.", guidance]
+        paragraphs[:0] = [GUIDED, guidance]
     else:
         paragraphs.insert(len(paragraphs) - bool(finding.awaits), guidance)
     return finding.model_copy(update={"text": "\n\n".join(filter(None, paragraphs))})

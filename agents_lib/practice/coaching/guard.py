@@ -23,10 +23,10 @@ _GREEK = {
 }
 _SPELLINGS = str.maketrans(_GREEK | {"−": "-", "–": "-"})
 _VALUE = re.compile(
-    r"(?<![^\W\d])(?<![_\d])(?<!_\{)\d|[=<>≈≤≥+−/^∞√½⅓¼¾]|\\(?:[dt]?frac|sqrt|infty|[lg]eq?|approx)\b"
-    r"|(?<![a-z]{2})-|\w,\w|\(\w{1,4},"
+    r"(?<![^\W\d])(?<![_\d])(?<!_\{)\d|[=<>≈≤≥+−^∞√½⅓¼¾]|\\(?:[dt]?frac|sqrt|infty|[lg]eq?|approx)\b"
+    r"|(?<![a-z]{2})-(?![a-z]{3})|/(?![a-z]{2})|(?<![a-z]{3})/|\w,\w|\(\w{1,4},"
     r"|\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven"
-    r"|eigh|nine)ty|hundred|thousand|million|half|halves|thirds|quarters?|fifths?|twice|unity|infinity)\b",
+    r"|eigh|nine)ty|hundred|thousand|million|half|halves|thirds|quarters?|fifths?|twice|unity|infinity)\b(?!-[a-z])",
     re.IGNORECASE,
 )
 _SYMBOL = re.compile(r"[\\$_\[\]]|^\W*[^\Wa]\W*$|\w\(")
@@ -49,6 +49,7 @@ _CORRECTS = re.compile(
 _PREDICATE = re.compile(
     r"\b(?:is|are)(?:n['’]t| not)? (?:an? |the |\w+ly )?(?:non-?|un)?([\w-]+)", re.IGNORECASE
 )
+_OF_ANY_MISTAKE = frozenset(terms("wrong incorrect mistake error step"))
 
 
 def compact(text: str) -> str:
@@ -64,6 +65,7 @@ class Guard:
     passage: str = ""
     step: str = ""
     unsaid: Sequence[str] = ()
+    asks: str = ""  # The problem or, failing that, the student's words.
 
     def passes_question(self, sentence: str) -> bool:
         return (
@@ -73,7 +75,7 @@ class Guard:
     def passes_reason(self, sentence: str) -> bool:
         """Where the problem asks whether a thing is stable, to say that it is or is not would answer it."""
         claimed = set(terms(" ".join(_PREDICATE.findall(sentence))))
-        settles = claimed & set(terms(self.problem)) or _CORRECTS.search(sentence)
+        settles = claimed & set(terms(self.asks)) - _OF_ANY_MISTAKE or _CORRECTS.search(sentence)
         return not settles and not sentence.endswith("?") and self._passes(sentence)
 
     def _passes(self, sentence: str) -> bool:
@@ -82,13 +84,7 @@ class Guard:
         )
         if names_one or _CONCLUDES.search(sentence) or len(sentence.split()) > LONGEST:
             return False
-        runs = [(is_maths, list(run)) for is_maths, run in groupby(sentence.split(), _is_maths)]
-        padded = [[""], *(run for _, run in runs), [""]]
-        return all(
-            self._is_given(padded[place][-1], " ".join(run), padded[place + 2][0])
-            for place, (is_maths, run) in enumerate(runs)
-            if is_maths and _VALUE.search(" ".join(run))
-        )
+        return all(self._is_given(*each) for each in _values_in_place(sentence))
 
     def _is_given(self, before: str, maths: str, after: str) -> bool:
         """A bare number may be the result though the problem has it too, so it needs its word: "player 2"."""
@@ -102,6 +98,18 @@ class Guard:
             or any(_holds(problem, phrase) for phrase in phrases)
             or bool(is_formula and (_holds(problem, own) or _holds(compact(self.passage), own)))
         )
+
+
+def values(text: str) -> list[str]:
+    """Its numbers and formulas. A mere name, such as `x[n]`, is neither."""
+    return [value for _, value, _ in _values_in_place(text)]
+
+
+def _values_in_place(text: str) -> list[tuple[str, str, str]]:
+    """Each between the word before it and the word after."""
+    runs = [[""], *(list(run) for _, run in groupby(text.split(), _is_maths)), [""]]
+    places = (place for place, run in enumerate(runs) if any(map(_VALUE.search, run)))
+    return [(runs[place - 1][-1], " ".join(runs[place]), runs[place + 1][0]) for place in places]
 
 
 def _is_maths(word: str) -> bool:

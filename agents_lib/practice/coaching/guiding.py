@@ -94,7 +94,7 @@ def guidance(model: Model, case: Case) -> Guidance:
 
 def allowed(case: Case, step: str, why: str, question: str) -> Guidance:
     """What the guard leaves of it."""
-    guard = Guard(case.problem, case.passage, step, case.unsaid)
+    guard = Guard(case.problem, case.passage, step, case.unsaid, case.problem or case.message)
     reasons = list(filter(guard.passes_reason, _sentences(why))) if step else []
     questions = filter(guard.passes_question, _sentences(question))
     return Guidance(next(questions, ""), step, " ".join(reasons[:MOST_SENTENCES]))

@@ -1,56 +1,68 @@
-"""Whether a text puts one of the course's problems whose solution the student may not see."""
+"""Whether a text puts a problem whose solution the student may not see."""
 
 import re
 
+from rapidfuzz.fuzz import partial_ratio
+
+from agents_lib.practice.coaching.guard import compact, values
 from agents_lib.practice.problems import picking
+from agents_lib.practice.problems.bank import Written
 from agents_lib.practice.problems.catalogue import Catalogue
 from agents_lib.practice.problems.problem import Problem
+from agents_lib.practice.problems.written import written_out
 from rag_lib.searching.filters import matching
-from rag_lib.searching.keywords import terms
 
 CHARACTERS = 2000
-HITS = 3
-# How much nearer a sheet must be than any lecture, as a cosine. A question that brings its own data is
-# one to be worked out, and its symbols blur the search, so it needs less.
-LEAD, LEAD_WITH_DATA = 0.1, -0.1
+HITS = 5
+LEAD = 0.1  # How much nearer a sheet must be than any lecture, as a cosine.
+AS_TAUGHT = 90  # How like a lecture's a formula must be, out of 100.
 
-_DATA = re.compile(r"[\w)\]] ?[=<>] ?[-\w(\\].{0,40}?[\d(\[]|[(\[]-?[\d.]+, ?-?[\d.]+")
+_FORMULA = re.compile(r"(?=.*[^\w\s.,?!%'’\"“”$-])(?=.*[\d=<>+^]).{5,}")
 _NUMBER = re.compile(r"(?<![\w.])\d*\.?\d+")
+_PLACE = re.compile(
+    r"\b(?:lectures?|chapters?|weeks?|sections?|slides?|pages?)\W+(?:\d+\W+(?:and |to )?)+", re.I
+)
 
 
-def has_data(text: str) -> bool:
-    """A formula, a tuple or several numbers."""
-    return bool(_DATA.search(text)) or len(_NUMBER.findall(text)) > 2
+def data_in(text: str) -> list[str]:
+    """Its formulas or, if it has only several numbers, the whole of it. "Lecture 3" is no number."""
+    numbers = _NUMBER.findall(text := _PLACE.sub("", f"{text} "))
+    return [each for each in values(text) if _FORMULA.match(each)] or [text] * (len(numbers) > 1)
 
 
-def is_held(catalogue: Catalogue, problem: Problem) -> bool:
+def copied(catalogue: Catalogue, text: str) -> Problem | None:
+    problem = picking.pasted(catalogue, text[:CHARACTERS])
+    return problem if problem and _is_held(catalogue, problem) else None
+
+
+def homework(catalogue: Catalogue, text: str) -> Problem | None:
+    """The sheet's problem that it copies, or else the text itself if it could be one in other words.
+
+    A mistake costs little, as the reply then quotes the course.
+    """
+    if problem := copied(catalogue, text):
+        return problem
+    is_live = any(_is_held(catalogue, each) for each in catalogue.sheet_problems.values())
+    if is_live and text.strip() and _could_be_set(catalogue, text[:CHARACTERS]):
+        return written_out(catalogue.course, "pasted:", Written(question=text), None).problem
+    return None
+
+
+def _is_held(catalogue: Catalogue, problem: Problem) -> bool:
     """Homework whose solutions were never given to the tutor is as live as any that is locked."""
     posed = catalogue.posed(problem.id)
     return posed is not None and not posed.scheme.solutions
 
 
-def restated(catalogue: Catalogue, text: str, *, copied_only: bool = False) -> Problem | None:
-    """Copied from its sheet, or put in other words. A mistake costs little: the reply quotes the course."""
-    text = text[:CHARACTERS]
-    problem = picking.pasted(catalogue, text) or (None if copied_only else _retold(catalogue, text))
-    return problem if problem and is_held(catalogue, problem) else None
-
-
-def _retold(catalogue: Catalogue, text: str) -> Problem | None:
+def _could_be_set(catalogue: Catalogue, text: str) -> bool:
+    """Neither a search nor a scan can match symbols to a sheet's, so any that no lecture has will do."""
     course = catalogue.course
-    on_sheets = course.search(text, HITS, matching(category=["assignment", "exam"], is_solution=False))
-    if not (hit := max(on_sheets, key=lambda each: each.similarity, default=None)):
-        return None
-    taught = max(
-        (each.similarity for each in course.search(text, HITS, matching(category="lecture"))), default=0
+    lectures = course.search(text, HITS, matching(category="lecture"))
+    taught = compact(" ".join(hit.chunk.text for hit in lectures))
+    if any(partial_ratio(compact(each), taught) < AS_TAUGHT for each in data_in(text)):
+        return True
+    sheets = course.search(text, HITS, matching(category=["assignment", "exam"], is_solution=False))
+    on_a_sheet, in_a_lecture = (
+        max((hit.similarity for hit in hits), default=0) for hits in (sheets, lectures)
     )
-    if hit.similarity - taught < (LEAD_WITH_DATA if has_data(text) else LEAD):
-        return None
-    said, found = set(terms(text)), set(terms(hit.chunk.text))
-
-    def overlap(problem: Problem) -> tuple[int, int]:
-        own = set(terms(problem.wording))
-        return len(own & found & said), len(own & found)
-
-    on_its_sheet = [each for each in catalogue.sheet_problems.values() if each.sheet == hit.document.path]
-    return max(on_its_sheet, key=overlap, default=None)
+    return on_a_sheet - in_a_lecture >= LEAD
