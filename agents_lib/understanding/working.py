@@ -16,6 +16,9 @@ _NAMES_WORKING = re.compile(
     r"\b(?:my|this|these) (?:work(?:ings?)?|steps?|algebra|calc\w*|maths?|arithmetic|reasoning|derivation)\b",
     re.IGNORECASE,
 )
+_ASKS_WHAT_IS_WRONG = re.compile(
+    r"\b(?:why|where|which|what)\b[^.?!=]{0,30}\b(?:wrong|mistake|error|slip)\b", re.IGNORECASE
+)
 _ASKS_IF_RIGHT = re.compile(
     r"\b(?:(?:is|are|was|does) (?:that|this|it|these|my \w+)(?: look| all| seem)?|am i|did i (?:do|get) \w+)"
     r" (?:right|correct\w*|wrong|ok(?:ay)?)\b|\b(?:right|correct) ?\?|\b(?:go|going|went|gone) wrong\b"
@@ -41,6 +44,8 @@ def is_working(text: str, guess: Guess, situation: Situation) -> bool:
     if named := _NAMES_WORKING.search(text):
         stands_apart = not (situation.open or problem_in(text).number)
         return has_steps or (stands_apart and bool(re.search(r"[\d=]|: \S", text[named.end() :])))
+    if relations > 1 and _ASKS_WHAT_IS_WRONG.search(text):
+        return True
     if situation.open or (guess.family == "answer" and problem_in(text).sheet):
         return False
     if _ASKS_IF_RIGHT.search(text):

@@ -125,6 +125,12 @@ def test_a_wrong_step_is_explained_with_no_problem_open(chat):
     assert "does not follow: 18 / 2 = 8" in chat.prompts
 
 
+def test_a_wrong_step_is_explained_and_leaves_the_problem_open(chat):
+    chat("problem 1 of homework 1")
+    reply = chat("L = 18 * 0.5\nL = 9\nwhich step is wrong?")
+    assert WHY in reply.answer and reply.findings[0].awaits == "mark" and chat.scores() == []
+
+
 def test_a_guess_gets_a_question_and_no_comment(chat):
     chat("problem 1 of homework 1")
     reply = chat("is it 9 Pa?")

@@ -91,7 +91,7 @@ def wants_guidance(state: CoachState) -> bool:
             asks = shows_working(state.message) or "?" in state.message
             return asks and state.finding.awaits == "mark" and state.finding.verdict != "correct"
         case CheckWorking():
-            return state.finding.verdict != "correct"
+            return state.finding.verdict != "correct" or state.finding.awaits == "mark"
     return state.at_stake is not None
 
 
