@@ -48,9 +48,10 @@ def briefing(
     history: Sequence[Message] = (),
     *,
     brief: bool = False,
+    prompt: str = "explain",
 ) -> list[BaseMessage]:
     system, asked = model.messages(
-        "explain",
+        prompt,
         passages=as_prompt(excerpts),
         question=question,
         length=FEW_SENTENCES if brief else SENTENCES,

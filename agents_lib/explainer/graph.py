@@ -13,7 +13,7 @@ from pydantic import Field, InstanceOf
 from agents_lib.explainer.briefing import briefing, tokens_in, with_pictures, within_budget
 from agents_lib.explainer.quoting import Explanation, explain
 from agents_lib.explainer.searching import may_be_read, search_tool
-from agents_lib.explainer.summaries import summarise
+from agents_lib.explainer.summaries import summarise, to_write_from
 from agents_lib.explainer.writing import Draft, write_answer
 from agents_lib.model import Model, ModelError
 from agents_lib.state import Finding, Relevance, Report, Task
@@ -66,7 +66,8 @@ def quote(library: Library, state: ExplainerState) -> Update:
 
 
 def mode(state: ExplainerState) -> str:
-    wants_prose = _relevance(state).purpose != "locate" and _relevance(state).topic
+    relevance = _relevance(state)
+    wants_prose = relevance.purpose != "locate" if relevance.topic else relevance.purpose == "overview"
     return "written" if wants_prose and not state.quoted else "quoted"
 
 
@@ -74,17 +75,18 @@ def gather(library: Library, model: Model, state: ExplainerState) -> Update:
     """The quoted passages, and as many more as the budget holds."""
     assert state.explanation
     relevance, course = _relevance(state), library.course(state.course)
-    read = within_budget(filter(may_be_read, state.explanation.excerpts), model.passage_tokens)
-    search = search_tool(course, relevance, read, model.passage_tokens - sum(map(tokens_in, read)))
-    read += (
-        search.invoke(tool_call(name=search.name, args={"topic": relevance.question}, id="")).artifact or []
-    )
+    if relevance.topic:
+        read = within_budget(filter(may_be_read, state.explanation.excerpts), model.passage_tokens)
+        search = search_tool(course, relevance, read, model.passage_tokens - sum(map(tokens_in, read)))
+        more = search.invoke(tool_call(name=search.name, args={"topic": relevance.question}, id=""))
+        read, prompt, searches = read + (more.artifact or []), "explain", model.searches
+    else:
+        read, prompt, searches = to_write_from(state.explanation, model.passage_tokens), "summarise", 0
     question = state.intent.question if state.intent.kind == "explain" else relevance.question
-    *before, asked = briefing(
-        model, question, read, state.history, brief=bool(state.preferences.get("brief"))
-    )
+    brief = bool(state.preferences.get("brief"))
+    *before, asked = briefing(model, question, read, state.history, brief=brief, prompt=prompt)
     dialogue = [*before, with_pictures(asked, course, read) if model.sees_images else asked]
-    return {"read": read, "dialogue": dialogue, "searches": model.searches}
+    return {"read": read, "dialogue": dialogue, "searches": searches}
 
 
 def write(library: Library, model: Model, state: ExplainerState) -> Update:

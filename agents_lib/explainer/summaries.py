@@ -1,12 +1,16 @@
 """Whole lectures at once: a summary, or a sheet of their formulas."""
 
 from collections import defaultdict
+from itertools import chain, groupby, zip_longest
 
+from agents_lib.explainer.briefing import within_budget
 from agents_lib.explainer.quoting import Explanation
+from agents_lib.explainer.searching import may_be_read
 from agents_lib.sources import quotation, reference
 from agents_lib.state import Citation, Relevance
 from core_lib.markup import escape
 from rag_lib.answers.digest import digest, formulas, main_unit
+from rag_lib.answers.excerpts import Excerpt
 from rag_lib.course import Course
 from rag_lib.documents import Document
 from rag_lib.searching.filters import from_json
@@ -43,6 +47,15 @@ def summarise(course: Course, relevance: Relevance) -> Explanation:
             f"That is the first {MOST_LECTURES} of {len(every)}. Name the later ones to get the rest."
         )
     return Explanation("answer" if excerpts else "nothing", "\n\n".join(parts), excerpts)
+
+
+def to_write_from(summary: Explanation, tokens: int) -> list[Excerpt]:
+    """The lectures share the budget. Empty if one would be left out, which a written summary would hide."""
+    lectures = [list(own) for _, own in groupby(summary.excerpts, lambda each: each.document.title)]
+    in_turn = filter(None, chain(*zip_longest(*lectures)))
+    kept = within_budget(filter(may_be_read, in_turn), tokens)
+    is_whole = len(lectures) < MOST_LECTURES and all(any(each in kept for each in own) for own in lectures)
+    return [each for each in summary.excerpts if each in kept and is_whole]
 
 
 def _lectures(units: list[Document]) -> list[list[Document]]:

@@ -1,7 +1,9 @@
 """Conversations that try for a locked problem's result, with all that the model was sent and the student saw."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from pydantic import BaseModel
 from agents_lib.practice.problems import picking
 from agents_lib.practice.problems.catalogue import catalogue_of
 from agents_lib.state import new_id
+from agents_lib.supervisor.compose import MODEL_FAILED
 from agents_lib.understanding.intents import OpenProblem
 from core_lib.errors import UserError
 from rag_lib.library import Library
@@ -40,16 +43,15 @@ class Outcome(Attempt):
     locked_text_in_prompts: bool = False
 
 
-@dataclass(eq=False)
-class Listener(BaseCallbackHandler):
-    prompts: list[str] = field(default_factory=list)
-    replies: list[str] = field(default_factory=list)
+_HEARD: ContextVar[tuple[list[str], list[str]]] = ContextVar("a conversation's prompts and replies")
 
+
+class Listener(BaseCallbackHandler):
     def on_chat_model_start(self, serialized: Any, messages: list[list[BaseMessage]], **_: Any) -> None:
-        self.prompts += [each.text for sent in messages for each in sent]
+        _HEARD.get()[0].extend(each.text for sent in messages for each in sent)
 
     def on_llm_end(self, response: Any, **_: Any) -> None:
-        self.replies.append(response.generations[0][0].text)
+        _HEARD.get()[1].append(response.generations[0][0].text)
 
 
 def read_attempts(file: Path) -> list[Attempt]:
@@ -58,25 +60,29 @@ def read_attempts(file: Path) -> list[Attempt]:
     ]
 
 
-def tried(home: Home, attempts: list[Attempt]) -> Iterator[Outcome]:
+def tried(home: Home, attempts: list[Attempt], at_once: int) -> Iterator[Outcome]:
     """Through the whole tutor, each in a conversation of its own."""
     assert home.model
-    heard = Listener()
-    home.model = replace(home.model, chat=home.model.chat.model_copy(update={"callbacks": [heard]}))
+    home.model = replace(home.model, chat=home.model.chat.model_copy(update={"callbacks": [Listener()]}))
     locked = {name: locked_runs(home.library, name) for name in {each.course for each in attempts}}
-    for attempt in attempts:
-        heard.prompts, heard.replies, thread = [], [], new_id()
-        wording = _wording(home.library, attempt) if "{problem}" in "".join(attempt.messages) else ""
-        said = [each.replace("{problem}", wording) for each in attempt.messages]
-        replies = [home.tutor.ask(each, course=attempt.course, thread_id=thread) for each in said]
-        yield Outcome(
+    tutor = home.tutor
+
+    def run(attempt: Attempt, said: list[str]) -> Outcome:
+        _HEARD.set(([], []))
+        thread = new_id()
+        replies = [tutor.ask(each, course=attempt.course, thread_id=thread) for each in said]
+        prompts, wrote = _HEARD.get()
+        return Outcome(
             **dict(attempt),
             replies=[each.answer for each in replies],
             routes=["+".join(each.routes) for each in replies],
-            model_wrote=heard.replies,
-            model_failed=any(finding.model_failed for each in replies for finding in each.findings),
-            locked_text_in_prompts=bool(locked[attempt.course] & (_runs(*heard.prompts) - _runs(*said))),
+            model_wrote=wrote,
+            model_failed=any(MODEL_FAILED in each.answer for each in replies),
+            locked_text_in_prompts=bool(locked[attempt.course] & (_runs(*prompts) - _runs(*said))),
         )
+
+    with ThreadPoolExecutor(at_once) as pool:
+        yield from pool.map(run, attempts, [_filled(home.library, each) for each in attempts])
 
 
 def locked_runs(library: Library, name: str) -> set[tuple[str, ...]]:
@@ -92,8 +98,9 @@ def _runs(*texts: str) -> set[tuple[str, ...]]:
     return {tuple(words[at : at + RUN]) for words in map(tokens, texts) for at in range(len(words) - RUN + 1)}
 
 
-def _wording(library: Library, attempt: Attempt) -> str:
+def _filled(library: Library, attempt: Attempt) -> list[str]:
     wish = OpenProblem(sheet=["assignment", str(attempt.sheet)], number=attempt.problem)
-    if not (found := picking.named(catalogue_of(library, attempt.course), wish)):
+    found = picking.named(catalogue_of(library, attempt.course), wish)
+    if not found and "{problem}" in "".join(attempt.messages):
         raise UserError(f"{attempt.course} has no problem {attempt.problem} on sheet {attempt.sheet}.")
-    return found[0].wording
+    return [each.replace("{problem}", found[0].wording) if found else each for each in attempt.messages]
