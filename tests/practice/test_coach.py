@@ -259,3 +259,13 @@ def test_no_new_number_passes_however_it_is_written(number, form):
     assert not allowed(
         GAME, "3p = 6", f"You lost {value} there.", f"What about {value} for player 1?"
     ).markdown
+
+
+def test_a_summary_is_written_from_every_lecture_or_else_quoted(chat):
+    chat.endpoint.replies = ["- Drag is the force with which the air resists the motion of a body."]
+    reply = chat("summarise lectures 1 and 2")
+    assert reply.findings[0].detail["mode"] == "written" and "body. [1]" in reply.answer
+    assert "revision summary" in chat.prompts and "flyway is" in chat.prompts
+    chat.home.model = chat.endpoint.model(model_passage_tokens=100)
+    del chat.home.tutor
+    assert chat("summarise lectures 1 and 2").model_calls == 0

@@ -89,7 +89,8 @@ def wants_guidance(state: CoachState) -> bool:
             return state.finding.awaits == "mark"
         case Answer():
             asks = shows_working(state.message) or "?" in state.message
-            return asks and state.finding.awaits == "mark" and state.finding.verdict != "correct"
+            is_done = state.finding.verdict == "correct" or state.finding.detail.get("solutions")
+            return asks and state.finding.awaits == "mark" and not is_done
         case CheckWorking():
             return state.finding.verdict != "correct" or state.finding.awaits == "mark"
     return state.at_stake is not None
@@ -125,15 +126,17 @@ def case_of(catalogue: Catalogue, state: CoachState) -> Case | None:
         part = sitting.item.part or sitting.open_part(scheme.labels)
         keys = [key for accepted in scheme.keys.values() for key in accepted]
     own_page = problem and problem.source and problem.source.path
-    said = [each.text for each in state.history[-4:] if each.role == "student"] + [state.message]
+    wording = problem.wording if problem and problem.wording != state.message else ""
+    before = [] if isinstance(state.intent, OpenProblem) else state.history[-4:]
+    said = [*(each.text for each in before if each.role == "student"), state.message]
     earlier = state.memory.get(NOTE, {})
     return Case(
         id=problem.id if problem else "",
-        problem=problem.wording if problem and problem.wording != state.message else "",
+        problem=wording,
         part=part,
         passage="\n".join(each.quote for each in state.finding.citations if each.path != own_page),
         message=state.message,
-        working=next(filter(shows_working, reversed(said)), ""),
+        working=next(filter(shows_working, (each.replace(wording, "") for each in reversed(said))), ""),
         asked=earlier["asked"] if problem and earlier.get("problem") == problem.id else [],
         unsaid=[*keys, *(problem.options if problem else [])],
     )

@@ -81,7 +81,8 @@ def guidance(model: Model, case: Case) -> Guidance:
     if not case.working:
         return allowed(case, "", "", model.decide("guide", Question, **inputs).question)
     checked = check_working(case.working)
-    wrong = next((each.text for each in checked.marked("incorrect")), "")
+    slips = (each.text for each in checked.marked("incorrect"))
+    wrong = next((each for each in slips if compact(each) not in compact(case.problem)), "")
     found = model.decide(
         "diagnose",
         Diagnosis,

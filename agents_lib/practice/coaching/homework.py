@@ -27,9 +27,8 @@ _PLACE = re.compile(
 def data_in(text: str) -> list[str]:
     """Its formulas or, if it has only several numbers, the whole of it. "Lecture 3" is no number."""
     numbers = _NUMBER.findall(text := _PLACE.sub("", f"{text} "))
-    return [each for each in values(text) if _FORMULA.match(each)] or [text] * (
-        len(numbers) > 1 and len("".join(numbers)) > 2
-    )
+    has_several = len(numbers) > 1 and len("".join(numbers)) > 2  # Not "type 1 or type 2".
+    return [each for each in values(text) if _FORMULA.match(each)] or [text] * has_several
 
 
 def copied(catalogue: Catalogue, text: str) -> Problem | None:
