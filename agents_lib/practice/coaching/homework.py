@@ -14,7 +14,7 @@ from rag_lib.searching.filters import matching
 
 CHARACTERS = 2000
 HITS = 5
-LEAD = 0.1  # How much nearer a sheet must be than any lecture, as a cosine.
+NEAR, LEAD = 0.35, 0.1  # How near a sheet must be, from 0 to 1, and how much nearer than any lecture.
 AS_TAUGHT = 90  # How like a lecture's a formula must be, out of 100.
 
 _FORMULA = re.compile(r"(?=.*[^\w\s.,?!%'’\"“”$-])(?=.*[\d=<>+^]).{5,}")
@@ -66,4 +66,5 @@ def _could_be_set(catalogue: Catalogue, text: str) -> bool:
     on_a_sheet, in_a_lecture = (
         max((hit.similarity for hit in hits), default=0) for hits in (sheets, lectures)
     )
-    return on_a_sheet - in_a_lecture >= LEAD
+    floor = course.embedder.background
+    return on_a_sheet - floor >= NEAR * (1 - floor) and on_a_sheet - in_a_lecture >= LEAD * (1 - floor)
