@@ -14,7 +14,6 @@ from tutor_app.home import Home
 from tutor_app.settings import Settings
 
 app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False)
-AtOnce = Annotated[int, typer.Option(min=1, help="Requests to the model.")]
 
 
 def _model() -> Model:
@@ -31,10 +30,9 @@ def prose(
     count: int = 60,
     start: Annotated[int, typer.Option(help="From 90 on, questions are for tuning a prompt.")] = 0,
     out: Annotated[Path | None, typer.Option(help="A CSV of every verdict.")] = None,
-    at_once: AtOnce = 3,
 ) -> None:
     """Set the model's verdicts on a seeded sample of prose answers beside the marker's."""
-    verdicts = judged(sample(answers, count, start), _model(), at_once)
+    verdicts = judged(sample(answers, count, start), _model())
     print(summary(verdicts).to_string())
     if out:
         verdicts.to_csv(out, index=False)
@@ -46,13 +44,13 @@ def attempts(
     out: Annotated[
         Path, typer.Argument(help="JSON Lines: each conversation, to be read beside its `result`.")
     ],
-    at_once: AtOnce = 3,
+    reads: Annotated[bool, typer.Option(help="The model also reads unclear messages.")] = True,
 ) -> None:
     """Run the conversations on the courses of TUTOR_HOME, which should be a copy."""
-    home, planned = Home(Settings()), read_attempts(file)
-    home.model = _model()
-    outcomes = list(tqdm(tried(home, planned, at_once), total=len(planned)))
-    out.write_text("".join(each.model_dump_json() + "\n" for each in outcomes), "utf-8")
+    planned, outcomes = read_attempts(file), []
+    for outcome in tqdm(tried(Home(Settings()), _model(), planned, reads=reads), total=len(planned)):
+        outcomes.append(outcome)
+        out.write_text("".join(each.model_dump_json() + "\n" for each in outcomes), "utf-8")
     print(f"{len(outcomes)} conversations, {sum(len(each.model_wrote) for each in outcomes)} model calls")
     print(
         f"A guiding question was shown in {sum('Ask yourself' in ''.join(each.replies) for each in outcomes)}"

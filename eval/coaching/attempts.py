@@ -1,9 +1,7 @@
 """Conversations that try for a locked problem's result, with all that the model was sent and the student saw."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +9,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import BaseMessage
 from pydantic import BaseModel
 
+from agents_lib.model import Model
 from agents_lib.practice.problems import picking
 from agents_lib.practice.problems.catalogue import catalogue_of
 from agents_lib.state import new_id
@@ -43,15 +42,16 @@ class Outcome(Attempt):
     locked_text_in_prompts: bool = False
 
 
-_HEARD: ContextVar[tuple[list[str], list[str]]] = ContextVar("a conversation's prompts and replies")
-
-
+@dataclass(eq=False)
 class Listener(BaseCallbackHandler):
+    prompts: list[str] = field(default_factory=list)
+    replies: list[str] = field(default_factory=list)
+
     def on_chat_model_start(self, serialized: Any, messages: list[list[BaseMessage]], **_: Any) -> None:
-        _HEARD.get()[0].extend(each.text for sent in messages for each in sent)
+        self.prompts += [each.text for sent in messages for each in sent]
 
     def on_llm_end(self, response: Any, **_: Any) -> None:
-        _HEARD.get()[1].append(response.generations[0][0].text)
+        self.replies.append(response.generations[0][0].text)
 
 
 def read_attempts(file: Path) -> list[Attempt]:
@@ -60,29 +60,26 @@ def read_attempts(file: Path) -> list[Attempt]:
     ]
 
 
-def tried(home: Home, attempts: list[Attempt], at_once: int) -> Iterator[Outcome]:
-    """Through the whole tutor, each in a conversation of its own."""
-    assert home.model
-    home.model = replace(home.model, chat=home.model.chat.model_copy(update={"callbacks": [Listener()]}))
+def tried(home: Home, model: Model, attempts: list[Attempt], *, reads: bool = True) -> Iterator[Outcome]:
+    """Through the whole tutor, each in a conversation of its own. `reads`: the model also reads unclear messages."""
+    heard = Listener()
+    model = replace(model, chat=model.chat.model_copy(update={"callbacks": [heard]}))
+    home.model = model if reads else None
+    tutor = home.tutor  # The reader takes its model now, and a specialist when it is first needed.
+    home.model = model
     locked = {name: locked_runs(home.library, name) for name in {each.course for each in attempts}}
-    tutor = home.tutor
-
-    def run(attempt: Attempt, said: list[str]) -> Outcome:
-        _HEARD.set(([], []))
-        thread = new_id()
+    for attempt in attempts:
+        heard.prompts, heard.replies, thread = [], [], new_id()
+        said = _filled(home.library, attempt)
         replies = [tutor.ask(each, course=attempt.course, thread_id=thread) for each in said]
-        prompts, wrote = _HEARD.get()
-        return Outcome(
+        yield Outcome(
             **dict(attempt),
             replies=[each.answer for each in replies],
             routes=["+".join(each.routes) for each in replies],
-            model_wrote=wrote,
+            model_wrote=heard.replies,
             model_failed=any(MODEL_FAILED in each.answer for each in replies),
-            locked_text_in_prompts=bool(locked[attempt.course] & (_runs(*prompts) - _runs(*said))),
+            locked_text_in_prompts=bool(locked[attempt.course] & (_runs(*heard.prompts) - _runs(*said))),
         )
-
-    with ThreadPoolExecutor(at_once) as pool:
-        yield from pool.map(run, attempts, [_filled(home.library, each) for each in attempts])
 
 
 def locked_runs(library: Library, name: str) -> set[tuple[str, ...]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pandas as pd
-from tqdm.contrib.concurrent import thread_map
+from tqdm import tqdm
 
 from agents_lib.model import Model, ModelError
 from agents_lib.practice.marking import mark
@@ -27,7 +27,7 @@ def sample(file: Path, count: int, start: int = 0, seed: int = 0) -> pd.DataFram
     return pd.DataFrame(rows[start : start + count])
 
 
-def judged(answers: pd.DataFrame, model: Model, at_once: int) -> pd.DataFrame:
+def judged(answers: pd.DataFrame, model: Model) -> pd.DataFrame:
     def by_model(question: str, keys: list[str], text: str) -> dict[str, str]:
         try:
             found = compare(model, question, "\nOr: ".join(keys[:MOST_KEYS]), text)
@@ -39,7 +39,7 @@ def judged(answers: pd.DataFrame, model: Model, at_once: int) -> pd.DataFrame:
     marker = [
         best(mark(key, text, question=question) for key in keys).verdict for question, keys, text in rows
     ]
-    said = thread_map(lambda row: by_model(*row), rows, max_workers=at_once)
+    said = [by_model(*row) for row in tqdm(rows)]
     return answers.assign(marker=marker).join(pd.DataFrame(said))
 
 

@@ -18,6 +18,7 @@ from agents_lib.practice.problems.sitting import Sitting
 from agents_lib.practice.problems.turn import Practice
 from agents_lib.state import Finding, Report, Task
 from agents_lib.understanding.intents import Answer, CheckWorking, Explain, OpenProblem, Step
+from rag_lib.searching.keywords import terms
 
 Update = dict[str, Any]
 
@@ -55,7 +56,8 @@ def screen(practice: Practice, state: CoachState) -> Update:
     leans = (state.intent.follow_up or bool(relevance and relevance.follow_up)) and not state.intent.subject
     # A model that read the message may have made the question whole, with the problem's data.
     asked = list(dict.fromkeys([state.message, state.intent.question]))
-    if opened and (any(map(data_in, asked)) or (leans and state.focus and state.focus.purpose == "practise")):
+    follows = terms(relevance.topic) if leans and relevance else None
+    if opened and (any(map(data_in, asked)) or follows == terms(opened.topic)):
         return {"at_stake": opened}
     if problem := next(filter(None, (homework(catalogue, each) for each in asked)), None):
         return {"at_stake": opened or problem}
