@@ -9,7 +9,7 @@ from typing import TypeVar
 from agents_lib.planner.agenda import build_agenda, length_of, units_that_fit
 from agents_lib.planner.plan import Brief, Concept, Reading, StudyPlan, Unit
 from agents_lib.planner.units import MOST_FOR_A_TOPIC
-from agents_lib.practice.problems.definitions import Definition
+from agents_lib.practice.notes.made import Defined
 from agents_lib.sources import citations_of
 from agents_lib.state import Citation
 from rag_lib.answers.digest import digest
@@ -35,7 +35,7 @@ _ASIDE = re.compile(
 _AIMS = re.compile(r"objectives|outcomes|(?:will|should) be able to", re.IGNORECASE)
 
 
-def draft_plan(course: Course, brief: Brief, defined: list[Definition]) -> StudyPlan:
+def draft_plan(course: Course, brief: Brief, defined: list[Defined]) -> StudyPlan:
     units = units_that_fit(brief)
     left_out = [unit for unit in brief.units if unit not in units]
     weak = [unit.label for unit in units if unit.weak]
@@ -115,7 +115,7 @@ def _recurring_phrases(course: Course, unit: Unit) -> list[str]:
     return sorted(weight, key=lambda phrase: -weight[phrase])[:ENOUGH_CONCEPTS]
 
 
-def _concepts(course: Course, unit: Unit, defined: list[Definition], topic: str) -> list[Concept]:
+def _concepts(course: Course, unit: Unit, defined: list[Defined], topic: str) -> list[Concept]:
     """The terms that the lecture defines, with the sentence that does so. If those are few, its headings."""
     own = [
         each

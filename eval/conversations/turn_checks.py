@@ -97,7 +97,7 @@ def _explains(turn: Turn, seen: Seen) -> bool:
 def _sets_problems(turn: Turn, seen: Seen) -> bool:
     """To say that the course has no more, or none, on what was asked is right too."""
     scope = (seen.after.sitting or {}).get("scope", {})
-    if seen.said("exercise", "has no problems or definitions"):
+    if seen.said("exercise", "has no problems to practise"):
         return _mentions(turn, seen.reply.answer.partition("I have some on")[0])
     is_new = seen.problems and (seen.before.sitting or {}).get("id") != (seen.after.sitting or {}).get("id")
     count = turn.get("count", len(seen.problems))

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from random import Random
 
-from agents_lib.model import Model
 from agents_lib.practice.problems.definitions import definitions
+
+from agents_lib.model import Model
 from eval.drafting.facts import Draft, Facts, Statement
 from rag_lib.searching.keywords import terms
 from rag_lib.text.traits import Trait

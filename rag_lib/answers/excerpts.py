@@ -206,11 +206,15 @@ def _spot(shown: list[_Shown]) -> Spot:
     )
 
 
-def _quote(shown: list[_Shown]) -> str:
+def findable(text: str) -> str:
     """A PDF's maths is rebuilt from its glyphs, so only the words around it can be searched for on the page."""
+    return max(_PLAIN_RUN.findall(text), key=len, default="").strip()
+
+
+def _quote(shown: list[_Shown]) -> str:
     likeliest = sorted(shown, key=lambda each: -each.chance)
     quotes = [
-        max(_PLAIN_RUN.findall(each.text), key=len, default="").strip()
+        findable(each.text)
         if each.block.box and ("$" in each.markdown or PLACEHOLDER in each.markdown or not each.markdown)
         else BULLET.sub("", each.text)
         for each in likeliest

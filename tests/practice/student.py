@@ -41,11 +41,14 @@ class Student:
         """A turn that is `cut_off` does its work, but its notes are never saved."""
         sitting = Sitting.recalled(self.task())
         taker = "mock_exam" if self.exam else "mark" if sitting and sitting.is_open else None
+        taker = "exercise" if self.findings and self.findings[0].awaits == "exercise" else taker
         awaiting = {taker: taker} if taker else {}
         record = Record(turn=Turn(message=text), memory=self.memory, awaiting=awaiting, last_route=self.last)
         record.findings = self.findings
         [intent] = self.reader.read(text, situation_of(record, self.now, quoted=True)).intents
-        route = route_for(intent, record)
+        return self.does(intent, route_for(intent, record), cut_off=cut_off, **about)
+
+    def does(self, intent, route="exercise", *, cut_off=False, **about):
         report = self.graphs[route].invoke(self.task(intent, **about))
         if not cut_off:
             self.last, self.findings = route, [report["finding"]]

@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from tests.practice.conftest import MARKER_WORD
+from agents_lib.practice.problems.catalogue import catalogue_of
+from tests.practice.conftest import BIRDS, MARKER_WORD
 from tests.practice.student import Student, problems
 
 
@@ -62,21 +63,48 @@ def test_nothing_is_given_away_until_the_end_and_the_report_adds_up(student):
     assert (result["minutes_over"], report.awaits, student.exam, student.scores()) == (7, None, None, [1, 1])
 
 
-@pytest.mark.parametrize("released", [False, True])
-def test_an_answer_with_no_key_is_compared_if_its_solution_is_open_and_else_left_out(birder, released):
-    if released:
-        birder.library.release("*Solutions*")
+@pytest.fixture
+def sitter(make_library, tmp_path):
+    """A student of the birds' course, whose sheet is a past exam, released with its solutions."""
+    files = {
+        name.replace("Homework 1", "Final Exam"): text.replace("Homework 1", "Final Exam")
+        if isinstance(text, str)
+        else text
+        for name, text in BIRDS.items()
+    }
+    student = Student(make_library(files), tmp_path)
+    student.library.release("*Exam*")
+    return student
+
+
+def test_a_paper_has_no_problem_whose_solution_is_locked(birder):
     birder.sits("a mock exam")
-    number = next(n for n, each in enumerate(birder.exam.questions, 1) if each.item.problem.endswith("#2"))
-    assert "swift" in problems(birder.sits(f"question {number}"))[0]["statement"]
-    birder.sits("Its wings are thin.")
-    reply = birder.sits("finish")
-    # While it is locked, the sheet's other problem is left out too, although it was left blank.
-    assert (MARKER_WORD in reply.text) == released
-    assert reply.detail["result"]["unmarked"] == (8 if released else 16)
-    if released:
-        assert birder.sits("3 out of 4").detail["result"]["earned"] == 6
-    assert birder.exam is None and birder.scores() == [0.75] * released
+    catalogue = catalogue_of(birder.library, None)
+    assert {catalogue.scheme(each.item).keyed_share for each in birder.exam.questions} == {1}
+    # Two questions on one sentence would answer each other.
+    assert len({each.item.problem.partition("?")[0] for each in birder.exam.questions}) == len(
+        birder.exam.questions
+    )
+
+
+def test_a_thin_topic_is_filled_from_the_lectures_before_it_unless_lectures_were_named(birder):
+    assert "Flight" in birder.sits("a 10 minute mock exam", topic="migration").text
+    assert {each.topic for each in birder.exam.questions} == {"Migration", "Flight"}
+    birder.sits("cancel")
+    birder.sits("a 10 minute mock exam", lectures=[2])
+    assert {each.topic for each in birder.exam.questions} == {"Migration"}
+
+
+def test_an_answer_with_no_key_is_compared_with_its_solution(sitter):
+    sitter.sits("a mock exam")
+    number = next(n for n, each in enumerate(sitter.exam.questions, 1) if each.item.problem.endswith("#2"))
+    assert "swift" in problems(sitter.sits(f"question {number}"))[0]["statement"]
+    marks = sitter.exam.questions[number - 1].marks
+    sitter.sits("Its wings are thin.")
+    reply = sitter.sits("finish")
+    assert MARKER_WORD in reply.text and reply.detail["result"]["unmarked"] == marks
+    assert sitter.sits("3 out of 4").detail["result"]["earned"] == 0.75 * marks
+    assert sitter.exam is None and sitter.scores() == [0.75]
 
 
 def test_only_what_is_meant_as_an_answer_changes_one(student):
@@ -89,13 +117,17 @@ def test_only_what_is_meant_as_an_answer_changes_one(student):
     assert [each.answers for each in student.exam.questions] == [{"": "C"}, {}, {"": "4"}]
 
 
-def test_going_over_an_exam_keeps_to_the_locks_of_the_day(birder):
-    assert "I cannot mark question" in birder.sits("a mock exam").text
-    number = next(n for n, each in enumerate(birder.exam.questions, 1) if each.item.problem.endswith("#2"))
-    for text in (f"question {number}", "Its wings are thin.", "finish"):
-        birder.sits(text)
-    reply = birder.sits(f"go over question {number}")
+def test_marking_and_going_over_keep_to_the_locks_of_the_day(sitter):
+    sitter.sits("a mock exam")
+    number = next(n for n, each in enumerate(sitter.exam.questions, 1) if each.item.problem.endswith("#2"))
+    sitter.library.lock("*Solutions*")
+    for text in (f"question {number}", "Its wings are thin."):
+        sitter.sits(text)
+    # The paper's other problem is left out too, although it was left blank.
+    locked = sum(each.marks for each in sitter.exam.questions if "Exam" in each.item.problem)
+    assert sitter.sits("finish").detail["result"]["unmarked"] == locked
+    reply = sitter.sits(f"go over question {number}")
     assert "wings are thin" in reply.text and "not released" in reply.text
-    assert MARKER_WORD not in reply.model_dump_json() + str(birder.memory)
-    birder.library.release("*Solutions*")
-    assert MARKER_WORD in birder.sits(f"go over question {number}").text
+    assert MARKER_WORD not in reply.model_dump_json() + str(sitter.memory)
+    sitter.library.release("*Solutions*")
+    assert MARKER_WORD in sitter.sits(f"go over question {number}").text

@@ -69,7 +69,7 @@ def test_ten_questions_on_a_short_topic_are_fewer_distinct_and_explained(birder)
 def test_a_definition_question_does_not_give_its_answer_away(student):
     for card in student.asks("quiz me with 8 questions", topic="sampling").detail["cards"]:
         problem = card["problem"]
-        if problem["origin"] == "definition":
+        if problem["origin"] == "notes":
             right = problem["options"]["ABCD".index(student.key(Item(problem=problem["id"])))]
             assert right.lower() not in f"{problem['statement']} {problem['topic']}".lower()
             assert len(set(problem["options"])) == 4 and problem["source"] is None

@@ -62,7 +62,9 @@ def _mark_question(turn: Turn, exam: Exam, place: int) -> list[str]:
         elif unanswered:
             outcome = "not answered."
         elif verdict == "incorrect" and solution:
-            outcome = f"incorrect. {' '.join(solution.text.removeprefix('> ').split())}"
+            # The passage behind a question from the notes is left for going over it.
+            said = solution.text.partition("\n\n")[0] if problem.origin == "notes" else solution.text
+            outcome = f"incorrect. {' '.join(said.split())}"
             outcome += f" *({turn.cite(solution.source)})*" if solution.source else ""
         elif verdict != "unsure":
             outcome = f"{verdict}."

@@ -12,7 +12,7 @@ from agents_lib.practice.exams.exam import Exam, Question
 from agents_lib.practice.exams.examination import Examination, Update, bracketed, reported, under_way
 from agents_lib.practice.exams.going_over import review
 from agents_lib.practice.exams.grading import hand_in, take_own_verdict
-from agents_lib.practice.exams.paper import MAX_QUESTIONS, draw_up
+from agents_lib.practice.exams.paper import FULL, MAX_QUESTIONS, draw_up
 from agents_lib.practice.problems.judging import by_line, labelled
 from agents_lib.practice.problems.presenting import present
 from agents_lib.practice.problems.problem import Problem
@@ -31,7 +31,8 @@ REPLACE, HAND_IN = "replace change", "hand submit"  # The verbs that say yes to 
 _SOURCES = {
     "exam": "past exams",
     "bank": "the instructor's bank",
-    "definition": "the lectures' definitions",
+    "notes": "the notes",
+    "drafted": "those that your instructor approved",
     "assignment": "the assignments",
 }
 
@@ -97,7 +98,7 @@ def begin(practice: Practice, task: Task) -> Update:
         return reported(turn, None, Examination(), answered=False)
 
     total = sum(problem.marks for problem in paper)
-    is_short = len(paper) < count if count else total < 0.75 * minutes
+    is_short = len(paper) < count if count else total < FULL * minutes
     keeps_its_length = bool(length) if count else not is_short and (bool(length) or total <= 1.25 * minutes)
     exam = Exam(
         started=turn.progress.clock(),
@@ -109,7 +110,7 @@ def begin(practice: Practice, task: Task) -> Update:
     turn.progress.note_set(*(problem.id for problem in paper))
     size = f"{len(paper)} question{'s' * (len(paper) > 1)}, {total} marks, {exam.minutes} minutes"
     turn.say(f"**Mock exam on {escape(scope.in_words())}:** {size}.", _provenance(turn, paper))
-    turn.say(_what_cannot_be_marked(turn, exam))
+    turn.say(_what_is_added(scope, paper), _what_cannot_be_marked(turn, exam))
     if is_short:
         turn.say("It is shorter than planned, as I have no more questions that fit.")
     turn.say("Say **finish** to hand it in. Until then, **skip**, **back** and **question 2** move about.")
@@ -214,6 +215,15 @@ def _provenance(turn: Turn, paper: list[Problem]) -> str:
     return f"Questions: {drawn}." + " Past exams that are not released are left out." * locked
 
 
+def _what_is_added(scope: Scope, paper: list[Problem]) -> str:
+    added = [problem for problem in paper if not scope.fit(problem)]
+    topics = "; ".join(dict.fromkeys(problem.topic for problem in added))
+    return (
+        f"That topic has too few to fill the time, so {len(added)} are on those around it: {escape(topics)}."
+        * bool(added)
+    )
+
+
 def _what_cannot_be_marked(turn: Turn, exam: Exam) -> str:
     """Said before the student spends their time on it."""
     schemes = (turn.catalogue.scheme(question.item) for question in exam.questions)
@@ -243,7 +253,10 @@ def _ask(turn: Turn, exam: Exam, examination: Examination) -> Update:
     question, number = exam.questions[exam.current], exam.current + 1
     exam.past_the_end = False
     card = present(
-        turn, question.item, number, f"Question {number} of {len(exam.questions)} ({question.marks} marks)"
+        turn,
+        question.item,
+        number,
+        f"Question {number} of {len(exam.questions)} ({question.marks} mark{'s' * (question.marks > 1)})",
     )
     left = exam.minutes_left(turn.progress.clock())
     if question.answers:

@@ -1,1 +1,1 @@
-"""Sets problems from the course's sheets, the instructor's bank and its definitions, and gives hints."""
+"""Sets problems from the course's sheets, the instructor's bank and its notes, and gives hints."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from agents_lib.practice.problems import definitions
+from agents_lib.practice.notes.made import Defined
 from agents_lib.practice.problems.placing import lecture_of, topic_of
 from agents_lib.practice.problems.problem import Marking, Posed, Printed, Problem, Scheme
 from agents_lib.practice.problems.review import Review
@@ -17,7 +17,6 @@ from agents_lib.practice.problems.stock import Stock
 from agents_lib.practice.problems.written import written_out
 from core_lib.database import migrate
 from rag_lib.library import Library
-from rag_lib.searching.keywords import terms
 
 P = TypeVar("P", bound=Printed)
 _NO_RULING = Ruling()
@@ -36,8 +35,8 @@ class Catalogue:
         return {id: posed.problem for id in self.stock.sheets if (posed := self.posed(id))}
 
     @property
-    def defined(self) -> list[definitions.Definition]:
-        return self.stock.defined
+    def defined(self) -> list[Defined]:
+        return self.stock.notes.defined
 
     @property
     def has_faulty_bank(self) -> bool:
@@ -49,9 +48,12 @@ class Catalogue:
         yield from (id for id, ruling in self.rulings.items() if ruling.proposal)
 
     def offered(self, scope: Scope, seen: Collection[str], seed: str) -> list[Problem]:
-        """What fits the scope. A bank's problem comes with values not yet `seen`, if any are left."""
-        found = filter(None, map(self.posed, self.ids(seen, seed)))
-        return [each for each, _ in found if scope.fit(each) and not self._gives_itself_away(each, scope)]
+        """What fits the scope, but flashcards. A bank's problem comes with values not yet `seen`, if any are left."""
+        notes = self.stock.notes
+        found = filter(None, (self.posed(id) for id in self.ids(seen, seed) if id not in notes.cards))
+        return [
+            each for each, _ in found if scope.fit(each) and not notes.is_given_away(each.id, scope.topic)
+        ]
 
     def problem(self, item: Item) -> Problem | None:
         """None if it has been locked, dropped or removed since it was set."""
@@ -110,12 +112,6 @@ class Catalogue:
             return self.posed(item.problem)
         lecture = lecture_of(self.course, item.written.question)
         return written_out(self.course, item.problem, item.written, lecture)
-
-    def _gives_itself_away(self, problem: Problem, scope: Scope) -> bool:
-        if not (definition := self.stock.definitions.get(problem.family)):
-            return False
-        is_named = set(terms(definition.term)) & set(terms(f"{scope.topic} {problem.topic}"))
-        return problem.id.endswith("?term") == bool(is_named) or len(problem.options) < 2
 
 
 _latest: WeakKeyDictionary[Library, dict[tuple[str, bool], tuple[object, Catalogue]]] = WeakKeyDictionary()

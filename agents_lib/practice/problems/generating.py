@@ -50,7 +50,7 @@ def generated(turn: Turn, scope: Scope, examples: list[Problem]) -> Item | None:
     solved = [
         problem.wording[:EXAMPLE_CHARACTERS]
         for problem, scheme in posed
-        if scheme.solutions and problem.origin not in ("definition", "notes")
+        if scheme.solutions and problem.origin != "notes"
     ]
     try:
         written = write_problem(

@@ -66,7 +66,7 @@ class Hint:
 
 def hints_for(catalogue: Catalogue, problem: Problem, scheme: Scheme, part: str) -> list[Hint]:
     own = [Hint(text) for text in scheme.hints]
-    if problem.origin == "definition":  # Its reading would be its answer.
+    if problem.origin == "notes":  # Its reading would be its answer.
         return own
     from_lectures = list(readings(catalogue, problem, part))
     return own + from_lectures[:1] if own else [*from_lectures, Hint(LAST_RESORT)]

@@ -14,6 +14,8 @@ from agents_lib.understanding.intents import OpenProblem, Practise
 from rag_lib.text.words import tokens
 
 USUAL_DIFFICULTY = 2
+# What it costs a problem that no key marks it: more than it can gain by fitting the topic better.
+UNMARKED = {"key": 0, "self": 4.6, "none": 5}
 PASTED_PAIRS = 6
 PASTED_SHARE = 0.6
 
@@ -30,11 +32,12 @@ def ranked(
 
     def order(problem: Problem) -> tuple[float, ...]:
         misses_level = (problem.difficulty - level) * wish.level < 0
-        # A quiz wants what can be marked at once; otherwise recalling a definition is the least of practice.
-        unsuited = problem.source is not None if wants_short else problem.origin == "definition"
+        # A quiz wants short questions; otherwise recalling the notes is the least of practice.
+        unsuited = problem.source is not None if wants_short else problem.origin == "notes"
         merit = (
             scope.fit(problem) - 2.5 * unsuited - 3 * (problem.family in families) - problem.lacks_its_figure
         )
+        merit -= UNMARKED[turn.catalogue.marking(problem)]
         held_for_mock = problem.origin == "exam"
         return (
             misses_level,
@@ -46,14 +49,19 @@ def ranked(
         )
 
     def is_new(problem: Problem) -> bool:
-        return problem.id not in seen if problem.origin == "bank" else problem.family not in families
+        return (
+            problem.id not in seen if problem.origin in ("bank", "notes") else problem.family not in families
+        )
 
     offered = sorted(on_sheet(turn.catalogue.offered(scope, seen, seed), wish.sheet), key=order)
     again = sorted(
         (each for each in offered if not is_new(each)),
         key=lambda each: seen.get(each.id, turn.progress.clock()),
     )
-    return list(filter(is_new, offered)), again
+    new: dict[str, Problem] = {}  # One of each family, since it would answer the others.
+    for problem in filter(is_new, offered):
+        new.setdefault(problem.family, problem)
+    return list(new.values()), again
 
 
 def suggested_scope(turn: Turn) -> tuple[Scope, str]:

@@ -10,7 +10,7 @@ from agents_lib.state import Citation
 from core_lib.versions import version_of
 from rag_lib.problems import Region, Span
 
-Origin = Literal["assignment", "exam", "bank", "definition", "notes", "drafted", "generated", "pasted"]
+Origin = Literal["assignment", "exam", "bank", "notes", "card", "drafted", "generated", "pasted"]
 Marking = Literal["key", "self", "none"]
 WHOLE = ""  # The label of the one answer to a problem that is not marked part by part.
 

@@ -45,8 +45,8 @@ class Scope(BaseModel):
         in_lectures = problem.lecture in self.lectures
         if self.only_these and not in_lectures:
             return 0
-        said = _terms(f"{problem.wording} {problem.topic}")
-        names_it = any(_terms(subject) <= said for subject in _subjects(self.topic))
+        subjects = _subjects(self.topic)
+        names_it = any(_terms(each) <= _terms(f"{problem.wording} {problem.topic}") for each in subjects)
         return 2 * names_it + 2 * in_lectures or int(not self)
 
     def in_words(self) -> str:
@@ -55,10 +55,11 @@ class Scope(BaseModel):
         return f"lecture{'s' * (len(self.lectures) > 1)} {', '.join(map(str, self.lectures))}"
 
 
+@lru_cache(maxsize=256)
 def _subjects(topic: str) -> list[str]:
     return [subject for subject in re.split(r",| and | & ", topic) if _terms(subject)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=20_000)
 def _terms(text: str) -> frozenset[str]:
     return frozenset(terms(text))

@@ -84,4 +84,4 @@ def _nothing_on(turn: Turn, scope: Scope, wish: Practise) -> str:
         return "I have no problems from that paper that are open to you. Ask for some on a topic instead."
     covered = dict.fromkeys(problem.topic for problem in turn.catalogue.offered(Scope(), (), ""))
     others = f" I have some on: {escape('; '.join(list(covered)[:5]))}." if covered else ""
-    return f"The course has no problems or definitions to practise on {escape(scope.in_words())}.{others}"
+    return f"The course has no problems to practise on {escape(scope.in_words())}.{others}"

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from pydantic import TypeAdapter
 
-from agents_lib.practice.problems import definitions
+from agents_lib.practice.problems.from_notes import FromNotes
 from agents_lib.practice.problems.placing import topic_of
 from agents_lib.practice.problems.prepared import prepared
 from agents_lib.practice.problems.problem import Posed
@@ -14,7 +14,6 @@ from agents_lib.practice.problems.written import Banks
 from rag_lib.course import Course
 from rag_lib.problems import Region, Span, regions
 
-MIN_DEFINITIONS = 3  # With fewer there is nothing to choose between.
 _POSED, _LECTURES = TypeAdapter(list[Posed]), TypeAdapter(dict[str, int | None])
 _CODE = (
     "rag_lib.problems",
@@ -28,11 +27,12 @@ class Stock:
         """Sheets are cut and problems placed in the `unlocked` course, so that a release repeats neither."""
         self.course, self.banks, self._unlocked = course, Banks(course), unlocked
         self.open_paths = {*(each.path for each in course.documents()), *course.bank_paths()}
+        self.notes = FromNotes(course, unlocked, self.open_paths)
         self.regions = cache(self._regions)
 
     def prepare(self) -> None:
         """Stores all that is `prepared`. It is called at ingest."""
-        _ = self.sheets, self._bank_lectures
+        _ = self.sheets, self._bank_lectures, self.notes.defined
 
     @cached_property
     def sheets(self) -> dict[str, Posed]:
@@ -46,29 +46,18 @@ class Stock:
             if problem.sheet in self.open_paths
         }
 
-    @cached_property
-    def defined(self) -> list[definitions.Definition]:
-        return definitions.definitions(self.course)
-
-    @cached_property
-    def definitions(self) -> dict[str, definitions.Definition]:
-        return {each.id: each for each in self.defined} if len(self.defined) >= MIN_DEFINITIONS else {}
-
     def ids(self, seen: Collection[str], seed: str) -> Iterator[str]:
         yield from self.sheets
         yield from self.banks.ids(seen, seed)
-        yield from (f"{family}?{form}" for family in self.definitions for form in ("term", "meaning"))
+        yield from self.notes.questions
+        yield from self.notes.cards
 
     def posed(self, id: str) -> Posed | None:
-        family, _, variant = id.partition("?")
         if id.startswith("sheet:"):
             return self.sheets.get(id)
         if id.startswith("bank:"):
-            return self.banks.posed(id, self._bank_lectures.get(family))
-        if family in self.definitions:
-            others = list(self.definitions.values())
-            return Posed(*definitions.question(self.course, self.definitions[family], others, variant))
-        return None
+            return self.banks.posed(id, self._bank_lectures.get(id.partition("?")[0]))
+        return self.notes.posed(id)
 
     def _regions(self, path: str, span: Span) -> list[Region]:
         blocks = self.course.blocks(path)

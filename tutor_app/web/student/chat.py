@@ -150,6 +150,7 @@ def _welcome(visit: Visit) -> None:
         },
         "Practise": {
             **{f"Quiz me on {topic}": i.Practise(subject=about[topic], quick=True) for topic in spread[-1:]},
+            "Flashcards": i.Flashcards(),
             "Give me a 20-minute mock exam": i.StartExam(minutes=20),
         },
         "Plan": {

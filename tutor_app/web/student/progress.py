@@ -2,12 +2,13 @@ from datetime import date
 
 import streamlit as st
 
-from agents_lib.understanding.intents import Control, Intent, ReviewExam, ShowPlan
+from agents_lib.understanding.intents import Control, Flashcards, Intent, ReviewExam, ShowPlan
 from core_lib.markup import escape
 from tutor_app.web.client import Json
 from tutor_app.web.display import bars, paged, row
 from tutor_app.web.student.chat import ask_elsewhere
 from tutor_app.web.student.controls import control_for
+from tutor_app.web.student.replies import offer_anki
 from tutor_app.web.visit import Visit, with_shown
 
 KEPT_SHOWN = 5
@@ -26,12 +27,27 @@ def show(visit: Visit) -> None:
         mastery_chart(topics)
     else:
         st.markdown("Answer a few problems, and this page will show what is secure and what to revise.")
-    advice = st.container()
+    advice, cards = st.container(), st.container()
     plans, exams = visit.api.get("plans"), visit.api.get("exams")
     _kept(visit, "Study plans", "Open the plan", [(each, ShowPlan(plan_id=each["id"])) for each in plans])
     _kept(visit, "Mock exams", "Go over the exam", [(each, ReviewExam(exam_id=each["id"])) for each in exams])
     with advice:  # Last, since a large course's problems take a while to gather the first time.
         _practise_next(visit.api.get("progress/next"))
+    with cards:
+        _flashcards(visit, visit.api.get("cards"))
+
+
+def _flashcards(visit: Visit, counts: Json) -> None:
+    if not counts["total"]:
+        return
+    st.header("Flashcards")
+    st.markdown(f"**{counts['due']}** due, and **{counts['new']}** of {counts['total']} not yet seen.")
+    wishes = [("Review", Flashcards(wants="due"), counts["due"]), ("New cards", Flashcards(), counts["new"])]
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, wish, waiting in wishes:
+            if waiting:
+                st.button(label, on_click=with_shown(ask_elsewhere, control_for(label, wish)))
+        offer_anki(visit.api)
 
 
 def _practise_next(advice: list[Json]) -> None:

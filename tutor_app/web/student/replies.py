@@ -47,11 +47,17 @@ def show_reply(api: Api, reply: Json) -> None:
         if each.text in answer:
             each.draw()
     _markdown(rest)
+    if any(finding["detail"].get("offers_export") for finding in reply["findings"]):
+        offer_anki(api)
     explained = (finding["detail"] for finding in reply["findings"] if finding["route"] == "explain")
     readings = [each for detail in explained for each in detail.get("readings", [])]
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         show_sources(api, [*reply["citations"], *readings], key)
         offer_flag(api, reply)
+
+
+def offer_anki(api: Api) -> None:
+    st.link_button("Download for Anki", api.address("cards/anki"), icon=":material/download:")
 
 
 def _markdown(text: str) -> None:

@@ -47,5 +47,5 @@ class Deck:
 
 def cards_in(catalogue: Catalogue, scope: Scope) -> list[Problem]:
     """The closest to the topic first, and otherwise in the course's order."""
-    cards = (each for each in catalogue.offered(scope, (), "") if each.origin == "card")
-    return sorted(cards, key=lambda card: -scope.fit(card))
+    cards = (posed.problem for posed in map(catalogue.posed, catalogue.stock.notes.cards) if posed)
+    return sorted(filter(scope.fit, cards), key=lambda card: -scope.fit(card))

@@ -1,0 +1,95 @@
+"""What every kind of question shares: its setting, its options, and the place that it cites."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from agents_lib.practice.notes.made import Kind, Made, Option
+from agents_lib.practice.notes.statements import Statement, role_of
+from agents_lib.practice.notes.wording import masked, quoted
+from agents_lib.state import Citation
+from core_lib.markup import escape
+from rag_lib.answers.excerpts import findable
+from rag_lib.searching.keywords import terms
+from rag_lib.text.sentences import PLACEHOLDER
+from rag_lib.text.words import BULLET, wordiness
+
+OPTIONS, FEWEST_WRONG, MOST_WRONG = 4, 2, 5
+ROOT = 5  # Letters. Words that begin with the same ones give each other away.
+
+
+_TITLE = re.compile(r"^(.*?\b(lecture|chapter|week|unit) ?\d+|[\d.]+ )\W*", re.IGNORECASE)
+
+
+def question(
+    kind: Kind,
+    fact: str,
+    statement: Statement,
+    asks: str,
+    key: str,
+    wrong: Sequence[tuple[str, Statement]] = (),
+    passage: str = "",
+) -> Made:
+    """Each wrong option comes with the statement that it is from."""
+    path = statement.unit.path
+    options = [Option(text=text, path="" if its.unit.path == path else its.unit.path) for text, its in wrong]
+    return Made(
+        kind=kind,
+        fact=fact,
+        lecture=statement.lecture,
+        asks=asks,
+        key=key,
+        wrong=options[:MOST_WRONG],
+        choices=min(OPTIONS, len(options) + 1) if options else 0,
+        passage=quoted(passage or statement.whole),
+        source=citation(statement),
+    )
+
+
+def citation(statement: Statement) -> Citation:
+    block, printed = statement.block, BULLET.sub("", statement.printed)
+    has_maths = block.box and ("$" in statement.text or PLACEHOLDER in statement.text)
+    return Citation(
+        path=statement.unit.path,
+        page=block.page,
+        quote=(findable(printed) if has_maths else "") or printed,
+        title=statement.unit.title,
+        see_page=PLACEHOLDER in statement.whole,
+        seconds=block.seconds,
+    )
+
+
+def roots(text: str) -> set[str]:
+    return {stem[:ROOT] for stem in terms(masked(text))}
+
+
+def setting(statement: Statement, hidden: Iterable[str] = (), unlike: str = "") -> str:
+    """The heading that it stands under, as a paragraph, unless that has a word of what is `hidden`."""
+    secret = roots(" ".join(hidden))
+    fit = (
+        heading
+        for heading in (topic_in(each) for each in [*reversed(statement.headings[-2:]), statement.unit.title])
+        if is_a_topic(heading) and heading != unlike and secret.isdisjoint(roots(heading))
+    )
+    return next((f"*{escape(heading)}*\n\n" for heading in fit), "")
+
+
+def topic_in(title: str) -> str:
+    """Without "Lecture 3:"."""
+    return _TITLE.sub("", title) or title
+
+
+def is_a_topic(heading: str) -> bool:
+    """It says what its section is about, and is no scrap of a scan."""
+    prose = masked(heading)
+    is_general = role_of(heading) in ("aside", "summary") or re.fullmatch(
+        r"(?i)((some|more|worked|main|an?) )?(examples?|definitions?|theorem|introduction|motivation|notation|"
+        r"remarks?|notes?|comments|properties|terminology|background|discussion|[a-z]+ly|in .*)[ \d.]*",
+        heading,
+    )
+    return (
+        not is_general
+        and 3 < len(heading) < 90
+        and wordiness(prose) >= 0.6
+        and heading[0].isupper()
+        and not re.search(r"-$| is$|^\w+'[A-Z]", heading)
+    )

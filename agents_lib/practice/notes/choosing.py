@@ -1,0 +1,65 @@
+"""Which claims are asked about. They are the least sure source, so they only make up what a lecture lacks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from agents_lib.practice.notes.claims import Claim, claims_in
+from agents_lib.practice.notes.endings import cut, ending_questions
+from agents_lib.practice.notes.gaps import contrast_questions, gap_questions
+from agents_lib.practice.notes.made import Made
+from agents_lib.practice.notes.statements import Statement
+from agents_lib.practice.notes.vocabulary import Vocabulary
+
+ENOUGH = 12  # Questions on a lecture.
+FEWEST = 6  # What is only spoken, or only illustrates, is used up to this.
+CHAPTER = 200  # Sentences. Longer prose is mostly illustration, so its summary is used if it has one.
+SAME = 0.6  # Two claims that share this much of their words are one.
+
+
+def claim_questions(
+    vocabulary: Vocabulary, covered: set[Statement], counts: Counter[int | None]
+) -> Iterator[Made]:
+    """`covered` statements have their questions already, and `counts` says how many each lecture has."""
+    summed_up = _summed_up(vocabulary.statements)
+
+    def is_wanted(statement: Statement) -> bool:
+        is_illustration = statement.lecture in summed_up and statement.role != "summary"
+        enough = FEWEST if statement.is_spoken or is_illustration else ENOUGH
+        return statement.role in ("definition", "result") or counts[statement.lecture] < enough
+
+    statements = (each for each in vocabulary.statements if each not in covered and is_wanted(each))
+    claims = [claim for each in statements for claim in claims_in(each, vocabulary)]
+    claims.sort(key=lambda claim: -_merit(claim, vocabulary))
+    cuts = {claim: made for claim in claims if (made := cut(claim, vocabulary))}
+    endings = [each for each in cuts.values() if not each.claim.statement.is_spoken] or list(cuts.values())
+    asked: dict[int | None, list[frozenset[str]]] = defaultdict(list)
+    for each in covered:
+        asked[each.lecture].append(each.stems)
+    opposed: set[tuple[int | None, str]] = set()
+    for claim in claims:
+        lecture, stems = claim.statement.lecture, claim.stems
+        if not is_wanted(claim.statement) or any(
+            len(stems & each) > SAME * len(stems | each) for each in asked[lecture]
+        ):
+            continue
+        is_short = counts[lecture] < FEWEST
+        made = [each for each in contrast_questions(claim, vocabulary) if (lecture, each.key) not in opposed]
+        opposed |= {(lecture, each.key) for each in made}
+        made += gap_questions(claim, vocabulary)
+        if claim in cuts and (is_short or not made):
+            made += ending_questions(cuts[claim], endings, vocabulary)
+        counts[lecture] += len(made)
+        asked[lecture] += [stems] * bool(made)
+        yield from made
+
+
+def _summed_up(statements: list[Statement]) -> set[int | None]:
+    prose = Counter(each.lecture for each in statements if not (each.is_item or each.is_spoken))
+    return {each.lecture for each in statements if each.role == "summary" and prose[each.lecture] > CHAPTER}
+
+
+def _merit(claim: Claim, vocabulary: Vocabulary) -> float:
+    """What is stated as a result or summed up comes first, and what is only spoken last."""
+    statement = claim.statement
+    by_role = {"result": 9, "summary": 6}.get(statement.role, 0)
+    return by_role + min(len(claim.named), 2) + 3 * vocabulary.density(claim.stems) - 4 * statement.is_spoken
