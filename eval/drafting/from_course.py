@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from random import Random
 
-from agents_lib.practice.problems.definitions import definitions
-
 from agents_lib.model import Model
+from agents_lib.practice.problems.from_notes import made_in
 from eval.drafting.facts import Draft, Facts, Statement
 from rag_lib.searching.keywords import terms
 from rag_lib.text.traits import Trait
@@ -27,7 +26,7 @@ _NEEDS_THE_PAGE = re.compile(
 
 
 def from_definitions(facts: Facts) -> Iterator[Draft]:
-    found, random = definitions(facts.course), Random(0)
+    found, random = made_in(facts.course).defined, Random(0)
     for each in random.sample(found, len(found)):
         yield Draft(random.choice(ASKING).format(each.term), [each.sentence])
 

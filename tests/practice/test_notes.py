@@ -174,30 +174,12 @@ def test_near_misses_differ_and_keep_their_brackets(formula):
     assert formula not in misses and len(set(misses)) == len(misses) and all(map(depths, misses))
 
 
-WORDS = [
-    "A",
-    "The",
-    "**flux**",
-    "is",
-    "a",
-    "called",
-    "if",
-    "$x = 1$",
-    "$$y^2$$",
-    ":",
-    ".",
-    "\n\n",
-    "\n- ",
-    "\n1. ",
-    "\n# ",
-    "Definition.",
-    "(",
-    "rises",
-]
+WORDS = ["A", "The", "**flux**", "is", "a", "called", "if", "rises", "Definition.", "$x = 1$", "$$y^2$$"]
+MARKS = [":", ".", "(", "\n\n", "\n- ", "\n1. ", "\n# "]
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(WORDS), min_size=5, max_size=60).map(" ".join))
+@given(st.lists(st.sampled_from(WORDS + MARKS), min_size=5, max_size=60).map(" ".join))
 def test_any_notes_can_be_read(text):
     assert all(each.asks and each.passage for each in notes_of(f"# Notes\n\n{text}"))
 

@@ -1,6 +1,5 @@
 """The examiner: one question at a time, no hints, and no verdict until the paper is handed in."""
 
-from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -8,16 +7,15 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from agents_lib.model import Model
-from agents_lib.practice.exams.exam import Exam, Question
+from agents_lib.practice.exams.beginning import exam_of, introduce, minutes_for
+from agents_lib.practice.exams.exam import Exam
 from agents_lib.practice.exams.examination import Examination, Update, bracketed, reported, under_way
 from agents_lib.practice.exams.going_over import review
 from agents_lib.practice.exams.grading import hand_in, take_own_verdict
-from agents_lib.practice.exams.paper import FULL, MAX_QUESTIONS, draw_up
+from agents_lib.practice.exams.paper import MAX_QUESTIONS, draw_up
 from agents_lib.practice.problems.judging import by_line, labelled
 from agents_lib.practice.problems.presenting import present
-from agents_lib.practice.problems.problem import Problem
 from agents_lib.practice.problems.selection import Scope
-from agents_lib.practice.problems.sitting import Item
 from agents_lib.practice.problems.turn import Practice, Turn
 from agents_lib.practice.progress import ProgressStore
 from agents_lib.state import Approval, Report, Task
@@ -25,16 +23,8 @@ from agents_lib.understanding.intents import Answer, ReviewExam, StartExam, Step
 from core_lib.markup import escape
 from rag_lib.library import Library
 
-USUAL_MINUTES, MIN_MINUTES, MAX_MINUTES = 45, 5, 240
 ANSWER_CHARACTERS = 4000
 REPLACE, HAND_IN = "replace change", "hand submit"  # The verbs that say yes to each.
-_SOURCES = {
-    "exam": "past exams",
-    "bank": "the instructor's bank",
-    "notes": "the notes",
-    "drafted": "those that your instructor approved",
-    "assignment": "the assignments",
-}
 
 
 class ExaminerReport(Report):
@@ -88,33 +78,16 @@ def choose_step(task: Task) -> str:
 def begin(practice: Practice, task: Task) -> Update:
     turn, wish = practice.turn(task), task.intent
     assert isinstance(wish, StartExam)
-    length, count = wish.minutes, wish.count
     # A mock exam that names no topic is on the whole course, whatever was last talked about.
     scope = Scope.asked_for(turn.catalogue.course, task.relevance if wish.subject or wish.on_this else None)
-    minutes = min(max(length, MIN_MINUTES), MAX_MINUTES) if length else USUAL_MINUTES
-    paper = draw_up(turn, scope, minutes, count and min(count, MAX_QUESTIONS))
+    paper = draw_up(turn, scope, minutes_for(wish), wish.count and min(wish.count, MAX_QUESTIONS))
     if not paper:
         turn.say(f"I have no questions on {escape(scope.in_words())} to make an exam from. Try other topics.")
         return reported(turn, None, Examination(), answered=False)
-
-    total = sum(problem.marks for problem in paper)
-    is_short = len(paper) < count if count else total < FULL * minutes
-    keeps_its_length = bool(length) if count else not is_short and (bool(length) or total <= 1.25 * minutes)
-    exam = Exam(
-        started=turn.progress.clock(),
-        minutes=minutes if keeps_its_length else total,
-        questions=[
-            Question(item=Item(problem=each.id), topic=each.topic, marks=each.marks) for each in paper
-        ],
-    )
+    exam = exam_of(turn, wish, paper)
     turn.progress.note_set(*(problem.id for problem in paper))
-    size = f"{len(paper)} question{'s' * (len(paper) > 1)}, {total} marks, {exam.minutes} minutes"
-    turn.say(f"**Mock exam on {escape(scope.in_words())}:** {size}.", _provenance(turn, paper))
-    turn.say(_what_is_added(scope, paper), _what_cannot_be_marked(turn, exam))
-    if is_short:
-        turn.say("It is shorter than planned, as I have no more questions that fit.")
-    turn.say("Say **finish** to hand it in. Until then, **skip**, **back** and **question 2** move about.")
-    return _ask(turn, exam, Examination())
+    introduce(turn, wish, scope, paper, exam)
+    return ask(turn, exam, Examination())
 
 
 def take_answer(practice: Practice, task: Task) -> Update:
@@ -182,7 +155,7 @@ def move(practice: Practice, task: Task) -> Update:
         exam.current = len(exam.questions) - 1 if place is None else place
     elif step.to == "back" and not exam.past_the_end:
         exam.current = max(0, exam.current - 1)
-    return _ask(turn, exam, Examination())
+    return ask(turn, exam, Examination())
 
 
 def check_first(practice: Practice, task: Task) -> Update:
@@ -206,41 +179,10 @@ def _in_words(answers: dict[str, str]) -> str:
     return escape("; ".join(f"{bracketed(part)} {answer}".strip() for part, answer in answers.items()))
 
 
-def _provenance(turn: Turn, paper: list[Problem]) -> str:
-    counts = Counter(problem.origin for problem in paper)
-    drawn = ", ".join(f"{count} from {_SOURCES[origin]}" for origin, count in counts.most_common())
-    locked = "exam" not in counts and any(
-        each.metadata.category == "exam" for each in turn.catalogue.course.withheld()
-    )
-    return f"Questions: {drawn}." + " Past exams that are not released are left out." * locked
-
-
-def _what_is_added(scope: Scope, paper: list[Problem]) -> str:
-    added = [problem for problem in paper if not scope.fit(problem)]
-    topics = "; ".join(dict.fromkeys(problem.topic for problem in added))
-    return (
-        f"That topic has too few to fill the time, so {len(added)} are on those around it: {escape(topics)}."
-        * bool(added)
-    )
-
-
-def _what_cannot_be_marked(turn: Turn, exam: Exam) -> str:
-    """Said before the student spends their time on it."""
-    schemes = (turn.catalogue.scheme(question.item) for question in exam.questions)
-    numbers = [str(number) for number, each in enumerate(schemes, 1) if not (each.keys or each.solutions)]
-    if len(numbers) == len(exam.questions):
-        return (
-            "**I cannot mark this paper**, as no solution to it is open to you. "
-            "Sit it for timed practice, or say **cancel**."
-        )
-    which = f"question{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
-    return f"I cannot mark {which}: no solution is open to you." if numbers else ""
-
-
 def _onwards(turn: Turn, exam: Exam, examination: Examination) -> Update:
     if later := [place for place in exam.unanswered if place > exam.current]:
         exam.current = later[0]
-        return _ask(turn, exam, examination)
+        return ask(turn, exam, examination)
     exam.past_the_end = True
     turn.say("That was the last question.")
     if exam.unanswered:
@@ -249,7 +191,7 @@ def _onwards(turn: Turn, exam: Exam, examination: Examination) -> Update:
     return reported(turn, exam, examination)
 
 
-def _ask(turn: Turn, exam: Exam, examination: Examination) -> Update:
+def ask(turn: Turn, exam: Exam, examination: Examination) -> Update:
     question, number = exam.questions[exam.current], exam.current + 1
     exam.past_the_end = False
     card = present(

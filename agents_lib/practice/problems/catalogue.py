@@ -52,7 +52,9 @@ class Catalogue:
         notes = self.stock.notes
         found = filter(None, (self.posed(id) for id in self.ids(seen, seed) if id not in notes.cards))
         return [
-            each for each, _ in found if scope.fit(each) and not notes.is_given_away(each.id, scope.topic)
+            each
+            for each, _ in found
+            if scope.fit(each) and not (scope and notes.is_given_away(each, scope.topic))
         ]
 
     def problem(self, item: Item) -> Problem | None:

@@ -64,16 +64,16 @@ class FromNotes:
         )
         return Posed(problem, _scheme(made, len(options), place))
 
-    def is_given_away(self, id: str, topic: str) -> bool:
-        """To a student who has just named its answer."""
-        made = self.questions.get(id)
-        return bool(
-            made and topic and made.kind in ("term", "gap") and set(terms(made.key)) <= set(terms(topic))
-        )
+    def is_given_away(self, problem: Problem, topic: str) -> bool:
+        """To a student who has just named its answer, as a topic or by its lecture."""
+        made = self.questions.get(problem.id)
+        if not made or made.kind not in ("term", "gap"):
+            return False
+        return set(terms(made.key)) <= set(terms(f"{topic} {problem.topic}"))
 
     @cached_property
     def _notes(self) -> Notes:
-        return prepared(self._unlocked, _NOTES, lambda: _made(self._unlocked), *_CODE)
+        return prepared(self._unlocked, _NOTES, lambda: made_in(self._unlocked), *_CODE)
 
     def _opened(self, made: Made) -> Made | None:
         """With just the wrong options that are shown."""
@@ -82,7 +82,7 @@ class FromNotes:
         return made.model_copy(update={"wrong": wrong}) if is_open else None
 
 
-def _made(course: Course) -> Notes:
+def made_in(course: Course) -> Notes:
     """From its lectures or, if no file was taken for one, from what is neither syllabus nor problems."""
     from agents_lib.practice.notes.making import made_from
 

@@ -57,15 +57,14 @@ def deal(practice: Practice, task: Task) -> Update:
         else f"{len(deck.due)} due, {len(deck.new)} new"
     )
     turn.say(f"**Flashcards on {escape(scope.in_words())}:** {size}.")
-    return _show_top(turn, pile)
+    return show_top(turn, pile)
 
 
 def move_card(practice: Practice, task: Task) -> Update:
     turn, pile, step = practice.turn(task), Pile.recalled(task), task.intent
     assert isinstance(step, CardMove)
     if not (pile and pile.cards):
-        turn.say(NONE_OPEN)
-        return _reported(turn, None)
+        return none_open(turn)
     if step.to == "stop":
         pile.cards = []
     elif step.to == "skip":
@@ -74,7 +73,12 @@ def move_card(practice: Practice, task: Task) -> Update:
         _grade(turn, pile, step.to)
     elif step.to != "show":  # A card is not graded before its back has been seen.
         pile.turned = True
-    return _show_top(turn, pile, step.recalled)
+    return show_top(turn, pile, step.recalled)
+
+
+def none_open(turn: Turn) -> Update:
+    turn.say(NONE_OPEN)
+    return _reported(turn, None)
 
 
 def _scope(turn: Turn, task: Task, wish: Flashcards) -> Scope:
@@ -98,7 +102,7 @@ def _grade(turn: Turn, pile: Pile, grade: Grade) -> None:
         pile.known += 1
 
 
-def _show_top(turn: Turn, pile: Pile, recalled: str = "") -> Update:
+def show_top(turn: Turn, pile: Pile, recalled: str = "") -> Update:
     while pile.cards and not turn.catalogue.problem(Item(problem=pile.cards[0])):
         pile.take_top()  # It was locked, changed or dropped after it was dealt.
     if not pile.cards:
