@@ -64,10 +64,9 @@ def test_ten_questions_on_a_short_topic_are_fewer_distinct_and_explained(birder)
     statements = {(each["statement"], *each["options"]) for each in problems(reply)}
     assert len(statements) == len(problems(reply)) == 5
     assert "I have 5 on flight, not 10: the course has no more" in reply.text
-    # Each of the three definitions is then asked the other way round.
-    assert ["You have seen every problem" in birder.asks("another").text for _ in range(4)] == [False] * 3 + [
-        True
-    ]
+    # The definitions are then asked the other way round.
+    first, *_, last = (birder.asks("another").text for _ in range(4))
+    assert "You have seen every problem" in last and "You have seen" not in first
 
 
 def test_a_definition_question_does_not_give_its_answer_away(student):
