@@ -5,7 +5,6 @@ from datetime import date, datetime, time, timedelta
 from random import Random
 
 import sqlalchemy as sa
-from faker import Faker
 
 from campus_lib import tables
 from campus_lib.campus import Campus
@@ -23,6 +22,12 @@ OTHER_DISCIPLINES = {"SAMPLE-1": "Academic Writing", "SAMPLE-2": "Research Metho
 ASSESSMENTS = (("Homework 1", 20, 42), ("Homework 2", 20, 28), ("Quiz", 10, 14))  # Out of; days ago.
 OFFICE_HOURS = ((0, 10), (2, 14), (2, 15), (3, 10), (3, 15))  # Weekday, hour.
 WEEKS_OF_SLOTS = 4
+FIRST_NAMES = """Aisha Alejandro Amara Andrei Anika Callum Chiara Daniel Dmitri Elif Emeka Esther Farid Freya Gabriel
+    Hana Ibrahim Ingrid Jamal Joanna Kenji Laila Lucas Mateo Meera Nadia Oliver Omar Paulo Rosa Samuel Sofia Tariq
+    Thomas Valentina Wei Yara Yusuf Zainab Zoe""".split()
+LAST_NAMES = """Abbas Adeyemi Andersson Banerjee Bianchi Campbell Castillo Chen Dubois Edwards Fernandes Fischer
+    Georgiou Haddad Hughes Ivanov Jensen Kamau Kowalski Larsen Mensah Moreno Murphy Nakamura Nguyen Novak Osei Patel
+    Petrov Quinn Rahman Reyes Schmidt Silva Tanaka Usman Varga Walsh Yilmaz Zhang""".split()
 
 
 @dataclass(frozen=True)
@@ -43,8 +48,7 @@ def add_sample(
     access.require_operator(caller)
     if not 1 <= students <= MAX_STUDENTS:
         raise UserError(f"A sample cannot have {students} students. Give 1 to {MAX_STUDENTS:,}.")
-    fake, random = Faker("en_GB"), Random(seed)
-    fake.seed_instance(seed)
+    names, random = Random(f"names {seed}"), Random(seed)
     groups = [f"Sample {number + 1}" for number in range(-(-students // GROUP_SIZE))]
     student_ids = [f"s{number + 1}" for number in range(students)]
     today = campus.clock().astimezone(campus.policy.zone).date()
@@ -56,12 +60,12 @@ def add_sample(
         unstaffed = taken[1:] if own_staff else taken
         teacher_ids = [f"t{n + 1}" for n in range(len(unstaffed) * -(-len(groups) // GROUPS_A_TEACHER))]
         for teacher_id in teacher_ids:
-            _add_person(ledger, fake, tables.teachers, teacher_id)
+            _add_person(ledger, names, tables.teachers, teacher_id)
         for number, group in enumerate(groups):
             staff = teacher_ids[number // GROUPS_A_TEACHER * len(unstaffed) :]
             _add_timetable(ledger, random, number, group, dict(zip(unstaffed, staff, strict=False)))
         for number, student_id in enumerate(student_ids):
-            _add_person(ledger, fake, tables.students, student_id, group_id=groups[number // GROUP_SIZE])
+            _add_person(ledger, names, tables.students, student_id, group_id=groups[number // GROUP_SIZE])
             _add_grades(ledger, random, student_id, taken, today)
     sample = Sample(student_ids, own_staff + teacher_ids)
     _add_office_hours(campus, caller, sample.teachers[0])
@@ -89,11 +93,11 @@ def _add_grades(ledger: Ledger, random: Random, student_id: str, taken: list[str
             ledger.put(tables.grades, **keys, assessment=assessment, **marks)
 
 
-def _add_person(ledger: Ledger, fake: Faker, table: sa.Table, person_id: str, **more: str) -> None:
+def _add_person(ledger: Ledger, names: Random, table: sa.Table, person_id: str, **more: str) -> None:
     known = ledger.rows(table).get((person_id,))
     if known and not _is_made_up(known):
         raise UserError(f"{person_id} is a real record, which the sample would overwrite. Use an empty home.")
-    name = f"{fake.first_name()} {fake.last_name()}"
+    name = f"{names.choice(FIRST_NAMES)} {names.choice(LAST_NAMES)}"
     address = f"{folded(name).replace(' ', '.')}.{person_id}{DOMAIN}"
     ledger.put(table, id=person_id, name=name, email=address, **more)
 
