@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 
-from pydantic import BaseModel
 from wordfreq import zipf_frequency
 
 from agents_lib.model import Model, ModelError
@@ -19,6 +18,7 @@ from agents_lib.understanding.distress import doubt_of_distress, is_crisis
 from agents_lib.understanding.evidence import Evidence, is_pasted_problem, is_said_in_one_line
 from agents_lib.understanding.families import FAMILIES, ONLY_IN, Guess, by_family
 from agents_lib.understanding.network import Network
+from agents_lib.understanding.second_opinion import chosen_by
 from agents_lib.understanding.situation import Situation, Understood
 from agents_lib.understanding.tagger import Tagger
 from agents_lib.understanding.working import is_working
@@ -38,7 +38,6 @@ UNKNOWN_WORD, RARE = 3.0, 2.0  # A lone word that is this rare on the Zipf scale
 NAMES_NO_STUDY = 3.0
 LIKE_AN_ERRAND = ("info", "records", "booking", "staff", "status", "practise", "plan", "preference")
 CANNOT_BE_UNDONE = ("finish", "stop")
-LEANING = ("followup", "info_more")
 
 BUILDERS: dict[str, Callable[[Clause], i.Intent]] = {
     "subject": studying.explain,
@@ -71,12 +70,6 @@ _JOINT = re.compile(
     r"(?:(?<=[?!])|[.;,]) (?:(?:and|then|also|plus|oh|btw|after that),? )*| (?:(?:and|then|also|plus|&),? )+(?!\d)",
     re.IGNORECASE,
 )
-
-
-class Reading(BaseModel):
-    """What the student's last message asks for, in order. Usually one thing."""
-
-    intents: list[i.AnyIntent]
 
 
 class Reader:
@@ -139,12 +132,11 @@ class Reader:
                 intents=intents, by="classifier", confidence=min(g.confidence for _, g in parts)
             )
         understood = self._settled(text, guesses, situation)
+        if best.confidence < MODEL_BELOW and best.family != "distress":
+            understood = self._by_model(text, guesses, situation, course, understood)
         match understood.intents:
             case [i.Answer(answers=[given])] if given.text == text:
                 given.text = message.strip()  # Its lines may be its parts.
-        is_unsure = understood.choices or best.confidence < MODEL_BELOW or best.label in LEANING
-        if self.model and is_unsure and not situation.quoted and best.family != "distress":
-            return _by_model(self.model, text, situation, course, understood)
         return understood
 
     def read_as(self, family: str, message: str, situation: Situation | None = None) -> i.Intent:
@@ -201,6 +193,25 @@ class Reader:
             for each in likely
         ]
         return Understood(choices=choices, by="classifier", confidence=best.confidence)
+
+    def _by_model(
+        self,
+        text: str,
+        guesses: list[Guess],
+        situation: Situation,
+        course: Course | None,
+        otherwise: Understood,
+    ) -> Understood:
+        """Its choice settles a doubt, but is never firm enough for what cannot be undone."""
+        if not self.model or situation.quoted:
+            return otherwise
+        try:
+            chosen = chosen_by(self.model, text, guesses, situation, course.title if course else "none")
+        except ModelError:
+            return otherwise.model_copy(update={"model_failed": True})
+        first = Guess(chosen.label, max(chosen.confidence, ASK_BELOW))
+        settled = self._settled(text, [first, *(each for each in guesses if each != chosen)], situation)
+        return settled.model_copy(update={"by": "model"})
 
     def _is_plainly(self, text: str, guess: Guess, situation: Situation) -> bool:
         """Whether some clause asks for it firmly, and the whole neither supposes nor quotes."""
@@ -283,23 +294,3 @@ def _is_in_another_script(text: str) -> bool:
     return (
         sum("\u0400" <= each < "\u1d00" or "\u2e80" <= each < "\ud800" for each in letters) > len(letters) / 3
     )
-
-
-def _by_model(
-    model: Model, text: str, situation: Situation, course: Course | None, otherwise: Understood
-) -> Understood:
-    try:
-        reading = model.decide(
-            "understand",
-            Reading,
-            course=course.title if course else "none",
-            now=f"{situation.now:%A %Y-%m-%d %H:%M}",
-            state=", ".join(situation.states),
-            topic=situation.topic or "none",
-            conversation="\n".join(situation.conversation),
-            message=text,
-        )
-    except ModelError:
-        return otherwise.model_copy(update={"model_failed": True})
-    intents = [i.Remark(act="aside") if each == i.Consent(approve=True) else each for each in reading.intents]
-    return Understood(intents=intents, by="model", confidence=otherwise.confidence) if intents else otherwise

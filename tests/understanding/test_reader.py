@@ -8,6 +8,7 @@ from agents_lib.understanding import classifier, clause
 from agents_lib.understanding import intents as i
 from agents_lib.understanding.consent import read_consent
 from agents_lib.understanding.evidence import is_pasted_problem
+from agents_lib.understanding.families import Guess
 from agents_lib.understanding.network import Network
 from agents_lib.understanding.reader import Reader
 from agents_lib.understanding.situation import Situation
@@ -205,21 +206,24 @@ def test_a_pasted_problem_is_taken_up_and_a_long_title_is_none(make_library):
     assert not is_pasted_problem(library.course(), f"Explain {title}")
 
 
-def test_a_model_reads_what_leans_on_the_conversation_and_no_rule_vetoes_it(sample_library):
-    leaning = Situation(last="explained", conversation=["student: what is aliasing?"])
-    booking, yes = '{"intents": [{"kind": "book"}]}', '{"intents": [{"kind": "consent", "approve": true}]}'
-    with Endpoint(booking, yes, 500) as endpoint:
+def test_a_model_chooses_among_the_readings_of_an_unclear_message(sample_library, monkeypatch):
+    def read(text, *guesses, **situation):
+        monkeypatch.setattr(reader, "guesses", lambda *_: [*guesses, Guess("several", 0)])
+        return reader.read(text, Situation(conversation=["student: what is aliasing?"], **situation))
+
+    unclear = Guess("explain", 0.5), Guess("book", 0.3), Guess("finish", 0.2)
+    with Endpoint(*(f'{{"reading": "{each}"}}' for each in ("booking", "finish", "staff"))) as endpoint:
         reader = Reader(sample_library, endpoint.model())
-        reader.read("What is aliasing?")
-        reader.read("why does it happen?", leaning.model_copy(update={"quoted": True}))
+        read("why is that?", Guess("followup", 0.9), Guess("book", 0.1))
+        read("go through it", *unclear, quoted=True)
         assert endpoint.requests == []
-        readings = [reader.read("why does it happen?", leaning) for _ in range(3)]
+        chosen, risky, unlisted = (
+            read("go through it", *unclear, open=state) for state in (None, "exam", None)
+        )
     assert "what is aliasing?" in str(endpoint.requests[0]["messages"])
-    assert [(each.intents[0].kind, each.by, each.model_failed) for each in readings] == [
-        ("book", "model", False),
-        ("remark", "model", False),
-        ("explain", "classifier", True),
-    ]
+    assert (chosen.intents[0].kind, chosen.by) == ("book", "model")
+    assert (risky.intents, risky.choices[0].label) == ([], "Hand the exam in")
+    assert (unlisted.intents[0].kind, unlisted.model_failed) == ("explain", True)
 
 
 WORDS = """book cancel move to and not no the second one slot 99999999999 #0 Monday at 25:99 13pm in 999 weeks
