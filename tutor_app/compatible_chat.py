@@ -18,6 +18,7 @@ from tutor_app.dialect import Dialect
 # Gemini signs a tool call in this field, and refuses a later request that has the call without it.
 # A message keeps the signatures in `additional_kwargs`, under the same name and by the id of the call.
 SIGNATURES = "extra_content"
+FINISH_REASONS = {"completed": "stop", "incomplete": "length"}  # By the status of a Responses API reply.
 _REFUSALS = (openai.BadRequestError, openai.NotFoundError, openai.UnprocessableEntityError)
 
 Result = TypeVar("Result")
@@ -49,7 +50,9 @@ class CompatibleChat(ChatOpenAI):
         finished, usage = False, None
         with _malformed_replies():
             for chunk in self._negotiated(begun):
-                finished = finished or _is_the_end(chunk)
+                if status := FINISH_REASONS.get(chunk.message.response_metadata.get("status", "")):
+                    chunk.generation_info = {"finish_reason": status}
+                finished = finished or "finish_reason" in (chunk.generation_info or {})
                 # Gemini gives the running total in every chunk, and LangChain would add them up.
                 if isinstance(chunk.message, AIMessageChunk) and chunk.message.usage_metadata:
                     usage, chunk.message.usage_metadata = chunk.message.usage_metadata, None
@@ -109,12 +112,6 @@ def _extras(message: dict[str, Any]) -> dict[str, Any]:
         SIGNATURES: {call["id"]: call[SIGNATURES] for call in calls if call.get(SIGNATURES)},
     }
     return {name: extra for name, extra in extras.items() if extra}
-
-
-def _is_the_end(chunk: ChatGenerationChunk) -> bool:
-    """As Chat Completions says so, or as the Responses API does."""
-    status = chunk.message.response_metadata.get("status")
-    return "finish_reason" in (chunk.generation_info or {}) or status in ("completed", "incomplete")
 
 
 @contextmanager

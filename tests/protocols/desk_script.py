@@ -38,31 +38,22 @@ def part(_, results):
 def book(said, results):
     if said.startswith("My bookings"):
         return f"You have booked {len(results[0]['result'])}." if results else calling("list_bookings")
-    match results:
-        case []:
-            return calling("list_free_slots", limit=2)
-        case [free]:
-            return calling("propose_booking", slot_id=free["slots"][-1 if "later" in said else 0]["id"])
-    return confirming("confirm_calendar_change", results[-1])
+    if not results:
+        return calling("list_free_slots", limit=2)
+    return calling("propose_booking", slot_id=results[0]["slots"][-1 if "later" in said else 0]["id"])
 
 
 def mail(said, results):
     name, text = re.fullmatch(r"Email (\w+): (.+)", said).groups()
-    match results:
-        case []:
-            return calling("get_teacher_by_name", name=name)
-        case [{"result": [teacher]}]:
-            return calling("propose_email", to="teacher", person_id=teacher["id"], subject=text, text=text)
-    return confirming("confirm_email", results[-1])
+    if not results:
+        return calling("get_teacher_by_name", name=name)
+    (teacher,) = results[0]["result"]
+    return calling("propose_email", to="teacher", person_id=teacher["id"], subject=text, text=text)
 
 
 def calling(tool, /, **arguments):
     function = {"name": tool, "arguments": json.dumps(arguments)}
     return {"tool_calls": [{"id": f"call_{uuid4().hex}", "type": "function", "function": function}]}
-
-
-def confirming(tool, proposal):
-    return calling(tool, proposal_id=proposal["proposal_id"], summary=proposal["summary"])
 
 
 def agent_of(request):

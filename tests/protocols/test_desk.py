@@ -9,7 +9,7 @@ from starlette.testclient import TestClient
 from core_lib.errors import UserError
 from tests.endpoint import Endpoint
 from tests.protocols.campus import as_student, booked, mail_about
-from tests.protocols.desk_script import agent_of, calling, confirming, play, results_since_said
+from tests.protocols.desk_script import agent_of, calling, play, results_since_said
 from tests.providers import SIGNATURE, signed
 from tutor_app.desk.conversation import APP, open_desk
 from tutor_app.desk.events import spoken, steps
@@ -109,8 +109,6 @@ async def test_one_yes_is_to_one_action(desk, served, student):
         match agent_of(request), results_since_said(request):
             case "calendar", [free]:
                 return both(calling("propose_booking", slot_id=slot["id"]) for slot in free["slots"])
-            case "calendar", [_, *proposals]:
-                return both(confirming("confirm_calendar_change", proposal) for proposal in proposals)
         return play(request)
 
     desk.model.replies = [book_two_at_once]
@@ -140,6 +138,12 @@ async def test_it_has_the_models_options_and_gives_back_signatures(desk):
     assert await desk.say("Hello, I am Lina") == "Hello, Lina!"
     last = desk.model.requests[-1]
     assert (last["temperature"], last["messages"][-2]["tool_calls"][0]["extra_content"]) == (0.25, SIGNATURE)
+
+
+@pytest.mark.parametrize("reply", ["It is a disguise.", calling("transfer_to_agent", agent_name="physics")])
+async def test_what_the_desk_passes_to_nobody_goes_to_the_tutor(desk, reply):
+    desk.model.replies = [reply]
+    assert "Sampling" in await desk.say("What is aliasing?")
 
 
 async def test_a_claim_with_no_tool_behind_it_is_not_shown(desk):

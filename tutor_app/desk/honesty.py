@@ -34,17 +34,6 @@ def read_out_receipt(callback_context: CallbackContext, llm_request: LlmRequest)
     return _saying("\n\n".join(told)) if told else None
 
 
-def confirm_one_thing(callback_context: CallbackContext, llm_response: LlmResponse) -> None:
-    """A confirming call goes alone, so that a yes is to one action and its receipt is the reply."""
-    if content := llm_response.content:
-        confirming = [
-            part
-            for part in content.parts or []
-            if part.function_call and part.function_call.name in CONFIRMATIONS.values()
-        ]
-        content.parts = confirming[:1] or content.parts
-
-
 def strike_false_claim(callback_context: CallbackContext, llm_response: LlmResponse) -> LlmResponse | None:
     """A true claim never comes from the model, unless it has just read the list of bookings."""
     parts = (llm_response.content.parts or []) if llm_response.content else []

@@ -14,6 +14,7 @@ from pydantic import InstanceOf
 from agents_lib.model import Model, ModelError
 from agents_lib.thinking import after_thinking
 from tutor_app.compatible_chat import SIGNATURES
+from tutor_app.desk.honesty import CONFIRMATIONS
 
 
 class DeskModel(BaseLlm):
@@ -25,9 +26,12 @@ class DeskModel(BaseLlm):
         """A reply is never streamed, since it is checked for false claims before it is shown."""
         messages: list[BaseMessage] = [SystemMessage(str(llm_request.config.system_instruction))]
         messages += [message for content in llm_request.contents for message in _messages(content)]
-        reply = await asyncio.to_thread(self.tutors.call, messages, _tools(llm_request))
+        tools = _tools(llm_request)
+        reply = await asyncio.to_thread(self.tutors.call, messages, tools)
+        offered = {tool["name"] for tool in tools}
+        reply.tool_calls = [call for call in reply.tool_calls if call["name"] in offered]
         if not (parts := list(_parts(reply))):
-            raise ModelError("the reply was empty")
+            raise ModelError("it said nothing, and called none of its tools")
         yield LlmResponse(content=types.Content(role="model", parts=parts))
 
 
@@ -48,6 +52,7 @@ def _tools(request: LlmRequest) -> list[dict[str, Any]]:
         for tool in request.config.tools or ()
         if isinstance(tool, types.Tool)
         for each in tool.function_declarations or ()
+        if each.name not in CONFIRMATIONS.values()  # Only code calls these, one at a time.
     ]
 
 

@@ -14,9 +14,10 @@ from google.genai import types
 
 from tutor_app.chat_model import build_model
 from tutor_app.desk.courtesy import say_goodbye, say_hello
-from tutor_app.desk.honesty import CONFIRMATIONS, confirm_one_thing, read_out_receipt, strike_false_claim
+from tutor_app.desk.honesty import CONFIRMATIONS, read_out_receipt, strike_false_claim
 from tutor_app.desk.model import DeskModel
 from tutor_app.desk.readiness import token_and_model
+from tutor_app.desk.steering import ask_to_confirm, pass_it_on
 from tutor_app.settings import Settings
 
 CALENDAR_TOOLS = [
@@ -42,8 +43,8 @@ def build_desk(settings: Settings) -> LlmAgent:
             description=description,
             instruction=(files("tutor_app.desk") / "prompts" / f"{name}.md").read_text(encoding="utf-8"),
             model=model,
-            before_model_callback=read_out_receipt,
-            after_model_callback=[confirm_one_thing, strike_false_claim],
+            before_model_callback=[read_out_receipt, ask_to_confirm],
+            after_model_callback=[pass_it_on, strike_false_claim],
             **options,
         )
 
