@@ -19,6 +19,7 @@ from core_lib.errors import UserError
 MAX_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_CELLS = 10_000_000
+MAX_ROWS = 2_000_000
 HEADER_WITHIN = 30  # Rows.
 SEPARATORS = ",;\t|"
 UNCALCULATED = "#UNCALCULATED!"
@@ -53,6 +54,8 @@ def read_sheets(
         )
     try:
         text = decode_text(content, path.name, encoding)
+        if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+            raise UserError(f"{path.name} has more than {MAX_ROWS:,} rows. Split it.")
         is_unicode = b"\0" in content or content.endswith(text.encode())
         return [Sheet(path.name, path.stem, _delimited(text, header_score), not (encoding or is_unicode))]
     except UnknownEncodingError as error:
@@ -121,6 +124,8 @@ def _grid(path: Path, sheet: Any, archive: zipfile.ZipFile) -> list[list[str]]:
     rows, cells = [], 0
     for row in sheet.iter_rows():
         rows.append([_shown(cell.value, cell.number_format or "") for cell in row])
+        if len(rows) > MAX_ROWS:
+            raise UserError(f"{path.name} has more than {MAX_ROWS:,} rows in a sheet. Split it.")
         if (cells := cells + len(row)) > MAX_CELLS:
             raise UserError(f"{path.name} has more than {MAX_CELLS:,} cells in a sheet. Split it.")
     # A streamed sheet does not report its merged cells, or its formulas that were saved with no value.

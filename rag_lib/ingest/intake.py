@@ -17,6 +17,7 @@ from rag_lib.exports.placing import folder_for
 from rag_lib.exports.submissions import is_submission
 from rag_lib.ingest.corrections import FILE_NAME as CORRECTIONS_FILE
 from rag_lib.ingest.discovery import in_archive, in_folder
+from rag_lib.ingest.text_limit import why_too_long
 from rag_lib.ingest.workers import read_all
 from rag_lib.progress import Progress
 from rag_lib.question_formats import SUFFIXES, question_format
@@ -177,6 +178,8 @@ class Intake:
             data = member.read()
         except OSError as error:
             return replace(source, stamp="", trouble=("failed", f"it cannot be opened: {error.strerror}"))
+        if reason := not member.kept and why_too_long(path, data):
+            return replace(source, stamp="", trouble=("failed", reason))
         key = sha256(data).hexdigest()[:32] + readers.suffix(path)
         if before and (before.key, before.title) == (key, title):
             return _as_read(source, before)

@@ -11,12 +11,10 @@ from rag_lib import readers
 from rag_lib.documents import GENERATED_MARK
 from rag_lib.ingest.confinement import confined
 from rag_lib.ingest.duplicates import signature
-from rag_lib.ingest.metadata import describe
+from rag_lib.ingest.text_limit import MAX_TEXT_MB, TOO_MUCH_TEXT
 from rag_lib.outline import heading_topics, listed_topics, part_topics
-from rag_lib.readers.losses import lost_share
 from rag_lib.storing.manifest import Reading, Source
 from rag_lib.storing.packing import pack_blocks
-from rag_lib.withholding.doubts import doubt_about
 
 SECONDS_PER_FILE = 600
 WORKERS = min(cpu_count() or 1, 4)
@@ -28,6 +26,11 @@ Read = tuple[Source, bytes]  # With its packed blocks.
 
 
 def read_source(source: Source, data: bytes) -> Read:
+    # Slow to import, and only a worker needs them.
+    from rag_lib.ingest.metadata import describe
+    from rag_lib.readers.losses import lost_share
+    from rag_lib.withholding.doubts import doubt_about
+
     try:
         content = readers.read(source.path, data)
     except readers.UnreadableError as error:
@@ -37,6 +40,8 @@ def read_source(source: Source, data: bytes) -> Read:
             content.pages
         )
         return _failed(source, f"it has no text that can be read{scanned}")
+    if sum(len(block.text) for block in content.blocks) > MAX_TEXT_MB * 2**20:
+        return _failed(source, TOO_MUCH_TEXT)
     if any(block.text.startswith(GENERATED_MARK) for block in content.blocks[:5]):
         return replace(source, reading=None, trouble=("skipped", "it was made by `tutor generate`")), b""
     guess = describe(source.path, content, source.title)

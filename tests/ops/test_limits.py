@@ -12,6 +12,8 @@ import psutil
 import pymupdf
 import pytest
 
+from campus_lib.importing.sheets import Upload, read_sheets
+from core_lib.errors import UserError
 from eval.faults.school import enrol, found_school
 from rag_lib.ingest import confinement
 from rag_lib.ingest import workers as reading
@@ -58,6 +60,13 @@ def swollen_office_file(part, megabytes):
     return file.getvalue()
 
 
+def crowded_zip(files):
+    with ZipFile(file := BytesIO(), "w") as archive:
+        for number in range(files):
+            archive.writestr(f"{number}.txt", "tide")
+    return file.getvalue()
+
+
 @linux_only
 def test_oversized_files_are_listed_with_their_limit_and_cost_little_memory(write_folder, tmp_path):
     folder = write_folder(
@@ -68,6 +77,11 @@ def test_oversized_files_are_listed_with_their_limit_and_cost_little_memory(writ
             "heavy.pdf": pdf(TIDES),
             "swollen.docx": swollen_office_file("word/document.xml", 50),
             "swollen.pptx": swollen_office_file("ppt/slides/slide1.xml", 50),
+            "swollen.epub": swollen_office_file("chapter.xhtml", 50),
+            "log.txt": b"tide " * 3 * MB,
+            "log.html": b"<p>tide " * 6 * MB,
+            "pictured.md": f"# Tides\n\n![](data:image/png;base64,{'A' * 11 * MB})\n\nThe moon pulls the sea.",
+            "crowded.zip": crowded_zip(10_001),
         }
     )
     os.truncate(folder / "heavy.pdf", 4000 * MB)
@@ -82,9 +96,11 @@ def test_oversized_files_are_listed_with_their_limit_and_cost_little_memory(writ
     ).splitlines()
     reasons = {line["path"]: line["reason"] for line in map(json.loads, lines)}
     assert int(peak) < PEAK_MB * 1024
-    assert not reasons["good.docx"]
+    assert not reasons["good.docx"] and not reasons["pictured.md"]
     assert "5000 pages" in reasons["long.pdf"] and "200 MB" in reasons["heavy.pdf"]
-    assert all("unpacks" in reasons[f"swollen.{kind}"] for kind in ("pdf", "docx", "pptx"))
+    assert all("unpacks" in reasons[f"swollen.{kind}"] for kind in ("pdf", "docx", "pptx", "epub"))
+    assert "10 MB" in reasons["log.txt"] and "40 MB" in reasons["log.html"]
+    assert "10,000 files" in reasons["crowded.zip"]
 
 
 @linux_only
@@ -96,6 +112,11 @@ def test_a_file_within_the_limits_that_outgrows_the_memory_cap_costs_only_itself
     (swollen, _), (good, _) = reading.read_all(files)
     assert swollen.trouble == ("failed", "reading it takes too much memory: split it")
     assert good.reading
+
+
+def test_a_sheet_of_endless_empty_rows_is_refused():
+    with pytest.raises(UserError, match="2,000,000 rows"):
+        read_sheets(Upload("grades.csv", b"Student ID,Grade" + b"\n" * 40 * MB), len)
 
 
 def test_a_word_file_with_a_large_plain_bitmap_is_within_the_limits():
