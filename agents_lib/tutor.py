@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
@@ -39,10 +39,12 @@ from agents_lib.supervisor.on_show import shown_as
 from agents_lib.supervisor.record import Record, Turn
 from agents_lib.understanding.consent import read_consent
 from agents_lib.understanding.intents import Consent, Control, Shown
-from campus_lib.booking.notices import Notices
 from core_lib.errors import ForbiddenError, UserError
 from core_lib.identity import GUEST, Caller
 from core_lib.markup import escape
+
+if TYPE_CHECKING:
+    from campus_lib.booking.notices import Notices
 from rag_lib.library import Library
 
 MAX_MESSAGE_CHARACTERS = 8000
@@ -66,7 +68,7 @@ class Tutor:
     locks: Locks
     admit: Callable[[Caller, str | None], str]
     library: Library
-    notices: Callable[[], Notices]
+    notices: Callable[[], "Notices"]
     daily_tokens: int | None = None
     langsmith: bool = False
 

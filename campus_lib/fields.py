@@ -4,8 +4,6 @@ import re
 import unicodedata
 from urllib.parse import urlsplit
 
-from email_validator import EmailNotValidError, validate_email
-
 from core_lib.errors import UserError
 
 MAX_LINE = 200
@@ -37,6 +35,8 @@ def paragraphs(text: str, what: str) -> str:
 
 def email(text: str) -> str:
     address = line(text, "email address").removeprefix("mailto:")
+    from email_validator import EmailNotValidError, validate_email  # Slow to import.
+
     # A campus may live under any name, .test and .local too, so only the domain's form is checked.
     user, _, domain = address.rpartition("@")
     try:

@@ -4,13 +4,9 @@ import re
 from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import replace
 
-import pymupdf
-
 from rag_lib.documents import Block
 from rag_lib.formulas.printed import prints, symbols
 from rag_lib.formulas.symbols import RELATIONS
-from rag_lib.pdf.access import open_pdf
-from rag_lib.pdf.handout import without_comments
 
 ZOOM = 3
 MAX_SYMBOLS = 250
@@ -56,6 +52,11 @@ def _pictures(blocks: list[Block], data: bytes) -> dict[str, bytes]:
     """Empty for a box in a scan, whose text layer is too noisy to check anything by."""
     if not blocks:
         return {}
+    import pymupdf  # Slow to import, and every answer would wait for it.
+
+    from rag_lib.pdf.access import open_pdf
+    from rag_lib.pdf.handout import without_comments
+
     pictures = dict.fromkeys(map(_key, blocks), b"")
     with open_pdf(data) as pdf:
         for block in blocks:

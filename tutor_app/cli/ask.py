@@ -30,6 +30,7 @@ UNANSWERED: dict[str, object] = {
 
 @app.command()
 def ask(
+    context: typer.Context,
     message: Annotated[str, typer.Argument(help="Your message, or - for one a line from standard input.")],
     course: CourseOption = None,
     student: StudentOption = None,
@@ -38,6 +39,10 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Ask the tutor anything: an explanation, practice, a plan, a date, a booking."""
+    if message != "-":
+        from tutor_app.cli.quick_start import quick_start
+
+        context.with_resource(quick_start())
     tutor, caller = open_tutor(), caller_for(student)
     tutor.course_for(caller, course, thread)
     first_mistake = None
