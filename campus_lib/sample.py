@@ -24,10 +24,10 @@ OFFICE_HOURS = ((0, 10), (2, 14), (2, 15), (3, 10), (3, 15))  # Weekday, hour.
 WEEKS_OF_SLOTS = 4
 FIRST_NAMES = """Aisha Alejandro Amara Andrei Anika Callum Chiara Daniel Dmitri Elif Emeka Esther Farid Freya Gabriel
     Hana Ibrahim Ingrid Jamal Joanna Kenji Laila Lucas Mateo Meera Nadia Oliver Omar Paulo Rosa Samuel Sofia Tariq
-    Thomas Valentina Wei Yara Yusuf Zainab Zoe""".split()
+    Thomas Valentina Wei Yara Yusuf Zainab Zoe"""
 LAST_NAMES = """Abbas Adeyemi Andersson Banerjee Bianchi Campbell Castillo Chen Dubois Edwards Fernandes Fischer
     Georgiou Haddad Hughes Ivanov Jensen Kamau Kowalski Larsen Mensah Moreno Murphy Nakamura Nguyen Novak Osei Patel
-    Petrov Quinn Rahman Reyes Schmidt Silva Tanaka Usman Varga Walsh Yilmaz Zhang""".split()
+    Petrov Quinn Rahman Reyes Schmidt Silva Tanaka Usman Varga Walsh Yilmaz Zhang"""
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _add_person(ledger: Ledger, names: Random, table: sa.Table, person_id: str, 
     known = ledger.rows(table).get((person_id,))
     if known and not _is_made_up(known):
         raise UserError(f"{person_id} is a real record, which the sample would overwrite. Use an empty home.")
-    name = f"{names.choice(FIRST_NAMES)} {names.choice(LAST_NAMES)}"
+    name = f"{names.choice(FIRST_NAMES.split())} {names.choice(LAST_NAMES.split())}"
     address = f"{folded(name).replace(' ', '.')}.{person_id}{DOMAIN}"
     ledger.put(table, id=person_id, name=name, email=address, **more)
 

@@ -1,4 +1,4 @@
-"""The records specialist: rules choose the tools, or, for a question of several steps, a model does."""
+"""The records specialist: rules choose the tools and, for a question of several steps, a model carries on."""
 
 import json
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from agents_lib.model import Model, ModelError
 from agents_lib.records.calls import Call, Reading, calls_for
 from agents_lib.records.grounding import is_grounded
 from agents_lib.records.tabulating import Lookup, show
-from agents_lib.records.tools import TOOL_NAMES, Tools
+from agents_lib.records.tools import RECORD_TOOLS, TOOL_NAMES, Tools
 from agents_lib.state import Finding, Report, Task
 from agents_lib.thinking import after_thinking
 from agents_lib.understanding.intents import LookUp
@@ -65,24 +65,30 @@ class RecordsDesk:
             reading = calls_for(asked, self._tools(state))
         except UserError as refusal:
             return {"refusal": str(refusal)}
-        if self.model and not state.quoted and asked.several_steps:
-            today = f"{self.campus.clock().astimezone(self.campus.policy.zone):%A %Y-%m-%d %H:%M}"
-            dialogue = self.model.messages(
-                "records", today=today, role=state.caller.role, question=asked.question
-            )
-            return {"reading": reading, "dialogue": dialogue}
-        return {"reading": reading, "calls": reading.calls}
+        lookups = [_call(self._tools(state), call) for call in reading.calls]
+        if not (self.model and asked.several_steps) or state.quoted:
+            return {"reading": reading, "lookups": lookups}
+        # Given nothing, a small model answers with no lookup, or after too narrow a one.
+        known = (
+            f"\n\n{each.call.name} {json.dumps(each.call.args)} gave: {_as_json(each)}" for each in lookups
+        )
+        dialogue = self.model.messages(
+            "records",
+            today=f"{self.campus.clock().astimezone(self.campus.policy.zone):%A %Y-%m-%d %H:%M}",
+            role=state.caller.role,
+            question=asked.question + "".join(known),
+        )
+        return {"reading": reading, "lookups": lookups, "dialogue": dialogue}
 
     def think(self, state: RecordsState) -> Update:
-        assert self.model
+        assert self.model and isinstance(state.intent, LookUp)
+        names = TOOL_NAMES if state.intent.what == "files" else RECORD_TOOLS
+        tools = [StructuredTool.from_function(getattr(self._tools(state), name)) for name in names]
         try:
-            tools = [StructuredTool.from_function(tool) for tool in self._tools(state).all()]
             reply = self.model.call(state.dialogue, tools)
         except ModelError:
-            return _back_to_rules(state) | {"model_failed": True}
+            return {"model_failed": True}
         wanted = reply.tool_calls
-        if not wanted and not any(lookup.error is None for lookup in state.lookups):
-            return {"calls": []} if state.lookups and not state.reading.calls else _back_to_rules(state)
         return {
             "dialogue": [*state.dialogue, reply.model_copy(update={"invalid_tool_calls": []})],
             "calls": [Call(name=call["name"], args=call["args"], id=call["id"] or "") for call in wanted],
@@ -90,18 +96,18 @@ class RecordsDesk:
         }
 
     def look_up(self, state: RecordsState) -> Update:
-        most = MAX_CALLS_A_STEP if state.dialogue else len(state.calls)
-        done = [_call(self._tools(state), call) for call in state.calls[:most]]
+        allowed, surplus = state.calls[:MAX_CALLS_A_STEP], state.calls[MAX_CALLS_A_STEP:]
+        done = [_call(self._tools(state), call) for call in allowed]
         # A server refuses a dialogue in which a call has no result.
-        done += [Lookup(call=call, error="That is too many lookups at once.") for call in state.calls[most:]]
-        replies = [ToolMessage(_as_json(each), tool_call_id=each.call.id) for each in done if state.dialogue]
+        done += [Lookup(call=call, error="That is too many lookups at once.") for call in surplus]
+        replies = [ToolMessage(_as_json(each), tool_call_id=each.call.id) for each in done]
         return {"lookups": [*state.lookups, *done], "dialogue": [*state.dialogue, *replies], "calls": []}
 
     def answer(self, state: RecordsState) -> Update:
         """A model's sentence is shown only if it passes the check, and never without the records."""
         now = self.campus.clock().astimezone(self.campus.policy.zone)
         found = [lookup for lookup in state.lookups if lookup.error is None]
-        reading = Reading() if state.dialogue else state.reading
+        reading = Reading() if len(state.lookups) > len(state.reading.calls) else state.reading
         parts = [show(lookup, reading, now) for lookup in (found if state.dialogue else []) or state.lookups]
         if state.written and is_grounded(state.written, " ".join(map(_as_json, found))):
             parts.insert(0, escape(state.written))
@@ -120,8 +126,8 @@ class RecordsDesk:
         return Tools(self.campus, self.library, state.caller)
 
 
-def after_read(state: RecordsState) -> Literal["think", "look_up", "answer"]:
-    return "think" if state.dialogue else after_think(state)
+def after_read(state: RecordsState) -> Literal["think", "answer"]:
+    return "think" if state.dialogue else "answer"
 
 
 def after_think(state: RecordsState) -> Literal["look_up", "answer"]:
@@ -130,7 +136,7 @@ def after_think(state: RecordsState) -> Literal["look_up", "answer"]:
 
 def after_look_up(state: RecordsState) -> Literal["think", "answer"]:
     model_calls = sum(isinstance(message, AIMessage) for message in state.dialogue)
-    return "think" if 0 < model_calls < MAX_MODEL_CALLS else "answer"
+    return "think" if model_calls < MAX_MODEL_CALLS else "answer"
 
 
 def build_records(
@@ -149,10 +155,6 @@ def build_records(
     graph.add_conditional_edges("look_up", after_look_up)
     graph.add_edge("answer", END)
     return graph.compile(checkpointer=False, name="records")
-
-
-def _back_to_rules(state: RecordsState) -> Update:
-    return {"dialogue": [], "lookups": [], "calls": state.reading.calls}
 
 
 def _call(tools: Tools, call: Call) -> Lookup:

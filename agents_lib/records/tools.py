@@ -19,7 +19,7 @@ from rag_lib.documents import Category, Document, Hit
 from rag_lib.library import Library
 from rag_lib.self_query import parse
 
-TOOL_NAMES = (
+RECORD_TOOLS = (
     "get_student",
     "find_student_by_name",
     "get_schedule",
@@ -27,6 +27,9 @@ TOOL_NAMES = (
     "get_student_grades",
     "get_teacher_by_name",
     "get_teacher_schedule",
+)
+TOOL_NAMES = (
+    *RECORD_TOOLS,
     "get_materials",
     "search_materials",
     "list_documents",
