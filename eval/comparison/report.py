@@ -21,6 +21,7 @@ FEWEST_CHANGED = (
 )
 OUTCOMES = ("worse", "better", "other wording")
 SHOWN_INLINE = 3
+_FURTHER_READING = r"\s*\*\*Read on.*"
 _STYLE = """<style>
 .comparison {font: 15px/1.45 system-ui, sans-serif; max-width: 80em}
 .comparison table {border-collapse: collapse; margin: 1em 0}
@@ -51,18 +52,22 @@ class Comparison:
                 change.low * change.high > 0 and (pairs[AFTER] != pairs[BEFORE]).sum() >= FEWEST_CHANGED
             )
             verdict = ("worse", "", "better")[1 + int(np.sign(change.mean)) * sign] if is_clear else "unclear"
+            verdict = verdict if (pairs[AFTER] != pairs[BEFORE]).any() else "same"
             table[metric] = (*pairs[list(SIDES)].mean(), *change, len(pairs), verdict if sign else "")
         columns = [*SIDES, "change", "low", "high", "questions", "verdict"]
         return pd.DataFrame.from_dict(table, orient="index", columns=columns)
 
     @cached_property
     def changed(self) -> pd.DataFrame:
-        """The questions whose replies differ, the worse ones first. `by` is the metric that says which it is."""
+        """The questions whose scores or replies differ, the worse ones first. `by` is the metric that says which it is."""
         before, after = (self.rows[self.rows["system"] == side].set_index("id") for side in SIDES)
         signs = pd.Series(QUALITY).filter(self.rows.columns)
         gains = ((after[signs.index] - before[signs.index]) * signs).fillna(0).filter(QUALITY)
         rows = {}
-        for key in before.index[before["reply"] != after["reply"]]:
+        first, second = (
+            each["reply"].str.replace(_FURTHER_READING, "", regex=True) for each in (before, after)
+        )
+        for key in before.index[(first != second) | gains.any(axis=1)]:
             by = next((metric for metric, gain in gains.loc[key].items() if gain), "")
             outcome = OUTCOMES[int(gains.loc[key, by] > 0) if by else -1]
             rows[key] = (
@@ -127,8 +132,8 @@ class Comparison:
     def _tally(self) -> str:
         counts, total = self.changed["outcome"].value_counts(), self.rows["id"].nunique()
         return (
-            f"Of {total} replies, {counts.get('better', 0)} got better, {counts.get('worse', 0)} got worse, "
-            f"{counts.get(OUTCOMES[-1], 0)} changed with the same scores, and {total - len(self.changed)} are the same."
+            f"Of {total} questions, {counts.get('better', 0)} got better, {counts.get('worse', 0)} got worse, "
+            f"{counts.get(OUTCOMES[-1], 0)} have another reply with the same scores, and {total - len(self.changed)} are the same."
         )
 
     def _pairs(self, metric: str) -> pd.DataFrame:

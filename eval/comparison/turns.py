@@ -14,7 +14,7 @@ from eval.metrics import Found, citation_accuracy, hit_at
 from eval.plain_recipe import plain_recipe
 from eval.questions import Question
 from eval.reply_cache import ReplyCache, cached_model
-from eval.retrieval import as_found, open_paths
+from eval.retrieval import as_found, open_paths, tutor_search
 from rag_lib.searching.keywords import terms
 from tutor_app.home import Home
 
@@ -29,16 +29,19 @@ QUALITY = {
     "answer words": 1,
     "citation accuracy": 1,
     "faithfulness": 1,
+    "search: first hit right": 1,
+    "search: holds the fact": 1,
 }
 COST = {"model failed": -1, "model calls": -1, "tokens": -1, "seconds": -1, "characters": 0}
 
 
 @dataclass(frozen=True)
 class Turn:
-    """`prose` is what a model wrote, from `passages`."""
+    """`hits` are what a search for the question finds. `prose` is what a model wrote, from `passages`."""
 
     text: str
     citations: list[Found]
+    hits: list[Found]
     seconds: float
     found: str | None = "answer"
     prose: str = ""
@@ -55,6 +58,7 @@ def tutor_turns(home: Home) -> System:
     """A reply from the cache counts the calls, tokens and seconds that it first took."""
     home.model, home.settings.daily_tokens = cached_model(home.settings), maxsize
     cache: ReplyCache | None = getattr(home.model and home.model.chat, "source", None)
+    search = tutor_search(home.library.course())
     home.tutor.ask(f"explain {home.library.course().documents()[0].title}", quoted=True)  # Loads its parts.
 
     def ask(text: str) -> Turn:
@@ -64,6 +68,7 @@ def tutor_turns(home: Home) -> System:
         return Turn(
             text=reply.answer,
             citations=[Found(each.path, each.page, each.quote) for each in reply.citations],
+            hits=search(text),
             seconds=reply.seconds + (cache.seconds_saved - saved if cache else 0),
             found="nothing" if "out_of_scope" in reply.routes else reply.found,
             prose=MARK.sub("", written.get("prose", "")),
@@ -85,7 +90,7 @@ def plain_turns(home: Home, folder: Path) -> System:
         for chunk in as_found(store.similarity_search(text, 10)):
             if len(shown) < CHARACTERS:
                 shown, cited = f"{shown}{chunk.text}\n\n", [*cited, chunk]
-        return Turn(shown[:CHARACTERS], cited, perf_counter() - began)
+        return Turn(shown[:CHARACTERS], cited, cited, perf_counter() - began)
 
     return ask
 
@@ -101,12 +106,14 @@ def scores(question: Question, turn: Turn) -> dict[str, float]:
     }
     if question.keys:
         found["holds the fact"] = holds(question, turn.text)
+        found["search: holds the fact"] = holds(question, "\n\n".join(hit.text for hit in turn.hits))
     elif question.answer:
         found["answer words"] = _answer_words(question, turn.text[:CHARACTERS])
     if turn.prose:
         found["answer words in prose"] = _answer_words(question, turn.prose)
     if question.gold:
         found["first citation right"] = hit_at(1, question, turn.citations)
+        found["search: first hit right"] = hit_at(1, question, turn.hits)
         found["citation accuracy"] = citation_accuracy(question, turn.citations)
     if question.gold or question.keys:
         found["refused"] = turn.found == "nothing"

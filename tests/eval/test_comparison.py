@@ -60,6 +60,7 @@ def test_a_worse_retriever_shows_in_the_table_and_in_the_question_that_it_lost(c
     result = did_it_help(course, QUESTIONS, after={"retriever": only_tides})
     assert result.table.loc["holds the fact", ["before", "after", "questions"]].tolist() == [1, 0.5, 2]
     assert result.table.loc["untaught, answered", ["before", "after", "questions"]].tolist() == [0, 0, 1]
+    assert result.table.loc["search: first hit right", ["before", "after"]].tolist() == [1, 0.5]
     lost = result.changed.iloc[0]
     assert (lost.name, lost["outcome"], lost["by"]) == ("ice", "worse", "holds the fact")
     assert "broken rock" in lost["before"] and "broken rock" not in lost["after"]
