@@ -1,6 +1,6 @@
 """The experiment: open both configurations, ask each every question, and score the replies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -11,16 +11,18 @@ from tqdm import tqdm
 
 from core_lib.errors import UserError
 from eval import langsmith_export
-from eval.comparison.report import SIDES, Comparison
+from eval.comparison.report import AFTER, SIDES, Comparison
 from eval.comparison.turns import COST, QUALITY, System, plain_turns, scores, tutor_turns
 from eval.drafting import draft_questions
 from eval.homes import ROOT, open_home
+from eval.metrics import Located
 from eval.questions import Question, Split, check_places, read_questions
-from eval.retrieval import PLAIN
 from rag_lib.course import Course
 from tutor_app.home import Home
 
 Changes = Mapping[str, Any]
+
+PLAIN_RECIPE = "the plain recipe (stock loader and splitter, dense search, and the first chunks as the reply)"
 
 
 def did_it_help(
@@ -43,7 +45,7 @@ def did_it_help(
     changed = _open(folder, before | dict(after or {}))
     usual = _open(folder, before) if after else changed
     asked = _chosen(given, usual.library.course(), split, limit)
-    notes = _notes_on(asked)
+    notes = _notes_on(asked, folder.name)
     if judge:
         from eval.comparison.judging import Judge  # ragas is slow to import.
 
@@ -51,9 +53,10 @@ def did_it_help(
         notes.append(trial.outcome)
     systems = tutor_turns(usual) if after else plain_turns(usual, folder), tutor_turns(changed)
     rows = _ask(dict(zip(SIDES, systems, strict=True)), asked)
+    notes[1:1] = _prompts_used(changed.settings.prompts, rows[rows["system"] == AFTER])
     if judge and trial.is_trusted:
         rows = trial.scored(rows)
-    names = _name(before) if after else PLAIN, _name(before | dict(after or {}))
+    names = _name(before) if after else PLAIN_RECIPE, _name(before | dict(after or {}))
     if changed.settings.langsmith:
         client = langsmith.Client()
         dataset = langsmith_export.upload_questions(client, folder.name, asked)
@@ -84,12 +87,25 @@ def _chosen(
     return Random(0).sample(kept, len(kept))[:limit]
 
 
-def _notes_on(questions: Sequence[Question]) -> list[str]:
-    drafted = sum(bool(each.generated) for each in questions)
-    note = (
-        f"{drafted} of the {len(questions)} questions are generated, so their keys may miss a right answer."
-    )
-    return [note] if drafted else []
+def _notes_on(questions: Sequence[Question], course: str) -> list[str]:
+    notes = [f"Course: {course}, with {len(questions)} questions"]
+    if drafted := sum(bool(each.generated) for each in questions):
+        notes.append(f"{drafted} are drafted, so their keys may miss a right answer or credit a wrong one.")
+    if all(each.gold or each.keys for each in questions):
+        notes.append("The course covers them all, so this does not show whether it refuses what it should.")
+    return notes
+
+
+def _prompts_used(folder: Path | None, rows: pd.DataFrame) -> list[str]:
+    return [
+        f"Your {file.name} was used for {sum(file.stem in used for used in rows['prompts'])} of them."
+        for file in sorted(folder.glob("*.md") if folder else [])
+    ]
+
+
+def _places(places: Iterable[Located]) -> str:
+    named = (f"{each.path}, p. {each.page}" if each.page else each.path for each in places)
+    return "; ".join(dict.fromkeys(named))
 
 
 def _ask(systems: Mapping[str, System], questions: Sequence[Question]) -> pd.DataFrame:
@@ -97,9 +113,11 @@ def _ask(systems: Mapping[str, System], questions: Sequence[Question]) -> pd.Dat
     for number, question in enumerate(tqdm(questions, "Asking both", unit="question", leave=False)):
         reference = question.answer or "; ".join(fact[0] for fact in question.keys)
         about = {"id": question.id, "question": question.question, "reference": reference}
+        about |= {"gold": _places(question.gold), "keys": "; ".join(map(" / ".join, question.keys))}
         for side in SIDES[:: (-1) ** number]:  # Whichever goes second finds some caches warm.
             turn = systems[side](question.question)
-            said = {"reply": turn.text, "prose": turn.prose, "passages": turn.passages}
+            said: dict[str, object] = {"reply": turn.text, "prose": turn.prose, "passages": turn.passages}
+            said |= {"cites": _places(turn.citations), "prompts": turn.prompts}
             rows.append({"system": side} | about | said | scores(question, turn))
     table = pd.DataFrame(rows)
     if table["model failed"].any() and not table["tokens"].any():

@@ -7,21 +7,25 @@ from html import escape
 from io import BytesIO
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from eval.comparison.turns import COST, QUALITY
 from eval.figures import BLUE, GREEN, GREY, RED
-from eval.metrics import paired_interval
+from eval.metrics import Interval, paired_interval
 
 SIDES = BEFORE, AFTER = "before", "after"
 FEWEST_CHANGED = (
     6  # Five that all go one way are still chance at 5%, though their bootstrap interval excludes 0.
 )
+LEAST_TIME = 0.25  # A smaller share of the seconds can come from what else the machine is doing.
 OUTCOMES = ("worse", "better", "other wording")
 SHOWN_INLINE = 3
 _FURTHER_READING = r"\s*\*\*Read on.*"
+_LEGEND = (
+    "low to high is the change's paired 95% interval. unclear: it includes 0, or under "
+    f"{FEWEST_CHANGED} questions differ, so ask more."
+)
 _STYLE = """<style>
 .comparison {font: 15px/1.45 system-ui, sans-serif; max-width: 80em}
 .comparison table {border-collapse: collapse; margin: 1em 0}
@@ -48,18 +52,14 @@ class Comparison:
             if pairs.empty or (metric in COST and not pairs.any(axis=None)):
                 continue
             change = paired_interval(pairs[AFTER], pairs[BEFORE])
-            is_clear = (
-                change.low * change.high > 0 and (pairs[AFTER] != pairs[BEFORE]).sum() >= FEWEST_CHANGED
-            )
-            verdict = ("worse", "", "better")[1 + int(np.sign(change.mean)) * sign] if is_clear else "unclear"
-            verdict = verdict if (pairs[AFTER] != pairs[BEFORE]).any() else "same"
-            table[metric] = (*pairs[list(SIDES)].mean(), *change, len(pairs), verdict if sign else "")
+            verdict = _verdict(metric, pairs, change) if sign else ""
+            table[metric] = (*pairs[list(SIDES)].mean(), *change, len(pairs), verdict)
         columns = [*SIDES, "change", "low", "high", "questions", "verdict"]
         return pd.DataFrame.from_dict(table, orient="index", columns=columns)
 
     @cached_property
     def changed(self) -> pd.DataFrame:
-        """The questions whose scores or replies differ, the worse ones first. `by` is the metric that says which it is."""
+        """The questions whose scores or replies differ, the worse first. `by` is the metric that decides."""
         before, after = (self.rows[self.rows["system"] == side].set_index("id") for side in SIDES)
         signs = pd.Series(QUALITY).filter(self.rows.columns)
         gains = ((after[signs.index] - before[signs.index]) * signs).fillna(0).filter(QUALITY)
@@ -103,7 +103,9 @@ class Comparison:
     def __repr__(self) -> str:
         first = self.changed[self.changed["by"] != ""].groupby("outcome", sort=False).head(SHOWN_INLINE)
         listed = [f"  {each.outcome} ({each.by}): {each.question}" for each in first.itertuples()]
-        return "\n".join([*self._head, "", self.table.round(3).to_string(), "", self._tally, *listed])
+        return "\n".join(
+            [*self._head, "", self.table.round(3).to_string(), _LEGEND, "", self._tally, *listed]
+        )
 
     def _repr_html_(self) -> str:
         return self._html(SHOWN_INLINE)
@@ -111,14 +113,10 @@ class Comparison:
     def _html(self, most: int | None) -> str:
         picture = BytesIO()
         self.plot().savefig(picture, format="png", dpi=90)
-        replies = (
-            f'<tr><th colspan="2">{escape(_heading(each))}</th></tr>'
-            f"<tr><td>{escape(each[BEFORE])}</td><td>{escape(each[AFTER])}</td></tr>"
-            for _, each in self.changed[:most].iterrows()
-        )
+        replies = (self._side_by_side(each) for _, each in self.changed[:most].iterrows())
         return (
             f'{_STYLE}<div class="comparison"><p>{"<br>".join(map(escape, self._head))}</p>'
-            f"{self.table.round(3).to_html(border=0)}"
+            f"{self.table.round(3).to_html(border=0)}<p>{_LEGEND}</p>"
             f'<img alt="The changes in the table" src="data:image/png;base64,{b64encode(picture.getvalue()).decode()}">'
             f'<p>{self._tally}</p><table class="replies"><tr><th>Before</th><th>After</th></tr>'
             f"{''.join(replies)}</table></div>"
@@ -130,10 +128,33 @@ class Comparison:
 
     @property
     def _tally(self) -> str:
-        counts, total = self.changed["outcome"].value_counts(), self.rows["id"].nunique()
+        parts = []
+        for outcome in ("better", "worse"):
+            by = self.changed.loc[self.changed["outcome"] == outcome, "by"].value_counts()
+            reasons = f" ({', '.join(f'{name}: {count}' for name, count in by.items())})" * bool(len(by))
+            parts.append(f"{by.sum()} got {outcome}{reasons}")
+        reworded, same = (self.changed["by"] == "").sum(), self.rows["id"].nunique() - len(self.changed)
+        return f"{', '.join(parts)}, {reworded} have another reply with the same scores, and {same} are the same."
+
+    def _side_by_side(self, change: pd.Series) -> str:
+        """With the labels and the scores, so that a verdict can be checked."""
+        sides = self.rows[self.rows["id"] == change.name].set_index("system").loc[list(SIDES)]
+        labels = (
+            f"\n{name}: {text}"
+            for name, text in sides.iloc[0].filter(["reference", "keys", "gold"]).items()
+            if text
+        )
+        heading = f"{change['outcome'].capitalize()}: {change['question']}"
+        cells = []
+        for _, side in sides.iterrows():
+            scored = ", ".join(
+                f"{name}: {value:.2g}" for name, value in side.filter(QUALITY).dropna().items()
+            )
+            about = f"{scored}\ncites: {side.get('cites') or 'nothing'}"
+            cells.append(f"<td><small>{escape(about)}</small>\n\n{escape(side['reply'])}</td>")
         return (
-            f"Of {total} questions, {counts.get('better', 0)} got better, {counts.get('worse', 0)} got worse, "
-            f"{counts.get(OUTCOMES[-1], 0)} have another reply with the same scores, and {total - len(self.changed)} are the same."
+            f'<tr><td colspan="2"><b>{escape(heading)}</b><small>{escape("".join(labels))}</small></td></tr>'
+            f"<tr>{''.join(cells)}</tr>"
         )
 
     def _pairs(self, metric: str) -> pd.DataFrame:
@@ -142,8 +163,10 @@ class Comparison:
         return self.rows.pivot(index="id", columns="system", values=metric).dropna()
 
 
-def _heading(change: pd.Series) -> str:
-    outcome = f"{change['outcome'].capitalize()}{f' ({by})' if (by := change['by']) else ''}"
-    return f"{outcome}: {change['question']}" + f"\nReference: {change['reference']}" * bool(
-        change["reference"]
-    )
+def _verdict(metric: str, pairs: pd.DataFrame, change: Interval) -> str:
+    differing = (pairs[AFTER] != pairs[BEFORE]).sum()
+    if not differing or (metric == "seconds" and abs(change.mean) < LEAST_TIME * pairs[BEFORE].mean()):
+        return "same"
+    if differing < FEWEST_CHANGED or change.low <= 0 <= change.high:
+        return "unclear"
+    return "better" if change.mean * (QUALITY | COST)[metric] > 0 else "worse"

@@ -7,7 +7,10 @@ from pathlib import Path
 from sys import maxsize
 from time import perf_counter
 
+from langchain_core.messages import BaseMessage
+
 from agents_lib.explainer.writing import MARK
+from agents_lib.model import Model
 from eval.answers import CHARACTERS, holds
 from eval.embedding_cache import CachedEmbedder
 from eval.metrics import Found, citation_accuracy, hit_at
@@ -49,6 +52,18 @@ class Turn:
     calls: int = 0
     tokens: int = 0
     failed: bool = False
+    prompts: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class _Watched(Model):
+    """It notes each prompt that it fills in."""
+
+    used: set[str] = field(default_factory=set)
+
+    def messages(self, prompt: str, **inputs: object) -> list[BaseMessage]:
+        self.used.add(prompt)
+        return super().messages(prompt, **inputs)
 
 
 System = Callable[[str], Turn]
@@ -56,13 +71,16 @@ System = Callable[[str], Turn]
 
 def tutor_turns(home: Home) -> System:
     """A reply from the cache counts the calls, tokens and seconds that it first took."""
-    home.model, home.settings.daily_tokens = cached_model(home.settings), maxsize
-    cache: ReplyCache | None = getattr(home.model and home.model.chat, "source", None)
+    model, used = cached_model(home.settings), set[str]()
+    home.model = _Watched(**vars(model), used=used) if model else None
+    home.settings.daily_tokens = maxsize
+    cache: ReplyCache | None = getattr(model and model.chat, "source", None)
     search = tutor_search(home.library.course())
     home.tutor.ask(f"explain {home.library.course().documents()[0].title}", quoted=True)  # Loads its parts.
 
     def ask(text: str) -> Turn:
         saved = cache.seconds_saved if cache else 0
+        used.clear()
         reply = home.tutor.ask(text)
         written = next((each.detail for each in reply.findings if "prose" in each.detail), {})
         return Turn(
@@ -76,6 +94,7 @@ def tutor_turns(home: Home) -> System:
             calls=reply.model_calls,
             tokens=reply.tokens,
             failed=any(each.model_failed for each in reply.findings),
+            prompts=frozenset(used),
         )
 
     return ask

@@ -17,7 +17,7 @@ HEADING_TERMS = range(1, 6)
 OPENING = 3  # The statements under a heading, of which any may say what it is about.
 MOST_HEADED = 3  # Files. A heading that more have, such as "Introduction", names no topic.
 TELLING_TERMS = 6
-_NUMBERING = re.compile(r"^(?:\w+ )?\d[\d.]*\W*\s")
+_LABEL = re.compile(r"^(?:(?:\w+ )?\d[\d.]*\W*\s)?(?:definition(?: of|:) (?:an? |the )?)?", re.IGNORECASE)
 _ASIDE = Trait.UNDER_ASIDE | Trait.UNDER_EXAMPLE | Trait.UNDER_SUMMARY
 _LEANS = Trait.LEANS_BACK | Trait.POINTS | Trait.EXAMPLE | Trait.NUMBERS | Trait.INTRODUCES | Trait.SCRAP
 _NEEDS_THE_PAGE = re.compile(
@@ -39,6 +39,9 @@ def from_headings(facts: Facts) -> Iterator[Draft]:
         sections[tuple(terms(_subject(opening[0])))].append(opening)
     for named, openings in Random(0).sample(list(sections.items()), len(sections)):
         first, said = openings[0][0], [each for opening in openings for each in opening]
+        said = [
+            each for each in said if not each.traits & Trait.INTRODUCES
+        ]  # Its fact comes after the colon.
         is_a_topic = len(named) in HEADING_TERMS and len({each.path for each in said}) <= MOST_HEADED
         on_it = [each.text for each in said if len(set(named) & set(terms(each.text))) >= len(named) / 2]
         if is_a_topic and on_it and not first.traits & _ASIDE and "$" not in first.heading:
@@ -66,4 +69,5 @@ def from_model(facts: Facts, model: Model) -> Iterator[Draft]:
 
 
 def _subject(statement: Statement) -> str:
-    return _NUMBERING.sub("", statement.heading).strip(" .:")
+    subject = _LABEL.sub("", statement.heading).strip(" .:")
+    return subject.lower() if subject.isupper() and " " in subject else subject

@@ -76,12 +76,12 @@ def test_a_changed_prompt_is_compared_and_no_reply_is_asked_for_twice(course):
     with Endpoint(writer) as endpoint:
         before = {"model": "scripted", "model_url": endpoint.url}
         for _ in range(2):
-            table = did_it_help(
-                course, QUESTIONS[:1], before=before, after={"prompts": {"explain": prompt}}
-            ).table
+            result = did_it_help(course, QUESTIONS[:1], before=before, after={"prompts": {"explain": prompt}})
+            table = result.table
             assert table.loc["answer words in prose", ["before", "after"]].tolist() == [0, 1]
             assert table.loc[["model calls", "tokens"], "after"].tolist() == [1, 15]
         assert len(endpoint.requests) == 2
+    assert "explain.md was used for 1" in str(result)
 
 
 @pytest.mark.parametrize("is_sound", [True, False])
@@ -132,7 +132,7 @@ def test_a_few_questions_decide_nothing_and_replies_stay_text(count, verdict, tm
         {
             "system": side,
             "id": n,
-            "question": "<b>",
+            "question": "<script>",
             "reference": "",
             "reply": f"<script>{side}",
             "refused": score,
@@ -140,12 +140,10 @@ def test_a_few_questions_decide_nothing_and_replies_stay_text(count, verdict, tm
         for n in range(count)
         for side, score in (("before", 1), ("after", 0))
     ]
-    result = Comparison(pd.DataFrame(rows), ("<b>", "b"), [])
+    result = Comparison(pd.DataFrame(rows), ("<script>", "b"), [])
     result.save(tmp_path / "page.html")
     assert result.table.loc["refused", "verdict"] == verdict
-    assert not {"<script>", "<b>"} & set(
-        (tmp_path / "page.html").read_text("utf-8").replace(">", "> ").replace("<", " <").split()
-    )
+    assert "<script>" not in (tmp_path / "page.html").read_text("utf-8")
 
 
 def test_one_command_evaluates_a_course_with_no_labels(course, tmp_path):
