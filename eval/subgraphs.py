@@ -1,17 +1,20 @@
 """Putting a notebook's subgraph in the tutor, and checking that it answers as the library's does."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from textwrap import shorten
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from agents_lib.stores.threads.replies import Reply
-from agents_lib.supervisor.graph import Specialist
-from agents_lib.tutor import Tutor
 from core_lib.identity import GUEST, Caller
 from tutor_app.home import Home
-from tutor_app.team_wiring import build_tutor
+
+if TYPE_CHECKING:  # The team is slow to import, and the first notebooks do without it.
+    from agents_lib.stores.threads.replies import Reply
+    from agents_lib.supervisor.graph import Specialist
+    from agents_lib.tutor import Tutor
 
 
 def nodes_of(graph: Any) -> dict[str, Any]:
@@ -26,6 +29,8 @@ def graph_shape(graph: Any) -> set[tuple[str, str, bool]]:
 
 def tutor_with(home: Home, **graphs: Specialist) -> Tutor:
     """The home's tutor with these graphs, named by their routes, in place of the library's."""
+    from tutor_app.team_wiring import build_tutor
+
     return build_tutor(home, graphs)  # type: ignore[arg-type]
 
 

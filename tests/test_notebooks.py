@@ -42,11 +42,13 @@ Ranker.signals = lambda *arguments: numpy.roll(signals(*arguments), 7, axis=1)
 """
 
 
-@pytest.mark.parametrize("name", ["retrievers", "relevancer"])
-def test_a_broken_retriever_misses_a_floor(name, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "metric"), [("retrievers", "hit_at_1"), ("relevancer", "first_lecture_right")]
+)
+def test_a_broken_retriever_misses_a_floor(name, metric, tmp_path):
     [path] = find(name)
     notebook = nbformat.read(path, as_version=4)
-    first_floor = next(n for n, cell in enumerate(notebook.cells) if "at_least=" in cell.source)
-    notebook.cells = [nbformat.v4.new_code_cell(MISALIGN), *notebook.cells[: first_floor + 1]]
+    last = next(n for n, cell in enumerate(notebook.cells) if f'"{metric}"' in cell.source)
+    notebook.cells = [nbformat.v4.new_code_cell(MISALIGN), *notebook.cells[: last + 1]]
     nbformat.write(notebook, tmp_path / path.name)
-    assert out_of_bounds(run(tmp_path / path.name))
+    assert metric in [each.name for each in out_of_bounds(run(tmp_path / path.name))]

@@ -1,12 +1,10 @@
-"""Ways to cut a course's pages, and what each leaves beyond the embedder's window."""
+"""What comparing chunkers needs: one search for all, and what each leaves beyond the embedder's window."""
 
 from collections.abc import Callable, Sequence
-from textwrap import wrap
 
 import numpy as np
 import pandas as pd
 from langchain_core.documents import Document
-from langchain_text_splitters import RecursiveCharacterTextSplitter
 from tokenizers import Tokenizer
 
 from eval.embedding_cache import CachedEmbedder
@@ -17,7 +15,6 @@ from rag_lib.course import Course
 from rag_lib.embeddings import WINDOW_TOKENS, Embedder, OnnxEmbedder
 from rag_lib.library import Library
 from rag_lib.storing.vectors import EmbeddedVectors
-from rag_lib.text.sentences import sentence_spans
 from tutor_app.home import Home
 
 Split = Callable[[str], list[str]]
@@ -28,43 +25,6 @@ def token_counter() -> Callable[[str], int]:
     tokenizer = Tokenizer.from_str(OnnxEmbedder().tokenizer.to_str())
     tokenizer.no_truncation()
     return lambda text: len(tokenizer.encode(text, add_special_tokens=False))
-
-
-def recursive(size: int, length: Callable[[str], int] = len) -> Split:
-    """At paragraphs, else lines, else words, with a tenth of overlap. `size` is in `length`'s unit."""
-    splitter = RecursiveCharacterTextSplitter(
-        chunk_size=size, chunk_overlap=size // 10, length_function=length
-    )
-    return splitter.split_text
-
-
-def by_sentence(characters: int) -> Split:
-    """As many whole sentences as fit."""
-
-    def split(text: str) -> list[str]:
-        chunks: list[str] = []
-        for sentence in (part for whole in _sentences(text) for part in wrap(whole, characters)):
-            if chunks and len(chunks[-1]) + len(sentence) < characters:
-                chunks[-1] += f" {sentence}"
-            else:
-                chunks.append(sentence)
-        return chunks
-
-    return split
-
-
-def semantic(embedder: Embedder, share: float = 0.2) -> Split:
-    """At that `share` of a page's gaps between sentences where the meaning changes most."""
-
-    def split(text: str) -> list[str]:
-        if len(sentences := _sentences(text)) < 2:
-            return sentences
-        vectors = embedder.encode(sentences)
-        likeness = (vectors[:-1] * vectors[1:]).sum(axis=1)
-        cuts = np.flatnonzero(likeness <= np.quantile(likeness, share)) + 1
-        return [" ".join(run) for run in np.split(np.array(sentences), cuts)]
-
-    return split
 
 
 def cut(pages: Sequence[Document], split: Split) -> list[Document]:
@@ -98,8 +58,3 @@ def rechunked(home: Home, chunker: Chunker) -> Course:
     """The home's course, indexed again with this chunker. Courses taken from the home before go stale."""
     vectors = EmbeddedVectors(home.path / "vectors")
     return Library(home.engine, vectors, CachedEmbedder(home.embedder), chunker=chunker).course()
-
-
-def _sentences(text: str) -> list[str]:
-    flowed = " ".join(text.split())
-    return [flowed[start:end] for start, end in sentence_spans(flowed)]

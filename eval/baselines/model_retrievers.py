@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from time import perf_counter
+from typing import Any
 
 import pandas as pd
 from langchain_classic.chains.query_constructor.schema import AttributeInfo
@@ -13,11 +14,14 @@ from langchain_core.documents import Document
 from langchain_core.exceptions import OutputParserException
 from langchain_core.structured_query import FilterDirective
 
-from eval.baselines.retrievers import StockRetrievers
+from eval.baselines.retrievers import dense
+from eval.embedding_cache import CachedEmbedder
 from eval.metrics import Found, answer_words_within, hit_at
+from eval.plain_recipe import vector_store
 from eval.questions import Question
 from eval.replay import Recording
-from eval.retrieval import BUDGET, as_found
+from eval.retrieval import BUDGET, Search, as_found, tutor_search
+from rag_lib.chunking import Chunker
 from rag_lib.course import Course
 from rag_lib.searching.filters import matching
 from rag_lib.self_query import parse
@@ -29,11 +33,27 @@ FIELDS = [
 PASSAGES = 2
 
 
-def self_query(stock: StockRetrievers, questions: Sequence[Question], recording: Recording) -> pd.DataFrame:
+def chunks_of(course: Course) -> list[Document]:
+    """The tutor's chunks, with the `FIELDS` as single numbers, which is all that Chroma's translator can test."""
+    chunks = []
+    for document in course.documents():
+        about = {
+            "path": document.path,
+            "chapter": document.metadata.chapter,
+            "lecture": next(iter(document.lectures), None),
+        }
+        for chunk, *_ in Chunker().cut(course.blocks(document.path), document.metadata.title):
+            known = {name: value for name, value in (about | {"page": chunk.page}).items() if value}
+            chunks.append(Document(chunk.text, metadata=known))
+    return chunks
+
+
+def self_query(course: Course, questions: Sequence[Question], recording: Recording) -> pd.DataFrame:
     """The grammar against `SelfQueryRetriever`, both in front of the same dense search."""
+    store = vector_store(chunks_of(course), CachedEmbedder(course.embedder))
     retriever = SelfQueryRetriever.from_llm(
         recording.chat(max_tokens=80),
-        stock.store,
+        store,
         "Lecture notes of a course",
         FIELDS,
         structured_query_translator=ChromaTranslator(),
@@ -41,14 +61,15 @@ def self_query(stock: StockRetrievers, questions: Sequence[Question], recording:
     rows = []
     for question in questions:
         began = perf_counter()
-        where = parse(question.question).filter
+        parsed = parse(question.question)
         seconds = perf_counter() - began
-        found = stock.search(stock.dense, filters=True)(question.question)
-        rows.append(_row("grammar", question, _verdict(stock.course, question, where), found, seconds))
+        within: Any = {"path": {"$in": [document.path for document in course.documents(where=parsed.filter)]}}
+        found = as_found(store.similarity_search(parsed.query, filter=within))
+        rows.append(_row("grammar", question, _verdict(course, question, parsed.filter), found, seconds))
         try:
             where = retriever.query_constructor.invoke({"query": question.question}).filter
             verdict, found = (
-                _verdict(stock.course, question, where),
+                _verdict(course, question, where),
                 as_found(retriever.invoke(question.question)),
             )
         except (OutputParserException, KeyError, TypeError, ValueError):  # It is no filter that Chroma takes.
@@ -57,12 +78,12 @@ def self_query(stock: StockRetrievers, questions: Sequence[Question], recording:
     return pd.DataFrame(rows)
 
 
-def compression(stock: StockRetrievers, questions: Sequence[Question], recording: Recording) -> pd.DataFrame:
+def compression(course: Course, questions: Sequence[Question], recording: Recording) -> pd.DataFrame:
     """The best chunks whole, against what the model extracts from each as bearing on the question."""
     extractor = LLMChainExtractor.from_llm(recording.chat(max_tokens=80))
-    rows = []
+    search, rows = tutor_search(course, dense), []
     for question in questions:
-        whole = recording.frozen(question.id, list[Found], partial(_best, stock, question))
+        whole = recording.frozen(question.id, list[Found], partial(_best, search, question))
         chunks = [Document(each.text, metadata={"path": each.path, "page": each.page}) for each in whole]
         extracts = as_found(extractor.compress_documents(chunks, question.question))
         seconds = sum(call.seconds for call in recording.calls[-len(chunks) :])
@@ -81,8 +102,8 @@ def compression(stock: StockRetrievers, questions: Sequence[Question], recording
     return pd.DataFrame(rows)
 
 
-def _best(stock: StockRetrievers, question: Question) -> list[Found]:
-    return as_found(stock.dense(question.question, None)[:PASSAGES])
+def _best(search: Search, question: Question) -> list[Found]:
+    return search(question.question)[:PASSAGES]
 
 
 def _verdict(course: Course, question: Question, where: FilterDirective | None) -> str:
