@@ -53,7 +53,7 @@ _APART = re.compile(
     r"(?:references|bibliography|works cited|readings?(?: list)?|acknowledge?ments?|objectives|outcomes|goals|"
     r"rubric|criteria|grading|submission|what to (?:submit|hand in|turn in)|how to submit|checklist|"
     r"(?:getting )?set(?:ting)?[- ]?up|getting started|installation|(?:ground )?rules|polic(?:y|ies)|submitting|"
-    r"(?:hand|turn)ing in)\W*",
+    r"(?:hand|turn)ing in|instructions (?:to|for) (?:candidates|students))\W*",
     re.IGNORECASE,
 )
 _OF_A_REPORT = re.compile(

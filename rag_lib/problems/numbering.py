@@ -28,6 +28,11 @@ _PLAIN = re.compile(
     r"(?:[.)](?= |$|[A-Z][a-z]|\(a\))|(?<=\.\d)(?= [A-Z(])|(?= ?\(a\)|a[.)] ))"
 )
 _UNNUMBERED = re.compile(r"[a-z]*(?:Problem|Exercise|Question) ?[.:] ")  # TeX may keep the count itself.
+_SECTIONED = re.compile(r"(?P<number>[A-D]\d{1,2})[.):]?(?= [A-Z(|])")
+_COUNTED = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_IN_WORDS = re.compile(
+    rf"(?:problem|question|exercise) (?P<number>{'|'.join(_COUNTED)})(?:[.:]|$|(?= \())", re.I
+)
 _UNDOTTED = re.compile(r"(?P<number>\d{1,2})(?= [A-Z][a-z]+\b)")
 _TABLED = re.compile(r"(?P<number>\d{1,2}) \|(?= [^|]{15})")
 _BRACKETED = re.compile(r"\((?P<number>\d{1,2})\)(?= \w)")
@@ -49,12 +54,14 @@ class Start:
 
     @property
     def order(self) -> tuple[int, ...]:
-        return tuple(map(int, re.split("[.-]", self.number)))
+        section = (ord(self.number[0]),) if self.number[0].isalpha() else ()
+        return (*section, *map(int, re.findall(r"\d+", self.number)))
 
 
 def problem_starts(blocks: Sequence[Block]) -> list[Start]:
     """Problems that are called so win over a plain list, which is then their parts or the rubric."""
-    named = max((_longest_run(_matches(style, blocks)) for style in (_NAMED, _CODED)), key=len)
+    named = max((_longest_run(_matches(style, blocks)) for style in (_NAMED, _CODED, _IN_WORDS)), key=len)
+    sectioned = _longest_run(_matches(_SECTIONED, blocks))
     unnumbered = [
         (index, found) for index, block in enumerate(blocks) if (found := _UNNUMBERED.match(block.text))
     ]
@@ -72,6 +79,8 @@ def problem_starts(blocks: Sequence[Block]) -> list[Start]:
     if {start.number for start in listed} == {"1"}:  # A Word list that formulas interrupt loses its count.
         listed = [replace(start, number=str(number)) for number, start in enumerate(listed, 1)]
     listed = _with_undotted(_longest_run(listed), blocks)
+    if not named and len(sectioned) > max(2, len(listed)):
+        return sectioned
     stray = len(named) == 1 and len(listed) > 1 and listed[0].block < named[0].block < listed[-1].block
     return named if named and not stray else listed
 
@@ -94,14 +103,20 @@ def _matches(style: re.Pattern[str], blocks: Sequence[Block]) -> list[Start]:
     return [
         Start(
             index,
-            label["number"].translate(str.maketrans("lIO", "110", " ")),
+            _in_digits(label["number"]),
             label.end(),
-            style in (_NAMED, _CODED),
+            style in (_NAMED, _CODED, _IN_WORDS),
         )
         for index, block in enumerate(blocks)
         if block.kind != "code" and (label := style.match(block.text))
         if style is not _PLAIN or block.kind != "formula" or label.end() == len(block.text)
     ]
+
+
+def _in_digits(number: str) -> str:
+    if number.lower() in _COUNTED:
+        return str(_COUNTED.index(number.lower()) + 1)
+    return number.translate(str.maketrans("lIO", "110", " "))
 
 
 def _outermost(starts: list[Start], blocks: Sequence[Block]) -> list[Start]:

@@ -150,6 +150,7 @@ def test_a_key_that_is_certain(question, solution, key):
     [
         (SPEED, r"The time is $\boxed{2}$ s, so $v = 24/2 = 12$ m/s."),
         (SPEED, r"$v = \boxed{3}\pi$"),
+        (SPEED, r"Its drag is $\boxed{2}$ N, so it flies at 12 m/s."),
         (SPEED, "The speed is 12 m/s. Its height is 30 m."),
         (SPEED, "The speed is 12 m/s. With a tailwind the speed would be 15 m/s."),
         (SPEED, "It takes **2 s**, which gives 12 m/s."),

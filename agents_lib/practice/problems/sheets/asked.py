@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from core_lib.markup import MATHS
 from rag_lib.problems.asking import ORDER, prose_of, sentences_of
+from rag_lib.text.words import word_count
 
 _ASIDE = re.compile(r"\W*(?:hint|note|recall|remember)\b", re.IGNORECASE)
 # These say how to answer, and ask for nothing more.
@@ -118,7 +119,7 @@ class Asked:
 
     @property
     def is_surely_one_thing(self) -> bool:
-        if self.is_several_things or self.is_open_ended:
+        if self.is_several_things or self.is_open_ended or not (self.requests or word_count(self.text) > 2):
             return False
         requests = [re.sub(r"\beach\b", "", each) if self.is_inherited else each for each in self.requests]
         return self.is_true_or_false or not any(map(_SEVERAL.search, requests))

@@ -79,7 +79,10 @@ def _boxed(asked: Asked, lines: list[Line]) -> Iterator[Draft]:
         beside = plain(re.split(r"(?<!\\)[.,;(]", DRESSING.sub("", after).replace("$", ""))[0])
         unit = f" {beside}" if beside and unit_named(beside) else ""
         rest = " ".join([after, *_after(line, lines)])
-        works_on = "=" in re.split(r"(?i)\b(?:check|verif|note|sanity|indeed)", rest)[0]
+        works_on = re.search(
+            r"[=\d]",
+            re.split(r"(?i)\b(?:check|verif|note|sanity|indeed)", rest.replace(beside, "", bool(unit)))[0],
+        )
         is_whole = bool(unit) or not plain(DRESSING.sub("", after).partition("$")[0]).strip(",;")
         accepted = [f"{each}{unit}" for each in values_in(f"${inside}$")]
         yield Draft(accepted, "a boxed value", len(boxes) == 1 and is_whole and not works_on, line.block)

@@ -64,7 +64,7 @@ class Sheet:
 
     def _is_plainly_none(self, cut: SheetProblem) -> bool:
         opening = cut.blocks[0]
-        if re.fullmatch(r"[\d.]+", cut.text) and not self._lead_in(cut):
+        if re.fullmatch(r"\$?-?[\d./]+\$?", cut.text) and not self._lead_in(cut):
             return True
         if cut.holds_its_solution or cut.is_named:
             return not cut.holds_its_solution and is_no_problem(cut.text)
@@ -100,8 +100,7 @@ class Sheet:
         problem = self._problem(cut, lecture, parts, options)
         if not (answer and whole) or not (is_choice or whole.pieces):
             return Posed(problem, Scheme(in_parts=list(problem.parts), path=self._solutions_path))
-        numbers = [each.number for each in self._real], [each.number for each in source.cuts]
-        is_sure = answer is cut or worked.is_surely_paired(cut, answer, numbers)
+        is_sure = answer is cut or worked.is_surely_paired(cut, answer, self._real, source.cuts)
         if is_choice:
             return Posed(problem, choice_scheme(options, answer, whole, source, is_sure=is_sure))
         solved = by_part if parts and by_part else {WHOLE: whole}

@@ -41,12 +41,24 @@ def answer_to(
 
 
 def is_surely_paired(
-    problem: SheetProblem, answer: SheetProblem, numbers: tuple[list[str], list[str]]
+    problem: SheetProblem, answer: SheetProblem, sheet: Sequence[SheetProblem], key: Sequence[SheetProblem]
 ) -> bool:
-    """`numbers` are the sheet's and the solutions'. If those stop short, they may have closed up a gap."""
-    asked, answered = numbers
+    """Solutions that stop short may have closed up a gap. If one is to another question, so may any be."""
+    asked, answered = ([each.number for each in cuts] for cuts in (sheet, key))
     counts_alike = asked == answered or (set(answered) < set(asked) and answered[-1] == asked[-1])
-    return _repeats(answer, problem) or (counts_alike and answer.number == problem.number)
+    pairs = ((one, other) for one in sheet for other in key if one.number == other.number)
+    is_in_step = counts_alike and not any(_recalls_another(*pair) for pair in pairs)
+    return _repeats(answer, problem) or (is_in_step and answer.number == problem.number)
+
+
+def _recalls_another(problem: SheetProblem, answer: SheetProblem) -> bool:
+    """Whether it opens with a question that is not the problem's."""
+    recalled = re.match(r"[^?]{10,150}\?", answer.stem.text)
+    return (
+        bool(recalled)
+        and fuzz.partial_ratio(letters(answer.stem.text.partition("?")[0])[-40:], letters(problem.text))
+        < ALIKE
+    )
 
 
 def by_part(problem: SheetProblem, answer: SheetProblem) -> dict[str, Worked]:
