@@ -12,12 +12,13 @@ _HEADER = re.compile(
 )
 _NUMBER = re.compile(r"Q?(\d{1,2})\W{0,2}([a-h])?\W?")
 _WITH_ITS_PART = re.compile(r"Q(\d{1,2})([a-h])[.):]? ")
+_COUNTS = re.compile(r"(?:q|#|no|question|problem|item)\W*(?: \| \d{1,2}){2,}", re.IGNORECASE)
 _CHOSEN = re.compile(r"(\d{1,2})[.):-]? ?\(?([A-Ha-hTF]|True|False)\b\)?[,;.]? ?")
 
 
 def with_keys_as_lists(blocks: Sequence[Block]) -> Iterator[Piece]:
     """Each with the number of the block that it comes from."""
-    in_a_key = False
+    in_a_key, spent = False, -1
     for place, block in enumerate(blocks):
         number, *cells = (cell.strip(" |") for cell in block.text.split(CELL_SEPARATOR))
         in_a_key = block.kind == "row" and (in_a_key or bool(_HEADER.match(block.text)))
@@ -33,6 +34,17 @@ def with_keys_as_lists(blocks: Sequence[Block]) -> Iterator[Piece]:
             and not _CHOSEN.sub("", block.text)
         ):
             read = [_line(block, f"{number}. Answer: {letter}") for number, letter in chosen]
+        elif block.kind == "row" and _COUNTS.fullmatch(block.text):  # A key that runs across the page.
+            _, *chosen = "".join(each.text for each in blocks[place + 1 : place + 2]).split(CELL_SEPARATOR)
+            is_a_key = len(chosen) == len(cells) and blocks[place + 1].text.lower().startswith(("ans", "key"))
+            read = (
+                [_line(block, f"{n}. Answer: {each}") for n, each in zip(cells, chosen, strict=False)]
+                if is_a_key
+                else [block]
+            )
+            spent = place + 1 if is_a_key else spent
+        elif place == spent:
+            read = []
         elif label := _WITH_ITS_PART.match(block.text):
             opening = f"Q{label[1]}. " * (label[2] == "a")
             read = [_line(block, f"{opening}({label[2]}) {block.text[label.end() :]}")]

@@ -25,7 +25,7 @@ _CODED = re.compile(
 )
 _PLAIN = re.compile(
     r"(?P<number>\d{1,2}(?:\.\d{1,2})?)"
-    r"(?:[.)](?= |$|[A-Z][a-z]|\(a\))|(?<=\.\d)(?= [A-Z(])|(?= ?\(a\)|a[.)] ))"
+    r"(?:[.)](?= |$|[A-Z][a-z]|\(a\))|(?<=\.\d)(?= [A-Z($]|\$\^|[*†])|(?= ?\(a\)|a[.)] ))"
 )
 _UNNUMBERED = re.compile(r"[a-z]*(?:Problem|Exercise|Question) ?[.:] ")  # TeX may keep the count itself.
 _SECTIONED = re.compile(r"(?P<number>[A-D]\d{1,2})[.):]?(?= [A-Z(|])")

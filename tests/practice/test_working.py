@@ -66,6 +66,8 @@ FIRST_WRONG = {
     "-2x > 6 so x > -3": "x > -3",
 }
 BEYOND_ALGEBRA = [
+    ".2x+.8(1-x)=.85x+.05(1-x)",
+    "3x + 1 = x + 5",
     "a 9 kHz tone sampled at 12 kHz shows up at 3 kHz",
     "elasticity = 0.2/0.1 = 2 so demand is inelastic",
     "2x + 1 = 11",

@@ -1,5 +1,6 @@
 """The marker: it reads an answer, or the student's own verdict where it could give none."""
 
+import re
 from functools import partial
 from hashlib import sha256
 from typing import Any
@@ -227,6 +228,8 @@ def _mark_part(
 
 def _check_its_working(turn: Turn, marked: Marked) -> None:
     """With no key, a step that does not follow can still be found. Sound steps prove no answer right."""
+    if marked.answer.count("=") < 2 and re.search(r"[^\W\d]", marked.answer):
+        return  # One equation in some unknown is how a solution starts, and no step.
     checked = check_working(marked.answer)
     if wrong := checked.marked("incorrect"):
         marked.verdict, marked.why = "incorrect", "A step of its working does not follow."

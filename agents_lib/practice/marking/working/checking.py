@@ -294,7 +294,9 @@ class _Checker:
                 continue
             is_loose = any(each.loose and self.steps[place].text in each.text for each in self.found)
             wrong = self._reads_as_identity(equation) and not (
-                is_loose or _OTHER_ARITHMETIC.search(self.message)
+                is_loose
+                or _OTHER_ARITHMETIC.search(self.message)
+                or _rewrites_nothing(self.steps[place].text)
             )
             self.steps[place] = replace(self.steps[place], mark=_NO_IDENTITY if wrong else _NOTHING_BEFORE)
 
@@ -339,3 +341,18 @@ def _is_letter(side: Side) -> bool:
 def _is_unknown(left: Side, right: Side) -> bool:
     """Whether a matrix or an integral is being equated with something to be found."""
     return bool(left.variables ^ right.variables) and not left.integrated_over
+
+
+def _rewrites_nothing(equation: str) -> bool:
+    """Both sides are still to be multiplied out, or both are tidy already, so it is there to be solved."""
+
+    def is_tidy(side: str) -> bool:
+        summands = [
+            re.fullmatch(r"[\d.]*\*?([^\W\d](?:\^\d)?)?", each) for each in re.split("[-+]", side.lstrip("-"))
+        ]
+        return all(summands) and len({each[1] for each in summands if each}) == len(summands)
+
+    sides = equation.replace(" ", "").split("=")
+    return len(sides) == 2 and (
+        all(map(is_tidy, sides)) or all(re.search(r"[-+].*\d\*?\(", each) for each in sides)
+    )
