@@ -158,6 +158,7 @@ def test_a_key_that_is_certain(question, solution, key):
         (SPEED, "Answer: We use the formula v = d/t. It comes to 12 m/s."),
         (SPEED, "Answer: 12 m/s. We also accept 43 km/h or 27 mph."),
         ("Find its speed and height.", "Answer: 12 m/s"),
+        ("Given $w_a$, find $P$.", "$P = 10(1 - w_c)$"),
         ("Find the roots.", "The roots are 2, 3."),
         ("Solve for $x$.", "We get $x = 2$ and $x = -2$."),
         ("Solve for $x$.", "First $x = 2$. Then $x = -2$."),
@@ -170,6 +171,11 @@ def test_a_key_that_is_certain(question, solution, key):
 def test_a_key_that_could_be_wrong_is_not_certain(question, solution):
     draft = drafted(question, solution)
     assert not (draft and draft.certain)
+
+
+def test_a_part_that_is_asked_of_several_cases_has_no_one_key():
+    asked = Asked.of("Find its speed.", "Consider (i) a swift and (ii) an owl.")
+    assert draft_key(asked, [Block("The speed is 12 m/s.")], scanned=False) is None
 
 
 @given(

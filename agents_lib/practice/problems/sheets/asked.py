@@ -53,6 +53,10 @@ _ANOTHER_ORDER = re.compile(
     r"[a-z]{3,} (?:the|an?|each|your|these|them|its)\b",
     re.IGNORECASE,
 )
+# Each part is then to be done once for each case.
+_SETS_CASES = re.compile(
+    r"\b(?:for|of) (?:each|both|all)\b(?! (?:part|question))|\(i\) .*\(ii\) ", re.IGNORECASE
+)
 _NAMES_IT = re.compile(r"\b(?:(?:solve|expression|equation|formula)s? for|values? of) $", re.IGNORECASE)
 _ONLY_MENTIONS = re.compile(
     r"(?<!what )(?<!expression )(?<!equation )"
@@ -115,7 +119,11 @@ class Asked:
         is_of_each = not self.is_inherited and re.search(
             r"\b(?:each|following (?:\w+ ){0,3}\w+[^su]s\b)", " ".join(self.requests)
         )
-        return bool(has_sub_parts or is_of_each) or len(self.requests) > 1 + self.is_true_or_false
+        stem = "" if self.is_inherited else prose_of(self.context.removesuffix(self.text))
+        return (
+            bool(has_sub_parts or is_of_each or _SETS_CASES.search(stem))
+            or len(self.requests) > 1 + self.is_true_or_false
+        )
 
     @property
     def is_surely_one_thing(self) -> bool:

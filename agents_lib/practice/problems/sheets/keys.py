@@ -48,7 +48,13 @@ def draft_key(asked: Asked, solution: Sequence[Block], *, scanned: bool) -> Draf
     certain = (
         draft.certain and asked.is_surely_one_thing and not any(_HEDGED.search(each.text) for each in lines)
     )
-    return draft._replace(accepted=accepted, certain=certain)
+    # A symbol that the question does not have may be that of another year's version of it.
+    is_foreign = _subscripted(plain(accepted[0]).rpartition("=")[2]) - _subscripted(plain(asked.context))
+    return draft._replace(accepted=accepted, certain=certain and not is_foreign)
+
+
+def _subscripted(text: str) -> set[tuple[str, str]]:
+    return set(re.findall(r"([^\W\d_])_[{(]?([^\W_]+)", text))
 
 
 def _answer_line(asked: Asked, lines: list[Line]) -> Iterator[Draft]:
