@@ -159,6 +159,7 @@ def test_a_key_that_is_certain(question, solution, key):
         (SPEED, "Answer: 12 m/s. We also accept 43 km/h or 27 mph."),
         ("Find its speed and height.", "Answer: 12 m/s"),
         ("Given $w_a$, find $P$.", "$P = 10(1 - w_c)$"),
+        ("Find the inverse of 3.", r"$d = 27$, as $3 \cdot 27 = 81$."),
         ("Find the roots.", "The roots are 2, 3."),
         ("Solve for $x$.", "We get $x = 2$ and $x = -2$."),
         ("Solve for $x$.", "First $x = 2$. Then $x = -2$."),

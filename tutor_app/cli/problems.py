@@ -43,7 +43,9 @@ def problems(
     chosen = listing.chosen("review" if to_review else "all" if everything else "set", lecture)
     for item in chosen:
         print_json(item.model_dump(mode="json")) if as_json else print(_row(item))
-    if not as_json:
+    if to_review and not as_json:
+        print(f"To review: {len(chosen)}. See one with `tutor problems show ID`.")
+    elif not as_json:
         kinds = Counter(item.marking for item in chosen if item.status == "set")
         print(
             f"Set now: {kinds['key']} marked by a key, {kinds['self']} by the student, "
@@ -133,7 +135,9 @@ def _decide(context: typer.Context, course: str | None, names: list[str], **deci
 
 def _row(item: Listed) -> str:
     key = f"\n  Key: {shorten(item.key, KEY_WIDTH, placeholder='…')}" if item.key else ""
-    question = _one_line(item.question)
+    question = _one_line(
+        f"{item.title}: " * (item.origin in ("assignment", "exam")) + (item.wording or item.question)
+    )
     return f"{item.ref}  {question[:QUESTION_WIDTH]}{'…' * (len(question) > QUESTION_WIDTH)}{key}\n  {_facts(item)}"
 
 

@@ -33,7 +33,7 @@ _REMARK = re.compile(
     r"where|for|at|when|or)\b",
     re.IGNORECASE,
 )
-_QUALIFIED = re.compile(r"\b(?:because|since|with|which|and|only|by|from|of|see)\b", re.IGNORECASE)
+_QUALIFIED = re.compile(r"\b(?:as|because|since|with|which|and|only|by|from|of|see)\b", re.IGNORECASE)
 _SMALL_WORDS = frozenset(("of", "at", "for", "from", "by", "with", "when"))
 _READ_TWO_WAYS = re.compile(
     r"[<>\[|']|/\d*[^\W\d]\w|/\d+ ?[^\W\d]|(?!frac|sqrt)\b[a-z]{3,}|(?<!sqrt)(?<=[^\W\d])\("
@@ -69,7 +69,8 @@ def final_value(asked: Asked, lines: list[Line]) -> Iterator[Draft]:
     said = " ".join(word for word in introduction.split() if word.lower() not in own)
     symbol = _bare(_left_side(last.text))
     by_symbol = bool(symbol) and symbol in map(_bare, asked.symbols)
-    is_it = by_symbol or (not _QUALIFIED.search(said) and (not before or _names_it(asked, introduction)))
+    is_alone = not before and not re.search(r"[\dX][,;]", introduction)
+    is_it = by_symbol or (not _QUALIFIED.search(said) and (is_alone or _names_it(asked, introduction)))
     is_one_of_several = re.search(r"[\dX](?:[,;]| and) .*[=≈]|[\dX],? (?:and )?$", prose_of(lead)) or any(
         symbol
         and re.search(rf"{re.escape(symbol)}=-?[\d./]+(?![\w./*^+=-])", _bare(each.text.replace(" ", "¦")))
