@@ -136,7 +136,8 @@ async def test_it_has_the_models_options_and_gives_back_signatures(desk):
     desk.model.replies = [lambda request: signed(play(request))]
     desk.set(model_options={"temperature": 0.25})
     assert await desk.say("Hello, I am Lina") == "Hello, Lina!"
-    last = desk.model.requests[-1]
+    _, handed_over, last = desk.model.requests
+    assert handed_over["messages"][-1]["content"] == "Hello, I am Lina"
     assert (last["temperature"], last["messages"][-2]["tool_calls"][0]["extra_content"]) == (0.25, SIGNATURE)
 
 

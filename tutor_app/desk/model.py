@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import AsyncGenerator, Iterator
 from typing import Any
 from uuid import uuid4
@@ -16,6 +17,8 @@ from agents_lib.thinking import after_thinking
 from tutor_app.compatible_chat import SIGNATURES
 from tutor_app.desk.honesty import CONFIRMATIONS
 
+_HANDOVER = re.compile(r"\[\w+\] (called tool )?`transfer_to_agent`")
+
 
 class DeskModel(BaseLlm):
     tutors: InstanceOf[Model]
@@ -25,7 +28,8 @@ class DeskModel(BaseLlm):
     ) -> AsyncGenerator[LlmResponse, None]:
         """A reply is never streamed, since it is checked for false claims before it is shown."""
         messages: list[BaseMessage] = [SystemMessage(str(llm_request.config.system_instruction))]
-        messages += [message for content in llm_request.contents for message in _messages(content)]
+        contents = (content for content in llm_request.contents if not _is_a_handover(content))
+        messages += [message for content in contents for message in _messages(content)]
         tools = _tools(llm_request)
         reply = await asyncio.to_thread(self.tutors.call, messages, tools)
         offered = {tool["name"] for tool in tools}
@@ -54,6 +58,12 @@ def _tools(request: LlmRequest) -> list[dict[str, Any]]:
         for each in tool.function_declarations or ()
         if each.name not in CONFIRMATIONS.values()  # Only code calls these, one at a time.
     ]
+
+
+def _is_a_handover(content: types.Content) -> bool:
+    """ADK tells of one as if the user spoke, under a heading. A small model answers that, and not the user."""
+    told = (content.parts or [])[1:]
+    return bool(told) and all(_HANDOVER.match(part.text or "") for part in told)
 
 
 def _messages(content: types.Content) -> Iterator[BaseMessage]:
