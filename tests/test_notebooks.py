@@ -37,8 +37,8 @@ MISALIGN = """
 import numpy
 from rag_lib.ranking import Ranker
 
-signals = Ranker.signals
-Ranker.signals = lambda *arguments: numpy.roll(signals(*arguments), 7, axis=1)
+_aligned = Ranker.signals
+Ranker.signals = lambda *arguments: numpy.roll(_aligned(*arguments), 7, axis=1)
 """
 
 
