@@ -114,6 +114,10 @@ def _around(lectures: list[int], everything: list[Posed]) -> Iterator[list[Posed
 
 
 def _unkeyed(posed: Posed) -> float:
-    """Its marks that no key decides. A past exam is released to be sat, so it is not held to that."""
+    """Its marks that a key may not decide. A past exam is released to be sat, so it is not held to that."""
     problem, scheme = posed
+    if (
+        problem.origin == "notes" and not problem.options
+    ):  # A typed word that is not the key may be a synonym.
+        return problem.marks
     return 0 if problem.origin == "exam" and scheme.solutions else problem.marks * (1 - scheme.keyed_share)

@@ -7,14 +7,16 @@ from agents_lib.practice.notes.made import Kind, Made, Option
 from agents_lib.practice.notes.statements import Statement, role_of
 from agents_lib.practice.notes.wording import masked, quoted
 from agents_lib.state import Citation
-from core_lib.markup import escape
+from core_lib.markup import MATHS, escape
 from rag_lib.answers.excerpts import findable
 from rag_lib.searching.keywords import terms
 from rag_lib.text.sentences import PLACEHOLDER
 from rag_lib.text.words import BULLET, wordiness
 
 OPTIONS, FEWEST_WRONG, MOST_WRONG = 4, 2, 5
-ROOT = 5  # Letters. Words that begin with the same ones give each other away.
+ROOT, CUE = 5, 4  # Letters. Words that begin with the same ones are akin, or give each other away.
+Wrong = tuple[str, Statement]
+_SYMBOL = re.compile(r"\\?[A-Za-z]+(?:_\w|_\{[^{}]*\}|\^[*+])")
 
 
 _TITLE = re.compile(r"^(.*?\b(lecture|chapter|week|unit) ?\d+|[\d.]+ )\W*", re.IGNORECASE)
@@ -26,7 +28,7 @@ def question(
     statement: Statement,
     asks: str,
     key: str,
-    wrong: Sequence[tuple[str, Statement]] = (),
+    wrong: Sequence[Wrong] = (),
     passage: str = "",
 ) -> Made:
     """Each wrong option comes with the statement that it is from."""
@@ -92,4 +94,21 @@ def is_a_topic(heading: str) -> bool:
         and wordiness(prose) >= 0.6
         and heading[0].isupper()
         and not re.search(r"-$| is$|^\w+'[A-Z]", heading)
+    )
+
+
+def cues(text: str) -> set[str]:
+    """What a guesser matches between a question and an option: the beginnings of words, and a formula's symbols."""
+    symbols = {each for maths in MATHS.finditer(text) for each in _SYMBOL.findall(maths[0])}
+    return {stem[:CUE] for stem in terms(masked(text))} | symbols
+
+
+def rivalling(stem: str, key: str, wrong: list[Wrong]) -> list[Wrong]:
+    """In their order, but led by one that echoes the question as the key does. Empty if none does."""
+    echo = cues(key) & cues(stem)
+    rival = next((each for each in wrong if echo <= cues(each[0])), None)
+    return (
+        [rival, *(each for each in wrong if each is not rival)]
+        if rival and len(wrong) >= FEWEST_WRONG
+        else []
     )

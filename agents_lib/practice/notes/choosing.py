@@ -1,5 +1,6 @@
 """Which claims are asked about. They are the least sure source, so they only make up what a lecture lacks."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -42,6 +43,8 @@ def claim_questions(
             len(stems & each) > SAME * len(stems | each) for each in asked[lecture]
         ):
             continue
+        if lecture in summed_up and not _is_a_principle(claim):
+            continue
         is_short = counts[lecture] < FEWEST
         made = [each for each in contrast_questions(claim, vocabulary) if (lecture, each.key) not in opposed]
         opposed |= {(lecture, each.key) for each in made}
@@ -51,6 +54,12 @@ def claim_questions(
         counts[lecture] += len(made)
         asked[lecture] += [stems] * bool(made)
         yield from made
+
+
+def _is_a_principle(claim: Claim) -> bool:
+    """A long chapter is full of cases, with their numbers and their names, and of talk about them."""
+    is_a_case = re.search(r"\d|(?<=. )[A-Z][a-z]|\b(useful|most|axis|so,)", claim.prose)
+    return not is_a_case and (bool(claim.named) or claim.statement.role == "summary")
 
 
 def _summed_up(statements: list[Statement]) -> set[int | None]:

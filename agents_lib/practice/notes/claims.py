@@ -77,7 +77,7 @@ _TELLS = re.compile(
     r"(?!That|It|What|Which)([\w-]+ ){1,4}((says|states|means|tells us) that|is said to be \w+ if|"
     r"is one (which|that))\b"
 )
-_ONE_THING = re.compile(rf"(There |The ([\w-]+ ){{1,2}}({VERBS})\b|\w+ed on )")
+_ONE_THING = re.compile(rf"(There |With the |The ([\w-]+ ){{1,2}}({VERBS})\b|\w+ed on )")
 _GENERIC = re.compile(r"((For|If|When|If we have) )?([Aa]n?|[Aa]ll|[Aa]ny|[Ee]very|Not all) ")
 
 
@@ -156,9 +156,11 @@ def _is_in_an_example(statement: Statement) -> bool:
 def _clauses(text: str) -> Iterator[str]:
     text = unlinked(_PADDING.sub("", text))
     breaks = [each.span() for each in _BREAK.finditer(masked(text))]
+    if re.match(r"(If|When|For|With) ", text):  # Its later clauses may hold only on that condition.
+        text, breaks = text[: breaks[0][0]] if breaks else text, []
     for (_, start), (end, _) in zip([(0, 0), *breaks], [*breaks, (len(text), 0)], strict=True):
         clause = text[start:end]
-        while lead_in := _LEAD_IN.match(masked(clause)):
+        while (lead_in := _LEAD_IN.match(masked(clause))) and " this " not in lead_in[0]:
             clause = unlinked(capitalised(clause[lead_in.end() :]))
         yield capitalised(clause).rstrip(".;") + "."
 

@@ -27,7 +27,7 @@ FEWEST_WORDS, MOST_WORDS = 6, 60
 _ARTICLE = r"(?:(?:[Aa]n?|[Tt]he) )?"
 _ADVERB = r"(?:(?:\w+ly|also|often|sometimes|now) )?"
 _CALLED = r"(?:called|call|known as|termed|referred to as|refer to as|said to be|называ[её]тся)"
-_ASIDE = rf"(?: \([^()]*\)| {SYMBOL}+|,? or (?:the )?[\w -]{{3,30}},?)*"
+_ASIDE = rf"(?: \([^()]*\)| {SYMBOL}+|,? or (?!an? )(?:the )?[\w -]{{3,30}},?)*"
 _NAME = r"[^\W\d_][\w’'-]*(?: [^\W\d_][\w’'-]*){0,3}?"
 
 _NAMES = (
@@ -61,7 +61,7 @@ _DESCRIBES = re.compile(
     r"are (?:[a-z]+ )?[a-z]+s (?:that|who|which|of|in|to|[a-z]+ed))\b"
 )
 _APPOSITIVE = re.compile(
-    r"(?: \([^()]*\))?(?:, which (?:is|are|refers to|means) |: |—)(?=(?:an?|the) )|, (?=(?:an?|the) )"
+    r"(?: \([^()]*\))?(?:, which (?:is|are|refers to|means) |: )(?=(?:an?|the) )|, (?=(?:an?|the) )"
 )
 _GLOSSED = re.compile(
     r", (?:where|in which|whereby|which (?:is|are|means|occurs) (?!an? |the |not |also |\w+ed ))[^,;]{30,}"
@@ -74,7 +74,7 @@ _CONDITION = re.compile(
 _REFERS_BACK = re.compile(r"(?:This|These|Such|That)(?: [\w-]+){0,4} (?:is|are) ")
 _PRAISE = re.compile(
     r"\b(important|useful|common\w*|popular|famous|essential|crucial|major|powerful|interesting|well.known|"
-    r"example|key|good|great|of the most|convenient|widely|practical|similar|related|another|same|"
+    r"example|key|good|great|of the most|particular|convenient|widely|practical|similar|related|another|same|"
     r"opposite|subject|focus|topic)\b"
 )
 
@@ -100,10 +100,12 @@ class Definition:
             return ""
         if own.is_plural == term.is_plural:
             return own.name
-        is_counted = re.search(rf"\b[Aa]n? {re.escape(own.name)}", self.text) and " of " not in own.name
-        return (
-            re.sub(r"(?<![aeo])y$", "ie", own.name) + "s" if is_counted and own.name[-1] not in "smxh" else ""
-        )
+        takes_an_s = self.is_counted and " of " not in own.name and own.name[-1] not in "smxh"
+        return re.sub(r"(?<![aeo])y$", "ie", own.name) + "s" if takes_an_s else ""
+
+    @cached_property
+    def is_counted(self) -> bool:
+        return bool(re.search(rf"\b[Aa]n? {re.escape(self.term.name)}", self.text))
 
 
 def definitions_in(statements: list[Statement], vocabulary: Vocabulary) -> Iterator[Definition]:
@@ -132,7 +134,9 @@ def definitions_in(statements: list[Statement], vocabulary: Vocabulary) -> Itera
 
 def _opened(text: str) -> str:
     """A definition follows from nothing, so a "So" before it is only a way of beginning."""
-    return capitalised(re.sub(r"^So,? ", "", unlinked(text)))
+    return capitalised(
+        re.sub(r"^So(?! far),? |, (on the other hand|however|in contrast),(?= )", "", unlinked(text))
+    )
 
 
 def _names(statement: Statement, announced: str, is_plain: bool) -> Iterator[tuple[str, bool]]:
@@ -241,7 +245,9 @@ def _with_what_it_names(term: Term, text: str, vocabulary: Vocabulary) -> Defini
     ):
         return None
     named = unlinked(before.whole)
-    if not (_is_fit(named, before, vocabulary) and vocabulary.is_legible(statement.text)):
+    if named.startswith("You ") or not (
+        _is_fit(named, before, vocabulary) and vocabulary.is_legible(statement.text)
+    ):
         return None
     return Definition(term, named + ("\n" if before.formulas else " ") + text, statement)
 
@@ -251,13 +257,8 @@ def _as_announced(found: Definition, *, has_shape: bool) -> Definition | None:
     statement, text, before = found.statement, found.text, found.statement.before
     if not (has_shape or statement.formulas or statement.items) and re.match(r"We (can|will|now)\b", text):
         return None
-    if (
-        before
-        and before.first == statement.first
-        and not before.place
-        and words_in(before.text) < MOST_WORDS / 2
-    ):
-        text = f"{before.text} {text}"
+    while before and before.first == statement.first and words_in(before.text) < MOST_WORDS / 2:
+        text, before = f"{before.text} {text}", before.before
     is_whole = not points_elsewhere(text.replace("the following", "")) and is_finished(text)
     return (
         replace(found, text=text) if is_whole and FEWEST_WORDS <= words_in(text) <= 1.5 * MOST_WORDS else None
@@ -274,7 +275,15 @@ def _says_what_it_is(found: Definition, vocabulary: Vocabulary) -> bool:
         or (statement.is_spoken and not found.form)
     ):
         return False
-    says_enough = statement.formulas or len(set(terms(masked(meaning or found.text))) - found.term.stems) >= 3
+    if re.match(r"(We|You)\b|.*\bs?he is ", found.text) or (
+        not found.term.is_quality and re.fullmatch(r"\w+(ed|able)", found.term.name)
+    ):
+        return False
+    # A sentence that only names its term in passing must say more than one that is all meaning.
+    fewest = 3 if meaning else 4
+    says_enough = (
+        statement.formulas or len(set(terms(masked(meaning or found.text))) - found.term.stems) >= fewest
+    )
     return bool(says_enough) and _is_fit(found.text, statement, vocabulary)
 
 
@@ -320,7 +329,8 @@ def _shape(text: str, prose: str, start: int, end: int) -> tuple[Form, str] | No
 
 def _first_clause(text: str) -> str:
     ending = re.search(
-        r";|, (?:and (?:it|they|an?|the|(?:[\w-]+ ){0,3}(?:is|are|refers))|while|whereas|but) |—|\n| \(e\.g",
+        r";|, (?:and (?:it|they|an?|the|(?:[\w-]+ ){0,3}(?:is|are|refers))|while|whereas) |"
+        r" and (?:can|is|includes) |—|\n| \(e\.g",
         masked(text),
     )
     return text[: ending.start()] if ending else text

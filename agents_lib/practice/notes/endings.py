@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from agents_lib.practice.notes.asking import FEWEST_WRONG, MOST_WRONG, OPTIONS, question, roots, setting
+from agents_lib.practice.notes.asking import (
+    question,
+    rivalling,
+    roots,
+    setting,
+)
 from agents_lib.practice.notes.claims import VERBS, Claim
 from agents_lib.practice.notes.made import Made
 from agents_lib.practice.notes.vocabulary import Term, Vocabulary
@@ -17,6 +22,7 @@ Form = Literal["clause", "thing", "deed", "aim"]
 
 FEWEST_WORDS, MOST_WORDS = 3, 30
 ALIKE = 0.45
+MOST_TRIED = 14  # Wrong endings, among which one must echo the opening as the right one does.
 _SAYS = re.compile(rf"\b(?:{VERBS})\b")
 _LINKS = (
     r"(?:is|are|(?:can|must|will) be)(?: \w+ly| always| just| therefore| often)?"
@@ -57,7 +63,7 @@ _CUTS: list[tuple[Form, re.Pattern[str]]] = [
     ("deed", _BY_DOING),
 ]
 _EMPTY = re.compile(
-    r"^(they|it|its|the opposite|the same|when|exactly)\b|\b(importan\w+|useful\w*|essential|major|"
+    r"^(they|it|its|the opposite|the same|when|exactly|so|as)\b|\b(importan\w+|useful\w*|essential|major|"
     r"common\w*|key|choice|basis|concept|notion|many|several|certain|this|these)\b"
 )
 _LEADS_NOWHERE = re.compile(
@@ -157,13 +163,14 @@ def ending_questions(own: Cut, cuts: list[Cut], vocabulary: Vocabulary) -> Itera
     rivals: list[Cut] = []
     for each in fitting:
         is_new = all(len(each.says & other.says) < 0.7 * len(each.says) for other in rivals)
-        if len(rivals) < MOST_WRONG and is_new and _is_surely_not(own, each, vocabulary):
+        if is_new and _is_surely_not(own, each, vocabulary):
             rivals.append(each)
-    shown = [each.ending for each in rivals[: OPTIONS - 1]]
-    is_given_away = echo > 1 + max((len(said & roots(each)) for each in shown), default=0)
-    if len(shown) >= FEWEST_WRONG and not is_given_away:
-        stem = setting(statement, [" ".join(own.says - own.about)]) + own.claim.shown(own.opening + GAP)
-        wrong = [(each.ending, each.claim.statement) for each in rivals]
+        if len(rivals) == MOST_TRIED:
+            break
+    hidden = [" ".join(own.says - own.about), *_initials(own.ending, vocabulary)]
+    stem = setting(statement, hidden) + own.claim.shown(own.opening + GAP)
+    wrong = [(each.ending, each.claim.statement) for each in rivals]
+    if wrong := rivalling(f"{own.claim.context} {own.opening}", own.ending, wrong):
         yield question(
             "ending",
             own.claim.fact,
@@ -174,15 +181,21 @@ def ending_questions(own: Cut, cuts: list[Cut], vocabulary: Vocabulary) -> Itera
         )
 
 
+def _initials(text: str, vocabulary: Vocabulary) -> list[str]:
+    """The terms that its abbreviations stand for."""
+    return [each.name for each in vocabulary.named if len(each.initials) > 2 and each.initials in text]
+
+
 def _is_surely_not(own: Cut, other: Cut, vocabulary: Vocabulary) -> bool:
     """It is said of something else, it is unlike the right ending, and the course nowhere says it of this."""
     weight = vocabulary.weight
     if other.claim.statement is own.claim.statement or not other.says - own.about:
         return False
     # What a lecture says of its subject in one place it may well be saying, in other words, in another.
-    if other.claim.statement.lecture == own.claim.statement.lecture and not (
-        own.names and other.names and own.names.isdisjoint(other.names)
-    ):
+    are_apart = (
+        own.claim.statement.is_item and own.names and other.names and own.names.isdisjoint(other.names)
+    )
+    if other.claim.statement.lecture == own.claim.statement.lecture and not are_apart:
         return False
     if any(
         weight(a & b) > ALIKE * min(weight(a), weight(b))

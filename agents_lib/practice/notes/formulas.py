@@ -41,6 +41,7 @@ _REASON = re.compile(
     r"(by|from|since|after|as|if|no|for|in|with|only|ideally|fixed|\w+ing (?=the|by|$))\b|.*\b(is|are|by|definition)\b",
     re.IGNORECASE,
 )
+_IN_WORDS = re.compile(r"positive|negative|greater|less than|at (least|most)|exceed")
 _CONTRARY = {
     "=": "<>",
     ">": "<=",
@@ -102,9 +103,7 @@ def _in_line(statement: Statement, vocabulary: Vocabulary) -> Iterator[Formula]:
     is_summed_up = (
         statement.role == "summary" and vocabulary.named_in(text) and stands_alone(text, personal=True)
     )
-    if (
-        _is_stated(statement) or is_summed_up or (statement.bold and stands_alone(text))
-    ) and not points_elsewhere(text):
+    if (_is_stated(statement) or is_summed_up) and not points_elsewhere(text):
         for found in MATHS.finditer(text):
             lead = text[: found.start()]
             if (
@@ -132,8 +131,10 @@ def formula_questions(formula: Formula, others: list[Formula], vocabulary: Vocab
     if wrong := beside if len(beside) >= OPTIONS - 1 else slips:
         key, gap = f"${formula.right}$", f"${formula.left} {formula.relation}$ {GAP}"
         gap += f" ${formula.condition.lstrip(', ')}$" * bool(formula.condition)
-    elif formula.relation in _CONTRARY and (
-        not is_equation or (statement.role == "result" and re.search(r"[(\[]|sum", formula.left))
+    elif (
+        formula.relation in _CONTRARY
+        and not _IN_WORDS.search(formula.lead)
+        and (not is_equation or (statement.role == "result" and re.search(r"[(\[]|sum", formula.left)))
     ):
         key, gap = f"${formula.relation}$", f"${formula.left}$ {GAP} ${formula.right}{formula.condition}$"
         wrong = [(f"${each}$", statement) for each in _CONTRARY[formula.relation]]
@@ -203,7 +204,12 @@ def _parsed(
     found = [each[0] for each in relations(tex[:end])]
     if not (len(found) == 1 or found == ["=", "="]) or tex[end:].count("=") > ("dots" in tex[end:]):
         return
-    last = relations(tex[:end])[-1]
+    last, index = (
+        relations(tex[:end])[-1],
+        re.search(r"\\sum_\{(\w) ?=", tex[relations(tex[:end])[-1].end() :]),
+    )
+    if index and re.match(rf"\w[\[(]{index[1]}[\])]", tex):
+        return  # It sums over its own variable, so it was misprinted.
     left, right = tex[: last.start()].strip(), tex[last.end() : end].strip()
     if (
         left

@@ -4,10 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from agents_lib.practice.notes.asking import FEWEST_WRONG, MOST_WRONG, OPTIONS, question, roots, setting
+from agents_lib.practice.notes.asking import (
+    FEWEST_WRONG,
+    MOST_WRONG,
+    cues,
+    question,
+    rivalling,
+    roots,
+    setting,
+)
 from agents_lib.practice.notes.claims import VERBS, Claim
 from agents_lib.practice.notes.made import Made
-from agents_lib.practice.notes.naming import gives_away, hiding, nearness
+from agents_lib.practice.notes.naming import hiding, nearness
 from agents_lib.practice.notes.opposites import opposed
 from agents_lib.practice.notes.vocabulary import Term, Vocabulary, mentions
 from agents_lib.practice.notes.wording import SYMBOL, capitalised, with_gap
@@ -68,10 +76,14 @@ def gap_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
         rivals = list(
             islice((each for each in family if _is_surely_not(term, each, clues, vocabulary)), MOST_WRONG)
         )
-        stem, names = hiding(term, claim.text), [each.name for each in rivals[: OPTIONS - 1]]
-        if len(names) >= FEWEST_WRONG and not gives_away(claim.context + stem, term.name, names):
+        stem = hiding(term, claim.text)
+        wrong = rivalling(
+            f"{claim.context} {stem}",
+            term.name,
+            [(capitalised(each.name), each.statement) for each in rivals],
+        )
+        if wrong and not cues(term.name) <= cues(stem):
             asks = f"Which term fills the gap?\n\n{setting(statement, [term.name])}{claim.shown(stem)}"
-            wrong = [(capitalised(each.name), each.statement) for each in rivals]
             yield question("gap", claim.fact, statement, asks, capitalised(term.name), wrong)
             return
 
@@ -126,4 +138,6 @@ def _is_surely_not(term: Term, other: Term, clues: frozenset[str], vocabulary: V
     own, its = roots(term.name), roots(other.name)
     if own <= its or its <= own or other.stems - term.stems <= clues or vocabulary.are_synonyms(term, other):
         return False
-    return not vocabulary.says_too(vocabulary.using(other), clues, ALSO_SAID)
+    return not vocabulary.is_wider(term, other) and not vocabulary.says_too(
+        vocabulary.using(other), clues, ALSO_SAID
+    )

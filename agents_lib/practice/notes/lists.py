@@ -66,7 +66,7 @@ def list_questions(lead: Statement, closed: list[Statement]) -> Iterator[Made]:
 
 def _grammar(item: Statement) -> str:
     """Of its first word, where that shows: "to", or "-ing"."""
-    found = re.match(r"(?i)(to) |\w{3,}(ing) ", item.text)
+    found = re.match(r"(?i)(to|when|if) |\w{3,}(ing) ", item.text)
     return (found[1] or found[2]).lower() if found else ""
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agents_lib.practice.notes.asking import FEWEST_WRONG, OPTIONS, question, roots
+from agents_lib.practice.notes.asking import cues, question, rivalling, roots
 from agents_lib.practice.notes.defining import Definition
 from agents_lib.practice.notes.made import Made
 from agents_lib.practice.notes.statements import ITEM
@@ -13,7 +13,8 @@ from core_lib.markup import escape
 
 ALIKE = 0.5  # Two definitions that share this much of their words may be one thing under two names.
 LONGEST_OPTION, LONGEST_WHOLE = 32, 48  # Words.
-NEAREST = 45
+LONGEST_TYPED = 3  # Words.
+CLOSE, NEAREST = 10, 45
 
 
 def naming_questions(
@@ -51,13 +52,6 @@ def hiding(term: Term, text: str) -> str:
     return re.sub(rf"\b{re.escape(term.initials)}s?\b", GAP, text) if len(term.initials) > 2 else text
 
 
-def gives_away(stem: str, key: str, wrong: list[str]) -> bool:
-    """The right option, and no other, has words of the question."""
-    said = roots(stem)
-    echo = roots(key) & said
-    return bool(echo) and (echo == roots(key) or not any(roots(each) & said for each in wrong))
-
-
 def _is_surely_not(definition: Definition, other: Definition, vocabulary: Vocabulary) -> bool:
     """The other is no wider or narrower name for the same thing."""
     term, rival = definition.term, other.term
@@ -65,6 +59,8 @@ def _is_surely_not(definition: Definition, other: Definition, vocabulary: Vocabu
         return False
     if any(a[:4] == b[:4] for a in term.stems - rival.stems for b in rival.stems - term.stems):
         return False  # As mania is to a manic episode.
+    if vocabulary.is_wider(rival, term) and definition.statement.role != "definition":
+        return False
     if any(mentions(rival.name, definition.text)) or any(mentions(term.name, other.text)):
         return False
     own, its = definition.stems - term.stems, other.stems - rival.stems
@@ -76,20 +72,28 @@ def _is_surely_not(definition: Definition, other: Definition, vocabulary: Vocabu
 
 
 def _name_the_term(definition: Definition, rivals: list[Definition]) -> Iterator[Made]:
+    """It is typed where any options would give it away, as when only one of them could be a kind of market."""
     term, stem = definition.term, hiding(definition.term, definition.text)
     is_entry = stem.startswith(f"{GAP}: ")
-    names = ((each.term.name if is_entry else each.name_beside(term), each.statement) for each in rivals)
-    echo = roots(term.name) & roots(stem)
-    wrong = [(capitalised(name), statement) for name, statement in names if name]
-    wrong.sort(key=lambda each: bool(echo) and not roots(each[0]) & roots(stem))
-    shown = [name for name, _ in wrong[: OPTIONS - 1]]
-    if len(shown) < FEWEST_WRONG or gives_away(stem, term.name, shown) or f"said to {GAP}" in stem:
+    if cues(term.name) <= cues(stem) or f"said to {GAP}" in stem:
         return
-    asks = "Which term is this?" if is_entry else "Which term is defined here?"
-    asks += f"\n\n{quoted(capitalised(stem.removeprefix(f'{GAP}: ')))}"
-    yield question(
-        "term", fact_of(term), definition.statement, asks, capitalised(term.name), wrong, _passage(definition)
+    rivals = (
+        sorted(rivals[:CLOSE], key=lambda each: each.is_counted != definition.is_counted) + rivals[CLOSE:]
     )
+    names = ((each.term.name if is_entry else each.name_beside(term), each.statement) for each in rivals)
+    wrong = rivalling(stem, term.name, [(capitalised(name), statement) for name, statement in names if name])
+    if not wrong and (len(term.key) > LONGEST_TYPED or not cues(term.name) & cues(stem)):
+        return
+    asks = (
+        "Name the term."
+        if not wrong
+        else "Which term is this?"
+        if is_entry
+        else "Which term is defined here?"
+    )
+    asks += f"\n\n{quoted(capitalised(stem.removeprefix(f'{GAP}: ')))}"
+    key = capitalised(term.name) if wrong else term.name
+    yield question("term", fact_of(term), definition.statement, asks, key, wrong, _passage(definition))
 
 
 def _passage(definition: Definition) -> str:
@@ -102,36 +106,25 @@ def _passage(definition: Definition) -> str:
 
 
 def _choose_the_meaning(definition: Definition, rivals: list[Definition]) -> Iterator[Made]:
-    term, meaning = definition.term, definition.meaning
+    term, meaning, is_a_condition = definition.term, definition.meaning, definition.form == "if"
     if not _is_an_option(definition):
         return
-    size = words_in(meaning)
-    fitting = [
-        each for each in rivals if _is_an_option(each) and (each.form == "if") == (definition.form == "if")
-    ]
-    echo = roots(term.name) & roots(meaning)
+    fitting = [each for each in rivals if _is_an_option(each) and (each.form == "if") == is_a_condition]
     # The longest option is the one that is guessed, so they are to be of a length.
-    fitting.sort(
-        key=lambda each: (
-            bool(echo) and echo.isdisjoint(roots(each.meaning)),
-            not 0.4 < (3 + words_in(each.meaning)) / (3 + size) < 2.5,
-        )
-    )
-    shown = [each.meaning for each in fitting[: OPTIONS - 1]]
-    if len(shown) < FEWEST_WRONG or (echo and not any(echo & roots(each) for each in shown)):
-        return
-    if definition.form == "if":
-        opening = " ".join(definition.text.split("\n")).partition(meaning)[0]
-        asks = f"Which completes the definition?\n\n{quoted(f'{opening}{GAP}')}"
+    fitting.sort(key=lambda each: not 0.4 < (3 + words_in(each.meaning)) / (3 + words_in(meaning)) < 2.5)
+    if is_a_condition:
+        said = " ".join(definition.text.split("\n")).partition(meaning)[0]
+        asks = f"Which completes the definition?\n\n{quoted(said + GAP)}"
     else:
+        said = term.name
         asks = (
             f"Which of these {'is said to be' if term.is_quality else 'describes'} **{escape(term.name)}**?"
         )
-    case = str if definition.form == "if" else capitalised
-    wrong = [(case(each.meaning), each.statement) for each in fitting]
-    yield question(
-        "meaning", fact_of(term), definition.statement, asks, case(meaning), wrong, _passage(definition)
-    )
+    case = str if is_a_condition else capitalised
+    if wrong := rivalling(said, meaning, [(case(each.meaning), each.statement) for each in fitting]):
+        yield question(
+            "meaning", fact_of(term), definition.statement, asks, case(meaning), wrong, _passage(definition)
+        )
 
 
 def _choose_the_whole(definition: Definition, rivals: list[Definition]) -> Iterator[Made]:
@@ -139,18 +132,20 @@ def _choose_the_whole(definition: Definition, rivals: list[Definition]) -> Itera
 
     def shown(each: Definition) -> str:
         text = " ".join(hiding(each.term, each.text).replace(ITEM, "").split("\n"))
-        return text if words_in(text) <= LONGEST_WHOLE and len(text) < 330 and each.form != "entry" else ""
+        is_fit = words_in(text) <= LONGEST_WHOLE and len(text) < 330 and f"said to {GAP}" not in text
+        return text if is_fit and not text.startswith(f"{GAP}:") else ""
 
     term, key = definition.term, shown(definition)
     if not key or definition.statement.role != "definition":
         return
-    echo = roots(term.name) & roots(key)
-    wrong = [(text, each.statement) for each in rivals if (text := shown(each)) and echo <= roots(text)]
-    if len(wrong) >= FEWEST_WRONG:
+    if wrong := rivalling(
+        term.name, key, [(text, each.statement) for each in rivals if (text := shown(each))]
+    ):
         asks = f"Which of these defines **{escape(term.name)}**?"
-        yield question(
+        made = question(
             "meaning", fact_of(term), definition.statement, asks, key, wrong, _passage(definition)
-        ).model_copy(update={"choices": 3})
+        )
+        yield made.model_copy(update={"choices": 3})
 
 
 def _is_an_option(definition: Definition) -> bool:

@@ -119,8 +119,8 @@ def opposed(prose: str, vocabulary: Vocabulary, *, is_stated: bool) -> Iterator[
 def _by_prefix(prose: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int, list[str]]]:
     """The course's own pairs, such as stable and unstable, or lowpass and highpass."""
     for found in reversed(
-        list(re.finditer(r"(?<!\w)(?!constant)[a-z-]{6,}", prose))
-        if not re.search(r"\b(not|either|or)\b", prose, re.IGNORECASE)
+        list(re.finditer(r"(?<![\w-])(?!constant)[a-z-]{6,}", prose))
+        if not re.search(r"\b(not|either|or|too)\b", prose, re.IGNORECASE)
         else []
     ):
         word, before = found[0], prose[: found.start()]

@@ -14,7 +14,7 @@ from rag_lib.searching.ordinary_words import commonness
 from rag_lib.text.words import tokens
 
 MOST_WORDS = 5
-RECURS, OFTEN = 3, 10
+RECURS, OFTEN, WIDER = 3, 10, 4
 TECHNICAL = 1.0  # A word is, if the course uses it this many powers of ten more often than others do.
 # Words with which writers of any subject talk about it.
 _IDLE = frozenset(
@@ -197,6 +197,12 @@ class Vocabulary:
                     if len(between) < 40 and _SAME.search(between):
                         return True
         return False
+
+    def is_wider(self, one: Term, other: Term) -> bool:
+        """Of two kinds of a thing, one that is spoken of far more often may take in the other."""
+        return one.key[-1] == other.key[-1] and len(self.using(one)) > WIDER * max(
+            RECURS, len(self.using(other))
+        )
 
     def says_too(self, statements: Iterable[Statement], stems: frozenset[str], share: float) -> bool:
         """Whether one of them has that share of these words."""
