@@ -30,7 +30,7 @@ VERBS = (
     "attempts?|tends?|approximates|attenuates|prevents|creates|yields|stores|converts|carries|binds|"
     "releases|returns|rises|falls|raises|lowers"
 )
-_VERB = re.compile(rf"\b(?:{VERBS})\b")
+_VERB = re.compile(rf"\b(?:{VERBS}|reduce|(?<=, )the \w+er)\b")
 _LEAD_IN = re.compile(
     r"(?:(?:thus|hence|consequently|therefore|correspondingly|alternatively|in principle|"
     r"for example(?=, (?!the|an?\b|in\b))|somewhat \w+ly|as a result|more specifically|that is|i\.e\.|"
@@ -56,7 +56,7 @@ _IDLE_TALK = re.compile(
     r"discuss\w*|illustrat\w+|demonstrat\w+|shown?|shows|seen?|develop(ed)?|role|^another|similar\w*|"
     r"already|now|next|later|etc|as follows|closely related|things?|motivation|denotes?|vice versa|the same for|"
     r"(first|second|third|last) (case|stage|step|part|type)|(?-i:I)|me|my|you|your|our|us(?<!tells us)|let|"
-    r"we(?! (have|multiply|add|take|know|assume|require|need|increase|decrease|use|apply|can)\b))\b|[!“”\"]",
+    r"we(?! (have|multiply|add|take|know|assume|require|need|increase|decrease|reduce|use|apply|can)\b))\b|[!“”\"]",
     re.IGNORECASE,
 )
 _LEANS = re.compile(
@@ -73,6 +73,7 @@ _OPENS_AN_EXAMPLE = re.compile(
     r"(Let us |Let.s |We will |If we )?(now )?(consider|suppose|imagine|assume|investigate)|As an example",
     re.IGNORECASE,
 )
+_OF_ONE_CASE = re.compile(r" this (?!definition|theorem|property|result)")
 _TELLS = re.compile(
     r"(?!That|It|What|Which)([\w-]+ ){1,4}((says|states|means|tells us) that|is said to be \w+ if|"
     r"is one (which|that))\b"
@@ -160,7 +161,7 @@ def _clauses(text: str) -> Iterator[str]:
         text, breaks = text[: breaks[0][0]] if breaks else text, []
     for (_, start), (end, _) in zip([(0, 0), *breaks], [*breaks, (len(text), 0)], strict=True):
         clause = text[start:end]
-        while (lead_in := _LEAD_IN.match(masked(clause))) and " this " not in lead_in[0]:
+        while (lead_in := _LEAD_IN.match(masked(clause))) and not _OF_ONE_CASE.search(lead_in[0]):
             clause = unlinked(capitalised(clause[lead_in.end() :]))
         yield capitalised(clause).rstrip(".;") + "."
 

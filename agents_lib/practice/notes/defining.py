@@ -257,6 +257,8 @@ def _as_announced(found: Definition, *, has_shape: bool) -> Definition | None:
     statement, text, before = found.statement, found.text, found.statement.before
     if not (has_shape or statement.formulas or statement.items) and re.match(r"We (can|will|now)\b", text):
         return None
+    if not statement.name and len(found.term.key) == 1 and text.startswith("The "):
+        return None  # It is the first condition of a definition whose term is the slide's title.
     while before and before.first == statement.first and words_in(before.text) < MOST_WORDS / 2:
         text, before = f"{before.text} {text}", before.before
     is_whole = not points_elsewhere(text.replace("the following", "")) and is_finished(text)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from agents_lib.practice.notes.asking import (
     FEWEST_WRONG,
@@ -16,7 +16,7 @@ from agents_lib.practice.notes.asking import (
 from agents_lib.practice.notes.claims import VERBS, Claim
 from agents_lib.practice.notes.made import Made
 from agents_lib.practice.notes.naming import hiding, nearness
-from agents_lib.practice.notes.opposites import opposed
+from agents_lib.practice.notes.opposites import amounts, opposed
 from agents_lib.practice.notes.vocabulary import Term, Vocabulary, mentions
 from agents_lib.practice.notes.wording import SYMBOL, capitalised, with_gap
 
@@ -35,8 +35,10 @@ _IS_NAMED = re.compile(
 
 
 def contrast_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
+    role = claim.statement.role
+    measured = amounts(claim.prose) if role in ("summary", "result", "definition") else iter(())
     for start, end, others in islice(
-        opposed(claim.prose, vocabulary, is_stated=claim.statement.role == "result"), 1
+        chain(measured, opposed(claim.prose, vocabulary, is_stated=role == "result")), 1
     ):
         key, statement = claim.text[start:end], claim.statement
         # A bullet's later sentences go on from its first.

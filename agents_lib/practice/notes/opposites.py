@@ -10,6 +10,7 @@ _ANYWHERE = """
     increases / decreases / does not change
     rises / falls / does not change
     reduces > increases / does not change
+    we reduce > we increase / we do not change
     improves / worsens / does not change
     stretches / compresses / does not change
     amplifies / attenuates
@@ -114,6 +115,16 @@ def opposed(prose: str, vocabulary: Vocabulary, *, is_stated: bool) -> Iterator[
         ):
             yield *found.span(), others
     yield from _by_prefix(prose, vocabulary)
+
+
+def amounts(prose: str) -> Iterator[tuple[int, int, list[str]]]:
+    """Its one measurement, if it has just one, and multiples of that among which it is not always the middle."""
+    found = re.search(
+        r"(?<![\w.-])\d+(?:\.(\d+))?(?= (?:dB|[kMG]?Hz|bits|ms|[cmk]?m|k?g|seconds|degrees)\b)", prose
+    )
+    if found and float(found[0]) and len(re.findall(r"[\d.]*\d", prose)) == 1:
+        factors = [(0.5, 2, 4), (0.25, 0.5, 2), (2, 3, 4)][len(prose) % 3]
+        yield *found.span(), [f"{round(float(found[0]) * each, len(found[1] or '0')):g}" for each in factors]
 
 
 def _by_prefix(prose: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int, list[str]]]:

@@ -55,8 +55,8 @@ _SAME = re.compile(
     r"\b(or|also|sometimes|called|known|referred|i\.e|synonym\w*|equivalent\w*|same|interchangeabl\w)\b|\("
 )
 _NOT_PROSE = re.compile(
-    r"[=<>^_|\\{}\[\]*+~@#]|\b[A-Za-z]\(|[a-z][A-Z]|\d[a-z]{1,2}\b|\w\"\w| \"[ .,]|\w- \w| [,.]|"
-    r"\d[A-Z(]|\)[’\']|\b(?!i\.e|e\.g|a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[efnst]|o[fnr]|u[ps]|pi|my|vs|co-|"
+    r"[=<>^_|\\{}\[\]*+~@#]|\b[A-Za-z]\(|[a-z]{2}[A-Z]|\d[a-z]{1,2}\b|\w\"\w| \"[ .,]|\w- \w| [,.]|"
+    r"\d[A-Z(]|\)[’\']|\b(?!i\.e|e\.g|a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[efnst]|o[fnr]|u[ps]|pi|ms|cm|kg|my|vs|co-|"
     r"re-)(?<![’\'])[a-z]{2}\b|[a-z] To\b"
 )
 
@@ -217,7 +217,7 @@ class Vocabulary:
         """Scans run words together, and a formula that was not read as one is debris."""
         prose = masked(text)
         return not _NOT_PROSE.search(prose.replace(SYMBOL, "x")) and all(
-            self._counts[word] > RECURS or commonness(word) > (1 if len(word) > 4 else 2.8)
+            self._counts[word] > RECURS or commonness(word) > (1 if len(word) > 4 or word.isdigit() else 2.8)
             for word in tokens(prose)
         )
 
