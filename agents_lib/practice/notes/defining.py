@@ -148,7 +148,9 @@ def _names(statement: Statement, announced: str, is_plain: bool) -> Iterator[tup
     names += [found[1] for pattern in _NAMES if (found := pattern.search(_opened(statement.prose)))]
     if is_plain and (found := _BY_KIND.match(_opened(statement.prose))):
         names.append(found[1])
-    if is_labelled:
+    if is_labelled and (
+        announced or not statement.name
+    ):  # Once the label's term is found, the rest explains it.
         names += [
             found[1] for pattern in (_SUBJECT, _WE_DEFINE) if (found := pattern.search(statement.prose))
         ]

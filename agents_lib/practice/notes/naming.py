@@ -82,7 +82,9 @@ def _name_the_term(definition: Definition, rivals: list[Definition]) -> Iterator
     )
     names = ((each.term.name if is_entry else each.name_beside(term), each.statement) for each in rivals)
     wrong = rivalling(stem, term.name, [(capitalised(name), statement) for name, statement in names if name])
-    if not wrong and (len(term.key) > LONGEST_TYPED or not cues(term.name) & cues(stem)):
+    if not wrong and (
+        len(term.key) > LONGEST_TYPED or " and " in term.name or not cues(term.name) & cues(stem)
+    ):
         return
     asks = (
         "Name the term."

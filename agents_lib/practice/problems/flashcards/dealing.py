@@ -119,7 +119,7 @@ def show_top(turn: Turn, pile: Pile, recalled: str = "") -> Update:
         show_solution(turn, dealt.solution)
         _ask_for_a_grade(turn, card)
     else:
-        turn.say("Recall it, then say **flip**.")
+        turn.say("Say **flip** to see the back.")
         turn.offer("Flip", CardMove(to="turn"))
         turn.offer("Skip", CardMove(to="skip"))
         turn.offer("Stop", CardMove(to="stop"))
