@@ -17,6 +17,7 @@ from agents_lib.understanding.intents import (
     Control,
     Explain,
     Given,
+    OpenProblem,
     Practise,
     StartExam,
     Step,
@@ -129,6 +130,12 @@ def test_a_wrong_step_is_explained_and_leaves_the_problem_open(chat):
     chat("problem 1 of homework 1")
     reply = chat("L = 18 * 0.5\nL = 9\nwhich step is wrong?")
     assert WHY in reply.answer and reply.findings[0].awaits == "mark" and chat.scores() == []
+
+
+def test_no_mistake_is_sought_in_a_problem_that_is_only_pasted(chat):
+    reply = chat(OpenProblem(pasted=(own := "L = 18 * 0.5 and A = 2.\nFind the wing loading."), wants="hint"))
+    assert QUESTION in reply.answer and QUESTION in chat(own).answer
+    assert "Checker" not in chat.prompts
 
 
 def test_a_guess_gets_a_question_and_no_comment(chat):

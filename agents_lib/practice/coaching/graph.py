@@ -8,7 +8,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from agents_lib.model import ModelError
-from agents_lib.practice.coaching.guiding import Case, guidance, shows_working
+from agents_lib.practice.coaching.guiding import Case, doubts, guidance, shows_working
 from agents_lib.practice.coaching.homework import copied, data_in, homework
 from agents_lib.practice.exams.exam import Exam
 from agents_lib.practice.problems.catalogue import Catalogue, catalogue_of
@@ -128,9 +128,12 @@ def case_of(catalogue: Catalogue, state: CoachState) -> Case | None:
         part = sitting.item.part or sitting.open_part(scheme.labels)
         keys = [key for accepted in scheme.keys.values() for key in accepted]
     own_page = problem and problem.source and problem.source.path
-    wording = problem.wording if problem and problem.wording != state.message else ""
+    is_the_message = problem is not None and problem.wording.split() == state.message.split()
+    wording = problem.wording if problem and not is_the_message else ""
     before = [] if isinstance(state.intent, OpenProblem) else state.history[-4:]
     said = [*(each.text for each in before if each.role == "student"), state.message]
+    if is_the_message and not doubts(state.message):  # Its equations are the problem's, and have no mistake.
+        said = []
     earlier = state.memory.get(NOTE, {})
     return Case(
         id=problem.id if problem else "",

@@ -13,7 +13,8 @@ from rag_lib.text.sentences import sentence_spans
 
 CHARACTERS = 3000  # Of the problem, of the passage, and of what the student wrote.
 MOST_SENTENCES = 3
-_RELATION = re.compile(r"[=<>≈≤≥]+")
+_RELATION = re.compile(r"[=<>≈≤≥]+(?! ?[?_])")
+_DOUBTS = re.compile(r"\b(?:wrong|mistakes?|errors?|slip|right|correct|check)\b", re.IGNORECASE)
 _REASONS = re.compile(
     r"(?:\S+\s+){4}(?:because|since|so|therefore|hence|which (?:gives|means))(?:\s+\S+){3}", re.I
 )
@@ -58,6 +59,10 @@ class Guidance:
         why = f"*A language model on “{escape(self.step)}”, which may be wrong:* {escape(self.why)}"
         question = f"**Ask yourself:** {escape(self.question)}"
         return "\n\n".join([why] * bool(self.why) + [question] * bool(self.question))
+
+
+def doubts(text: str) -> bool:
+    return bool(_DOUBTS.search(text))
 
 
 def shows_working(text: str) -> bool:
