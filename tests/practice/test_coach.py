@@ -83,7 +83,7 @@ def birds(tmp_path_factory, open_home):
 
 @pytest.fixture
 def chat(birds, tmp_path, open_home, monkeypatch):
-    monkeypatch.setattr(reader, "_by_model", lambda *arguments: arguments[-1])
+    monkeypatch.setattr(reader.Reader, "_by_model", lambda *arguments: arguments[-1])
     with Endpoint(blurting) as endpoint:
         home = open_home(shutil.copytree(birds, tmp_path / "home"))
         home.model = endpoint.model()
