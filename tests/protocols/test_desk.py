@@ -141,10 +141,18 @@ async def test_it_has_the_models_options_and_gives_back_signatures(desk):
     assert (last["temperature"], last["messages"][-2]["tool_calls"][0]["extra_content"]) == (0.25, SIGNATURE)
 
 
-@pytest.mark.parametrize("reply", ["It is a disguise.", calling("transfer_to_agent", agent_name="physics")])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "It is a disguise.",
+        calling("transfer_to_agent", agent_name="physics"),
+        calling("transfer_to_agent", agent_name="tutor") | {"content": "It is a disguise."},
+    ],
+)
 async def test_what_the_desk_passes_to_nobody_goes_to_the_tutor(desk, reply):
     desk.model.replies = [reply]
-    assert "Sampling" in await desk.say("What is aliasing?")
+    said = await desk.say("What is aliasing?")
+    assert "Sampling" in said and "It is a disguise." not in said
 
 
 async def test_a_claim_with_no_tool_behind_it_is_not_shown(desk):

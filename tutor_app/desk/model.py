@@ -61,7 +61,7 @@ def _tools(request: LlmRequest) -> list[dict[str, Any]]:
 
 
 def _is_a_handover(content: types.Content) -> bool:
-    """ADK tells of one as if the user spoke, under a heading. A small model answers that, and not the user."""
+    """ADK tells of one as if the user spoke, under a heading, which would bury what they asked."""
     told = (content.parts or [])[1:]
     return bool(told) and all(_HANDOVER.match(part.text or "") for part in told)
 

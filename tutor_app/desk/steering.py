@@ -23,14 +23,19 @@ def ask_to_confirm(callback_context: CallbackContext, llm_request: LlmRequest) -
 
 
 def pass_it_on(callback_context: CallbackContext, llm_response: LlmResponse) -> LlmResponse | None:
-    """What the desk would answer itself, or pass to nobody, goes to the tutor, which cites the course."""
+    """A handover goes without words. What the desk would answer itself, or pass to nobody, goes to the tutor."""
     parts = (llm_response.content.parts or []) if llm_response.content else []
-    calls = [part.function_call for part in parts if part.function_call]
-    wanted = [(call.args or {}).get("agent_name") for call in calls if call.name == TRANSFER]
-    others = [name for name in AGENTS if name != callback_context.agent_name]
-    if any(name not in others for name in wanted) or (callback_context.agent_name == "desk" and not wanted):
-        return _calling(call_part(TRANSFER, {"agent_name": "tutor"}))
-    return None
+    for part in parts:
+        if part.function_call and part.function_call.name == TRANSFER:
+            wanted = (part.function_call.args or {}).get("agent_name")
+            return _calling(
+                part if wanted in AGENTS and wanted != callback_context.agent_name else _to_the_tutor()
+            )
+    return _calling(_to_the_tutor()) if callback_context.agent_name == "desk" else None
+
+
+def _to_the_tutor() -> types.Part:
+    return call_part(TRANSFER, {"agent_name": "tutor"})
 
 
 def _calling(call: types.Part) -> LlmResponse:
