@@ -24,6 +24,11 @@ Spans = Sequence[tuple[int, int]]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Commits on the hub. A publisher's update would otherwise mix two models' vectors in one index.
+REVISIONS = {
+    DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9",
+    MULTILINGUAL_MODEL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
 ONNX_WEIGHTS = "onnx/model_quantized.onnx"
 WINDOW_TOKENS = 256
 ENDPOINT_BATCH = 100  # The most that Gemini takes.
@@ -70,7 +75,7 @@ class OnnxEmbedder(Embedder):
 
     def __init__(self, model: str = DEFAULT_MODEL, weights: str = ONNX_WEIGHTS) -> None:
         self.model, self.weights = model, weights
-        self.name = f"{model}/{weights}"
+        self.name = f"{_with_revision(model)}/{weights}"
         self._recent_states = lru_cache(maxsize=64)(self._states)
         self._recent = lru_cache(maxsize=4096)(lambda text: _pooled(*self._recent_states(text), ())[0])
 
@@ -122,10 +127,11 @@ class OnnxEmbedder(Embedder):
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
         # The cache is asked first, so that nothing leaves the machine after the one download.
-        if isinstance(cached := try_to_load_from_cache(self.model, name), str):
+        revision = REVISIONS.get(self.model)
+        if isinstance(cached := try_to_load_from_cache(self.model, name, revision=revision), str):
             return cached
         try:
-            return hf_hub_download(self.model, name)
+            return hf_hub_download(self.model, name, revision=revision)
         except Exception as error:  # The hub's errors share no base class with its HTTP client's.
             raise UserError(
                 f"Could not download {name} of {self.model} ({type(error).__name__}). "
@@ -137,7 +143,7 @@ class TorchEmbedder(Embedder):
     """Any sentence-transformers model, from the hub or a folder. It needs the `multilingual` extra."""
 
     def __init__(self, model: str = MULTILINGUAL_MODEL) -> None:
-        self.name = model
+        self.model, self.name = model, _with_revision(model)
         self._recent = lru_cache(maxsize=4096)(lambda text: self._encode([text]))
         self._running = Lock()  # Its tokenizer allows one thread at a time.
 
@@ -154,18 +160,23 @@ class TorchEmbedder(Embedder):
             from sentence_transformers import SentenceTransformer
             from transformers.utils.logging import disable_progress_bar
         except ImportError as error:
-            raise MissingExtraError(self.name, "multilingual") from error
+            raise MissingExtraError(self.model, "multilingual") from error
         disable_progress_bar()
+        revision = REVISIONS.get(self.model)
         # The cache is asked first, so that nothing leaves the machine after the one download.
         with suppress(OSError):
-            return _widened(SentenceTransformer(self.name, local_files_only=True))
+            return _widened(SentenceTransformer(self.model, revision=revision, local_files_only=True))
         try:
-            return _widened(SentenceTransformer(self.name))
+            return _widened(SentenceTransformer(self.model, revision=revision))
         except (OSError, ValueError) as error:
             raise UserError(
-                f"Could not load {self.name} ({type(error).__name__}). "
+                f"Could not load {self.model} ({type(error).__name__}). "
                 "Connect to huggingface.co once, or correct TUTOR_EMBEDDING_MODEL."
             ) from error
+
+
+def _with_revision(model: str) -> str:
+    return f"{model}@{REVISIONS[model][:12]}" if model in REVISIONS else model
 
 
 def _widened(model: Any) -> Any:

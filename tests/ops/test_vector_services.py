@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from rag_lib.embeddings import EndpointEmbedder
+from rag_lib.embeddings import DEFAULT_MODEL, REVISIONS, EndpointEmbedder, OnnxEmbedder
 from rag_lib.storing.vectors import ChunkVectors
 from tests.endpoint import Endpoint
 
@@ -25,3 +25,9 @@ def test_a_large_models_vectors_go_to_chroma_in_requests_that_a_server_takes():
     ChunkVectors(collection, nullcontext).add({"edition": np.ones((2000, 4096), np.float32)})
     assert sum(map(len, requests)) == 2000
     assert max(len(b64encode(request.tobytes())) for request in requests) < 20 * 2**20
+
+
+def test_another_revision_of_the_embedder_is_another_embedder(monkeypatch):
+    pinned = OnnxEmbedder().name
+    monkeypatch.setitem(REVISIONS, DEFAULT_MODEL, "0" * 40)
+    assert OnnxEmbedder().name != pinned
