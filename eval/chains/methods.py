@@ -35,7 +35,6 @@ CHAIN_TYPES = ("stuff", "map_reduce", "refine", "map_rerank")
 SYSTEMS = ("quoted", "written", *CHAIN_TYPES)
 LABELS = Path(__file__).with_name("labels.toml")
 PASSAGES = 2
-BE_BRIEF = " (Answer in one short sentence.)"
 
 
 class Case(BaseModel):
@@ -118,16 +117,16 @@ def run_written(model: Model, case: Case) -> str:
 
 
 def answer_all(
-    recording: Recording, cases: Sequence[Case], max_tokens: int, systems: Sequence[str] = SYSTEMS
+    recording: Recording, cases: Sequence[Case], max_tokens: int, systems: Sequence[str] = SYSTEMS, request: str = ""
 ) -> pd.DataFrame:
-    """A row for each case and system, with the answer and what it cost."""
+    """A row for each case and system, with the answer and what it cost. Chains get `request` after the question."""
     model, rows = recording.model(max_tokens), []
     for case in cases:
         passages = [each.markdown for each in case.passages]
         for system in systems:
             before = len(recording.calls)
             if system in CHAIN_TYPES:
-                answer = run_chain(system, model.chat, case.question + BE_BRIEF, passages)
+                answer = run_chain(system, model.chat, case.question + request, passages)
             else:
                 answer = run_written(model, case) if system == "written" else case.quoted
             calls = recording.calls[before:]
