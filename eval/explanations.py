@@ -115,7 +115,7 @@ def report(rows: Sequence[Row], folder: Path) -> None:
             false = [labels[opening(row, system)["key"]] == "false" for row in written]
             outcomes[f"opens with a falsehood: {system}"] = pd.Series(false)
     for name, each in outcomes.items():
-        print(f"{name}: {each.sum()} of {len(each)}, {share(each)}")
+        print(f"{name}: {each.sum()} of {len(each)}, {share(each) if len(each) else 'none'}")
     print(table.filter(like="tokens").median().to_string())
 
 

@@ -117,7 +117,11 @@ def run_written(model: Model, case: Case) -> str:
 
 
 def answer_all(
-    recording: Recording, cases: Sequence[Case], max_tokens: int, systems: Sequence[str] = SYSTEMS, request: str = ""
+    recording: Recording,
+    cases: Sequence[Case],
+    max_tokens: int,
+    systems: Sequence[str] = SYSTEMS,
+    request: str = "",
 ) -> pd.DataFrame:
     """A row for each case and system, with the answer and what it cost. Chains get `request` after the question."""
     model, rows = recording.model(max_tokens), []

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import socket
+import sys
 from base64 import b64decode
 from threading import Event
 
@@ -16,12 +17,18 @@ from agents_lib.explainer.lexicon import statements
 from agents_lib.explainer.writing import CORRECTION, LABEL, PASSAGES
 from agents_lib.model import Model, ModelError
 from agents_lib.state import Task
-from agents_lib.stores.threads.replies import Piece
+from agents_lib.stores.threads.replies import Finished, Piece
 from agents_lib.understanding.intents import Explain
 from core_lib.identity import GUEST
+from eval import explanations
+from eval.questions import Question
+from eval.reply_cache import cached_model
 from rag_lib.probe import probe_topic
 from rag_lib.text.words import letters
 from tests.endpoint import Endpoint, Handler
+from tests.serving import wait_until
+from tutor_app.cli.conversation import show_turn
+from tutor_app.settings import Settings
 
 QUESTION = "What is aliasing?"
 DEFINITION = "Aliasing is the error that occurs when a signal is sampled too slowly"
@@ -277,3 +284,36 @@ def test_other_prompts_lose_their_thinking_too(endpoint):
     endpoint.replies = ["<think>Hmm.</think> Hello.", "Hmm.\n</think>\nHello."]
     for _ in range(2):
         assert endpoint.model().write("explain", passages="", question="", length=1) == "Hello."
+
+
+def test_a_terminal_shows_the_words_before_the_reply_is_finished(ask, capsys, monkeypatch):
+    reply, *_ = ask(FAITHFUL)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+
+    def events():
+        yield Piece(kind="text", text="First words")
+        wait_until(lambda: "First words" in capsys.readouterr().out)
+        yield Finished(reply=reply)
+
+    assert show_turn(events()) == reply
+    assert "Lecture 08" in capsys.readouterr().out
+
+
+def test_the_measurement_hides_who_wrote_what_and_scores_the_labels(shared_home, endpoint, tmp_path, capsys):
+    endpoint.replies = [f"{FAITHFUL} {OWN}", "Aliasing is a nickname."]
+    shared_home.model = cached_model(Settings(model="scripted", model_url=endpoint.url))
+    vars(shared_home).pop("tutor", None)
+    rows = [
+        explanations.ask(shared_home, Question(id="1", question=QUESTION, gold=(), keys=[["too slowly"]]))
+    ]
+    explanations.report(rows, tmp_path)
+
+    [mark], [sheet] = (json.loads((tmp_path / f"{name}.json").read_bytes()) for name in ("marks", "openings"))
+    assert mark["sentence"] == FAITHFUL and DEFINITION in mark["passage"]
+    assert "stuff" not in json.dumps(sheet)
+    labels = {key: "false" if "nickname" in text else "true" for key, text in sheet["openings"].items()}
+    (tmp_path / "labels.json").write_text(json.dumps(labels | {mark["key"]: "supported"}))
+    explanations.report(rows, tmp_path)
+    printed = capsys.readouterr().out
+    assert all(line in printed for line in ("supported: 1 of 1", "tutor: 0 of 1", "stuff: 1 of 1"))

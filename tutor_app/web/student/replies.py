@@ -89,9 +89,9 @@ def _passages(api: Api, reply: Json) -> Iterator[Illustration]:
     """A passage with maths or a figure is shown as it was printed. Plain prose reads better as text."""
     for finding in (each for each in reply["findings"] if each["route"] == "explain"):
         citations = iter(finding["citations"])
-        for text, pages in zip(
-            QUOTATION.findall(finding["text"]), finding["detail"].get("pages", []), strict=False
-        ):
+        counts = finding["detail"].get("pages", [])
+        # The passages come last, after any program of the model's with a prompt such as ">>>" in it.
+        for text, pages in zip(QUOTATION.findall(finding["text"])[-len(counts) :], counts, strict=False):
             cited = [each for each in islice(citations, pages) if each["box"]]
             needed = any(each["see_page"] for each in cited)
             if cited and (needed or MATHS.search(text)):
