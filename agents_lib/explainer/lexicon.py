@@ -72,7 +72,7 @@ _FRAME = """
 yes actually also basically essentially exactly precisely really simply specifically indeed therefore thus hence
 however whereas instead rather contrast mean meant call known refer define definition describe say state word
 idea fact thing way kind case example instance reason key main given make take use happen occur involve
-passage course mention according one would could may might must need require whether
+passage course mention according whose assume one would could may might must need require whether
 """
 FRAME = frozenset(map(stem, _FRAME.split()))
 _OPENS_CLAUSE = {*",;:", "but", "because", "since", "while", "whereas", "which", "so", "if", "when", "and"}

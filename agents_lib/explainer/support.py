@@ -14,8 +14,10 @@ from agents_lib.explainer.lexicon import OPPOSITES, Word, formulas, keys, spelli
 
 RUN = 3  # Sentences of a passage that may support one of the model's together.
 FEWEST_WORDS = 3
-SUPPORTED, RESTATED = 0.8, 0.85  # Shares of a sentence's words, each weighed by its rarity.
+IN_RUN, IN_PASSAGE = 0.8, 0.9  # Shares of a sentence's words, each weighed by its rarity.
+RESTATED = 0.8  # The share that must be the source's, in order, for a change to be a contradiction.
 LONGEST_SWAP = 2  # Words. A longer difference is one statement left out and another put in.
+TERM, JARGON = 1.7, 2.5  # Weights: of words rarer than one in 15,000, and in 100,000.
 
 Words = Sequence[Word]
 
@@ -43,23 +45,37 @@ def check(sentence: str, passages: Sequence[str]) -> Verdict:
     place, at = max(options, key=closeness)
     lines = statements(passages[place])
     found = words(lines[at])
-    swaps = list(_swaps(said, found))
-    flipped = {one.key for new, old in swaps for one, two in product(new, old) if _exclude(one, two)}
-    turns = len(flipped) + (_is_denied(said, found) != _is_denied(found, said))
-    if swaps or turns:
-        is_all_else_same = all(flipped & keys(new) for new, _ in swaps)
-        restates = _share(said, keys(found) | flipped) >= RESTATED and is_all_else_same
-        # Two turns may make a right inference: a lower price, and so a higher demand.
-        is_one_turn = turns == 1 and not all(any(word.is_negated for word in each) for each in (said, found))
-        return Verdict("contradicted", place, lines[at]) if restates and is_one_turn else Verdict("own")
+    if _contradicts(said, found):
+        return Verdict("contradicted", place, lines[at])
     runs = (" ".join(lines[max(0, start) : start + RUN]) for start in range(at - RUN + 1, at + 1))
     is_supported = (
-        max(_share(said, keys(words(run))) for run in runs) >= SUPPORTED
-        and all(word.key in keys(words(passages[place])) for word in said if word.is_exact)
+        max(_share(said, keys(words(run))) for run in runs) >= IN_RUN
+        and _share(said, keys(words(passages[place]))) >= IN_PASSAGE
+        and all(
+            word.key in keys(words(passages[place]))
+            for word in said
+            if word.is_exact or word.weight >= JARGON
+        )
         and all(spelling(each) in spelling(passages[place]) for each in formulas(sentence))
-        and not _exchanges_roles(said, found)
+        and _is_denied(said, found) == _is_denied(found, said)
+        and not (any(_swaps(said, found)) or _exchanges_roles(said, found))
     )
     return Verdict("supported", place, lines[at]) if is_supported else Verdict("own")
+
+
+def _contradicts(said: Words, found: Words) -> bool:
+    """It keeps the source's words and their order, but for one turn. Two turns may make a right inference."""
+    swaps = list(_swaps(said, found))
+    flipped = {one.key for new, old in swaps for one, two in product(new, old) if _exclude(one, two)}
+    denials = [[word.key for word in each if word.is_negated][:1] for each in (said, found)]
+    turns = len(flipped) + sum(key in keys(said) & keys(found) for first in denials for key in first)
+    in_order = sum(block.size for block in _aligned(said, found).get_matching_blocks()) + len(flipped)
+    return (
+        turns == 1
+        and not all(denials)
+        and in_order >= RESTATED * len(said)
+        and all(keys(new) <= flipped | keys(found) and flipped & keys(new) for new, _ in swaps)
+    )
 
 
 def _share(said: Words, found: set[str]) -> float:
@@ -79,8 +95,10 @@ def _swaps(said: Words, found: Words) -> Iterator[tuple[Words, Words]]:
         if not is_between:  # At either end, only what touches the common words has taken a place.
             old = old[:LONGEST_SWAP] if start else old[-LONGEST_SWAP:]
         is_opposed = any(_exclude(*pair) for pair in product(new, old))
-        is_new = keys(old) - keys(said)
-        if tag == "replace" and len(new) <= LONGEST_SWAP and (is_opposed or is_new):
+        # An everyday word in another's place is most often a synonym, and a term is not.
+        is_another = keys(old) - keys(said) and any(word.weight >= TERM or word.is_exact for word in new)
+        is_alike = len(new) <= LONGEST_SWAP and len(old) <= LONGEST_SWAP + is_opposed
+        if tag == "replace" and is_alike and (is_opposed or is_another):
             yield new, old
 
 

@@ -31,6 +31,21 @@ def test_a_rewording_is_supported_one_turn_contradicts_and_the_rest_is_the_model
     assert check(sentence, [PRICES, ROOTS]).standing == standing
 
 
+@pytest.mark.parametrize(
+    ("sentence", "passage"),
+    [
+        ("If both agree, they get a small fine.", "If both agree and do not appeal they get a small fine."),
+        ("The angle of a full turn is $2\\pi$ radians.", "The angle of a full turn is 27r radians."),
+        (
+            "Not all bounded sequences are convergent sequences.",
+            "Convergent sequences are all bounded sequences.",
+        ),
+    ],
+)
+def test_a_right_sentence_is_left_standing(sentence, passage):
+    assert check(sentence, [passage]).standing != "contradicted"
+
+
 def test_a_sentence_of_the_course_supports_itself_among_other_passages():
     for place, passage in enumerate(PASSAGES[:12]):
         for sentence in (each for each in statements(passage) if len(each.split()) > 7):
