@@ -185,7 +185,7 @@ class Tutor:
         with self.locks.hold(turn.thread_id):
             saved = self._enter(turn, course)
             last = saved.checkpoint["channel_values"].get("turn") if saved else None
-            ended = bool(last) and self.store.has_logged(turn.thread_id, last["trace_id"])
+            ended = last and self.store.has_logged(turn.thread_id, last["trace_id"])
             if saved and last and not ended and (unsent := self._recover(saved, turn)):
                 return unsent
             answered = self.desk.unseen_answers(caller, course, turn.thread_id)

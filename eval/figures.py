@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import cycle
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -82,7 +83,7 @@ def draw_regions(
     axes.imshow(pixels, extent=(0, width, height, 0))
     keys = []
     for (name, boxes), colour in zip(regions.items(), cycle(COLOURS)):
-        style = {"facecolor": (colour, 0.2), "edgecolor": colour, "linewidth": 0.6}
+        style: dict[str, Any] = {"facecolor": (colour, 0.2), "edgecolor": colour, "linewidth": 0.6}
         keys.append(Patch(label=name, **style))
         for left, top, right, bottom in boxes:
             axes.add_patch(Rectangle((left, top), right - left, bottom - top, **style))

@@ -51,12 +51,15 @@ def draw_graph(graph: Any, written: Collection[str] = ()) -> None:
         else:
             floor -= LANE
             path = _loop(right[edge.source], left[edge.target], floor)
-        style = {"color": GREY if way else PURPLE, "linestyle": "--" if edge.conditional else "-"}
+        style: dict[str, Any] = {
+            "color": GREY if way else PURPLE,
+            "linestyle": "--" if edge.conditional else "-",
+        }
         axes.add_patch(FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=11, **style))
         if edge.data:
             behind = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-            middle = path.vertices[1:3].mean(axis=0) if way else path.vertices[2:4].mean(axis=0)
-            axes.text(*middle, str(edge.data), ha="center", va="center", size=8, bbox=behind)
+            across, up = np.asarray(path.vertices)[slice(1, 3) if way else slice(2, 4)].mean(axis=0)
+            axes.text(across, up, str(edge.data), ha="center", va="center", size=8, bbox=behind)
     width, top = starts[-1] - GUTTER + 0.2, max(y.values()) + BOX
     axes.set(xlim=(-0.1, width), ylim=(floor - 0.1, top))
     axes.set_axis_off()

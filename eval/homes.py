@@ -47,7 +47,12 @@ def open_home(
     _ = home.ranker  # A mistake in it is told before a course is indexed.
 
     # An edit to the chunker counts even if nobody raised its version.
-    recipe = [folder, name, home.settings.embedding_model, *map(inspect.getsource, (chunking, lines, traits))]
+    recipe: list[object] = [
+        folder,
+        name,
+        home.settings.embedding_model,
+        *map(inspect.getsource, (chunking, lines, traits)),
+    ]
     if home.settings.chunker or home.settings.embedder:
         recipe += [home.chunker, home.embedder.name]
     cached = CACHE / "homes" / sha256(repr(tuple(recipe)).encode()).hexdigest()[:16]

@@ -1,5 +1,6 @@
 """Chroma's nearest chunks joined with the scores of their words."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import chain
 from typing import Protocol
@@ -20,7 +21,7 @@ SIGNALS = ("dense", *WordScores._fields)
 POOLED = 60  # Only so many of the best chunks add to their page, or a long file would win by its length.
 
 
-class Ranking(Protocol):
+class Ranking(Hashable, Protocol):
     def rank(self, corpus: Corpus, embedder: Embedder, query: str, allowed: Mask, k: int) -> list[Hit]:
         """The best `k` chunks of the allowed units."""
 

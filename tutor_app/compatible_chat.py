@@ -30,7 +30,7 @@ class CompatibleChat(ChatOpenAI):
 
     # LangChain's plainest forms of these run the two below in a thread.
     _agenerate = BaseChatModel._agenerate
-    _astream = BaseChatModel._astream  # type: ignore[assignment]
+    _astream = BaseChatModel._astream
 
     def _generate(self, *arguments: Any, **options: Any) -> ChatResult:
         generate = super()._generate
@@ -59,7 +59,7 @@ class CompatibleChat(ChatOpenAI):
                 yield chunk
         if not finished:  # A proxy can close a broken stream so tidily that the client sees no error.
             raise ModelError("the reply broke off")
-        yield ChatGenerationChunk(message=AIMessageChunk("", usage_metadata=usage))
+        yield ChatGenerationChunk(message=AIMessageChunk(content="", usage_metadata=usage))
 
     def _negotiated(self, send: Callable[[], Result]) -> Result:
         """It ends, because a dialect only ever loses fields and never changes back."""

@@ -93,13 +93,13 @@ def consult(route: Route, specialists: Mapping[Route, Specialist]) -> Callable[.
     return node
 
 
-def merge(record: Record) -> Command[Any]:
-    update = review(record)
+def merge(state: Record) -> Command[Any]:
+    update = review(state)
     return Command(update=update, goto="relevancer" if update["work"] else "compose")
 
 
-def reply(record: Record) -> Command[Any]:
-    return Command(update=compose(record), goto="approval" if record.approvals else END)
+def reply(state: Record) -> Command[Any]:
+    return Command(update=compose(state), goto="approval" if state.approvals else END)
 
 
 def wait_for_answer(state: Record) -> Update:

@@ -1,6 +1,6 @@
 """Where the classifier is unsure, a model chooses among its readings. Code still finds the arguments."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import create_model
 
@@ -18,9 +18,10 @@ def chosen_by(model: Model, text: str, guesses: list[Guess], situation: Situatio
     """The readings are spelt out in the prompt, since a local server never shows a model the schema."""
     possible = guesses[:2] + [each for each in guesses[2:MOST_READINGS] if each.confidence > POSSIBLE]
     readings = {each.family: each for each in possible}
+    one_of: Any = Literal[tuple(readings)]
     choice = model.decide(
         "understand",
-        create_model("Choice", reading=(Literal[tuple(readings)], ...)),
+        create_model("Choice", reading=(one_of, ...)),
         course=course,
         conversation="\n".join(map(clipped, situation.conversation[-LINES_SHOWN:])) or "It has not begun.",
         waiting=f"A {situation.open} is open." if situation.open else "",

@@ -6,6 +6,7 @@ from math import nan
 from pathlib import Path
 from sys import maxsize
 from time import perf_counter
+from typing import Any
 
 from langchain_core.messages import BaseMessage
 
@@ -105,7 +106,8 @@ def plain_turns(home: Home, folder: Path) -> System:
     store = plain_recipe(folder, CachedEmbedder(home.embedder), open_paths(home.library.course()))
 
     def ask(text: str) -> Turn:
-        began, shown, cited = perf_counter(), "", []
+        began, shown = perf_counter(), ""
+        cited: list[Any] = []
         for chunk in as_found(store.similarity_search(text, 10)):
             if len(shown) < CHARACTERS:
                 shown, cited = f"{shown}{chunk.text}\n\n", [*cited, chunk]

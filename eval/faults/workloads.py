@@ -196,7 +196,7 @@ class Chat(Workload):
     """A question, a problem answered wrongly and then rightly, and a booking that is approved."""
 
     slot: int = 0
-    script: ClassVar = (
+    script: ClassVar[tuple[tuple[str, str], ...]] = (
         ("What is a tide?", "explain"),
         ("Give me an exercise on tides", "exercise"),
         ("9", "mark"),

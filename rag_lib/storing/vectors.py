@@ -49,7 +49,8 @@ class ChunkVectors:
 
     def of(self, chunks: list[tuple[str, int]]) -> list[Vectors]:
         """Those of the chunks at these editions and positions."""
-        ids, found = [f"{edition}:{n}" for edition, n in chunks], {}
+        ids = [f"{edition}:{n}" for edition, n in chunks]
+        found: dict[str, Vectors] = {}
         for start in range(0, len(ids), _BATCH):
             with self._guard():
                 batch = self._collection.get(ids[start : start + _BATCH], include=["embeddings"])

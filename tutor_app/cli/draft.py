@@ -39,9 +39,8 @@ def draft(
     if what == "questions":
         runs = [islice(draft_questions(model, catalogue, each), calls or 3) for each in lecture or taught]
     else:
-        placed = (
-            [each for each in problems if each.lecture == number] for number in lecture or [*taught, None]
-        )
+        numbers: list[int | None] = [*lecture] if lecture else [*taught, None]
+        placed = ([each for each in problems if each.lecture == number] for number in numbers)
         runs = [
             islice((key for each in own for key in draft_keys(model, catalogue, each)), calls)
             for own in placed

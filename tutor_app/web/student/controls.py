@@ -113,7 +113,7 @@ def _open_card(replies: list[Json], in_exam: bool) -> Json | None:
 def _parts(replies: list[Json], card: Json | None) -> list[str]:
     """Practice takes one part at a time, and an exam all of a question's at once."""
     findings = (finding for reply in reversed(replies) for finding in reversed(reply["findings"]))
-    latest = next((each["detail"] for each in findings if each["route"] in PRACTICE), {})
+    latest: Json = next((each["detail"] for each in findings if each["route"] in PRACTICE), {})
     if "part" in latest:
         return [latest["part"]]
     return card["answers"] if card and len(card["answers"]) > 1 else [""]

@@ -86,7 +86,7 @@ class Sheet:
         return next((each.text for each in above if each.kind == "text" and sets_a_task(each.text)), "")
 
     def _answer_to(self, cut: SheetProblem) -> SheetProblem | None:
-        return self.solutions and worked.answer_to(cut, self.paper.cuts, self.solutions.cuts)
+        return worked.answer_to(cut, self.paper.cuts, self.solutions.cuts) if self.solutions else None
 
     def _posed(self, cut: SheetProblem, lecture: int | None) -> Posed:
         answer = None if cut.holds_its_solution else self._answer_to(cut)
