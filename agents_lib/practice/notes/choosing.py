@@ -31,7 +31,7 @@ def claim_questions(
     statements = (each for each in vocabulary.statements if each not in covered and is_wanted(each))
     claims = [claim for each in statements for claim in claims_in(each, vocabulary)]
     claims.sort(key=lambda claim: -_merit(claim, vocabulary))
-    cuts = {claim: made for claim in claims if (made := cut(claim, vocabulary))}
+    cuts = {claim: halves for claim in claims if (halves := cut(claim, vocabulary))}
     endings = [each for each in cuts.values() if not each.claim.statement.is_spoken] or list(cuts.values())
     asked: dict[int | None, list[frozenset[str]]] = defaultdict(list)
     for each in covered:

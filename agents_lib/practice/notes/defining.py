@@ -110,7 +110,7 @@ class Definition:
 
 def definitions_in(statements: list[Statement], vocabulary: Vocabulary) -> Iterator[Definition]:
     entries = {
-        each: found for each in statements if (found := _ENTRY.match(each.prose)) and each.opens_paragraph
+        each: entry for each in statements if (entry := _ENTRY.match(each.prose)) and each.opens_paragraph
     }
     listed = {each for each in entries if each.before in entries and each.is_item}
     listed |= {each.before for each in listed if each.before}

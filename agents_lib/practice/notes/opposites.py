@@ -74,7 +74,7 @@ _HEDGED = re.compile(
 
 
 def _table(lines: str) -> dict[str, list[str]]:
-    table = {}
+    table: dict[str, list[str]] = {}
     for line in lines.strip().splitlines():
         words = [each.strip() for each in re.split("[/>]", line)]
         for key in words[: 1 if ">" in line else 2]:
