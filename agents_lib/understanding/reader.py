@@ -247,7 +247,9 @@ def _stands_alone(text: str, guess: Guess, several: float, situation: Situation)
     gives_a_name = guess.label == "greeting" and len(text.split()) > 1 and several > 0.5
     idle = guess.family in ("remark", "errand", "several") or guess.label in ("exam_date", "check")
     idle |= not situation.open and guess.family in ("answer", "hint", "move", "stop", "finish")
-    return (gives_a_name or not idle) and guess.confidence > (0.6 if several > 0.5 else 0.95)
+    # Two requests of the booking desk also read well as one.
+    is_likely = several > (0.2 if guess.family == "booking" else 0.5)
+    return (gives_a_name or not idle) and guess.confidence > (0.6 if is_likely else 0.95)
 
 
 def _same(earlier: Guess, later: Guess) -> bool:

@@ -96,7 +96,7 @@ async def test_a_mistake_fails_the_task_and_says_why(served, content, metadata, 
 
 
 async def test_a_fault_fails_the_task_and_gives_nothing_away(served, monkeypatch):
-    monkeypatch.setattr(Tutor, "stream", lambda *_: {}["a secret"])
+    monkeypatch.setattr(Tutor, "ask", lambda *_: {}["a secret"])
     async with a2a_client(served, served.token("s1")) as client:
         task = await send(client, "What is a pole?")
     assert task.status.state == FAILED and "went wrong" in words(task) and "secret" not in str(task)

@@ -79,7 +79,7 @@ def test_ingesting_again_does_only_what_changed_and_another_process_sees_it(eart
         "# Tides\n\nSpring tides come when the Sun lines up."
     )
     (folder / "Lectures/Lecture 2 - Glaciers.md").unlink()
-    assert stages(home.library, folder) == {"Reading": 1, "Embedding": 1}
+    assert stages(home.library, folder) == {"Reading": 1, "Embedding": 1, "Preparing practice": 1}
     text = found(server.course(), "tides glaciers")
     assert (text.count("Spring tides"), "Moon" in text, "glacier" in text) == (1, False, False)
     assert "Moon" in found(before, "tides"), "a request under way finishes on the version it began with"

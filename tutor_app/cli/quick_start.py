@@ -8,8 +8,6 @@ from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
-from pydantic import BaseModel
-
 # LangChain and LangGraph each need one small module of these, whose `__init__` imports hundreds.
 PUT_OFF = ("langsmith.types", "langgraph_sdk")
 
@@ -17,6 +15,8 @@ PUT_OFF = ("langsmith.types", "langgraph_sdk")
 @contextmanager
 def quick_start() -> Iterator[None]:
     """Libraries define over a thousand Pydantic models, and a turn uses few."""
+    from pydantic import BaseModel
+
     import_module("wordfreq")  # It inspects every module that was loaded before it, so it goes first.
     for package in PUT_OFF:
         _put_off(package)
