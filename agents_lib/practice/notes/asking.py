@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from agents_lib.practice.notes.made import Kind, Made, Option
 from agents_lib.practice.notes.statements import Statement, role_of
-from agents_lib.practice.notes.wording import masked, quoted
+from agents_lib.practice.notes.wording import GAP, masked, quoted
 from agents_lib.state import Citation
 from core_lib.markup import MATHS, escape
 from rag_lib.answers.excerpts import findable
@@ -30,6 +30,7 @@ def question(
     key: str,
     wrong: Sequence[Wrong] = (),
     passage: str = "",
+    doubt: float = 0,
 ) -> Made:
     """Each wrong option comes with the statement that it is from."""
     path = statement.unit.path
@@ -37,6 +38,7 @@ def question(
     return Made(
         kind=kind,
         fact=fact,
+        doubt=doubt,
         lecture=statement.lecture,
         asks=asks,
         key=key,
@@ -70,7 +72,7 @@ def setting(statement: Statement, hidden: Iterable[str] = (), unlike: str = "") 
     fit = (
         heading
         for heading in (topic_in(each) for each in [*reversed(statement.headings[-2:]), statement.unit.title])
-        if is_a_topic(heading) and heading != unlike and secret.isdisjoint(roots(heading))
+        if is_a_topic(heading) and heading not in (unlike, heading.upper()) and secret.isdisjoint(roots(heading))
     )
     return next((f"*{escape(heading)}*\n\n" for heading in fit), "")
 
@@ -103,12 +105,30 @@ def cues(text: str) -> set[str]:
     return {stem[:CUE] for stem in terms(masked(text))} | symbols
 
 
+def echoed(text: str, stem: str) -> set[str]:
+    """The cues that it shares with a question. One word within another is one, as "stable" is in "unstable"."""
+    long = [each for each in terms(masked(stem)) if len(each) >= ROOT]
+    within = {
+        min(own, its, key=len)[:CUE]
+        for own in terms(masked(text))
+        for its in long
+        if len(own) >= ROOT and (own.endswith(its) or its.endswith(own))
+    }
+    return cues(text) & cues(stem) | within
+
+
 def rivalling(stem: str, key: str, wrong: list[Wrong]) -> list[Wrong]:
     """In their order, but led by one that echoes the question as the key does. Empty if none does."""
-    echo = cues(key) & cues(stem)
-    rival = next((each for each in wrong if echo <= cues(each[0])), None)
+    echo = echoed(key, stem)
+    rival = next((each for each in wrong if echo <= echoed(each[0], stem)), None)
     return (
         [rival, *(each for each in wrong if each is not rival)]
         if rival and len(wrong) >= FEWEST_WRONG
         else []
     )
+
+
+def shows_its_kind(stem: str, name: str) -> bool:
+    """The question has the name's last word, or a verb that suits only such a thing: a law "states that"."""
+    is_told = re.search(rf"{GAP}[^,.]{{0,25}} (states|holds|says|asserts|predicts) that", stem)
+    return " " in name and bool(is_told or echoed(name.split()[-1], stem))

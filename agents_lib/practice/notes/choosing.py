@@ -7,32 +7,41 @@ from collections.abc import Iterator
 from agents_lib.practice.notes.claims import Claim, claims_in
 from agents_lib.practice.notes.endings import cut, ending_questions
 from agents_lib.practice.notes.gaps import contrast_questions, gap_questions
+from agents_lib.practice.notes.guessing import Guesser
 from agents_lib.practice.notes.made import Made
-from agents_lib.practice.notes.statements import Statement
+from agents_lib.practice.notes.pairs import pair_questions
+from agents_lib.practice.notes.statements import Statement, role_of
 from agents_lib.practice.notes.vocabulary import Vocabulary
 
 ENOUGH = 12  # Questions on a lecture.
-FEWEST = 6  # What is only spoken, or only illustrates, is used up to this.
-CHAPTER = 200  # Sentences. Longer prose is mostly illustration, so its summary is used if it has one.
+FEWEST = 6  # What is only spoken, or is in a long chapter, is used up to this.
+CHAPTER = 200  # Sentences. Longer prose is mostly illustration, if it has a summary.
 SAME = 0.6  # Two claims that share this much of their words are one.
 
 
 def claim_questions(
-    vocabulary: Vocabulary, covered: set[Statement], counts: Counter[int | None]
+    vocabulary: Vocabulary, guesser: Guesser, covered: set[Statement], counts: Counter[int | None]
 ) -> Iterator[Made]:
     """`covered` statements have their questions already, and `counts` says how many each lecture has."""
     summed_up = _summed_up(vocabulary.statements)
 
     def is_wanted(statement: Statement) -> bool:
-        is_illustration = statement.lecture in summed_up and statement.role != "summary"
-        enough = FEWEST if statement.is_spoken or is_illustration else ENOUGH
+        enough = FEWEST if statement.is_spoken or statement.lecture in summed_up else ENOUGH
         return statement.role in ("definition", "result") or counts[statement.lecture] < enough
 
-    statements = (each for each in vocabulary.statements if each not in covered and is_wanted(each))
+    statements = [each for each in vocabulary.statements if each not in covered and is_wanted(each)]
+    for whole in (claim for each in statements for claim in claims_in(each, vocabulary, whole=True)):
+        if whole.statement.lecture not in summed_up or _is_a_principle(whole):
+            for question in pair_questions(whole):
+                counts[question.lecture] += 1
+                yield question
     claims = [claim for each in statements for claim in claims_in(each, vocabulary)]
     claims.sort(key=lambda claim: -_merit(claim, vocabulary))
-    cuts = {claim: halves for claim in claims if (halves := cut(claim, vocabulary))}
+    # A lecture on one example has no endings that another's could be taken for.
+    general = (each for each in claims if role_of(each.statement.unit.title) != "example")
+    cuts = {claim: halves for claim in general if (halves := cut(claim, vocabulary))}
     endings = [each for each in cuts.values() if not each.claim.statement.is_spoken] or list(cuts.values())
+    guesser.read(text for each in cuts.values() for text in (each.opening, each.ending))
     asked: dict[int | None, list[frozenset[str]]] = defaultdict(list)
     for each in covered:
         asked[each.lecture].append(each.stems)
@@ -50,8 +59,8 @@ def claim_questions(
         opposed |= {(lecture, each.key) for each in made}
         made += gap_questions(claim, vocabulary)
         if claim in cuts and (is_short or not made):
-            made += ending_questions(cuts[claim], endings, vocabulary)
-        counts[lecture] += len(made)
+            made += ending_questions(cuts[claim], endings, vocabulary, guesser)
+        counts[lecture] += sum(each.doubt <= 0 for each in made)
         asked[lecture] += [stems] * bool(made)
         yield from made
 

@@ -54,7 +54,7 @@ _IDLE_TALK = re.compile(
     r"notation|key concept|as \w+ noted|variety|a number of|various|might|may|could|would|perhaps|"
     r"probably|was|were|had|did|(?<![\d.])\d[\d,]{2,}|\d+(?=%)|"
     r"discuss\w*|illustrat\w+|demonstrat\w+|shown?|shows|seen?|develop(ed)?|role|^another|similar\w*|"
-    r"already|now|next|later|etc|as follows|closely related|things?|motivation|denotes?|vice versa|the same for|"
+    r"in addition(?! to)|continues? to|the term|already|now|next|later|etc|as follows|closely related|things?|motivation|denotes?|vice versa|the same for|"
     r"(first|second|third|last) (case|stage|step|part|type)|(?-i:I)|me|my|you|your|our|us(?<!tells us)|let|"
     r"we(?! (have|multiply|add|take|know|assume|require|need|increase|decrease|reduce|use|apply|can)\b))\b|[!“”\"]",
     re.IGNORECASE,
@@ -73,12 +73,14 @@ _OPENS_AN_EXAMPLE = re.compile(
     r"(Let us |Let.s |We will |If we )?(now )?(consider|suppose|imagine|assume|investigate)|As an example",
     re.IGNORECASE,
 )
-_OF_ONE_CASE = re.compile(r" this (?!definition|theorem|property|result)")
+_OF_ONE_CASE = re.compile(r" this (?!it follows|definition|theorem|property|result)")
 _TELLS = re.compile(
     r"(?!That|It|What|Which)([\w-]+ ){1,4}((says|states|means|tells us) that|is said to be \w+ if|"
     r"is one (which|that))\b"
 )
 _ONE_THING = re.compile(rf"(There |With the |The ([\w-]+ ){{1,2}}({VERBS})\b|\w+ed on )")
+_UNNAMED = re.compile(rf"(?:With [^,]*, t|T)he (\w+) (?:{VERBS})\b")
+_FOLLOWS = re.compile(r"[=-]*>|[⇒⟹∴]")
 _GENERIC = re.compile(r"((For|If|When|If we have) )?([Aa]n?|[Aa]ll|[Aa]ny|[Ee]very|Not all) ")
 
 
@@ -113,6 +115,8 @@ class Claim:
         names = [found for term in self.named for found in mentions(term.name, subject)]
         if self.statement.is_spoken:
             return bool(_TELLS.match(self.prose) or (_GENERIC.match(subject) and self.named))
+        if not self.context and (thing := _UNNAMED.match(self.prose)):
+            return any(any(mentions(term.name, thing[1])) for term in self.named)
         return bool(
             names
             or self.context
@@ -121,19 +125,20 @@ class Claim:
         )
 
 
-def claims_in(statement: Statement, vocabulary: Vocabulary) -> Iterator[Claim]:
-    """One for each of its clauses that could be a sentence."""
+def claims_in(statement: Statement, vocabulary: Vocabulary, *, whole: bool = False) -> Iterator[Claim]:
+    """One for each of its clauses that could be a sentence, or one for the `whole` of it."""
     is_stated = statement.role == "result" and statement.place < 2
     is_ended = statement.text.endswith(".") or statement.is_item or statement.bold
     if (
         statement.role in ("aside", "example")
         or statement.block.kind != "text"
+        or _goes_on(statement)
         or _is_in_an_example(statement)
     ):
         return
     if not is_stated and (statement.formulas or statement.items or not is_ended):
         return
-    for place, clause in enumerate([statement.whole] if is_stated else _clauses(statement.text)):
+    for place, clause in enumerate([statement.whole] if is_stated else _clauses(statement.text, whole=whole)):
         context = _context(statement, vocabulary) if _LEANS.search(clause) and not place else ""
         if is_stated and (before := statement.before) and before.text.startswith(("Let ", "In ", "Suppose ")):
             context = before.text
@@ -141,6 +146,12 @@ def claims_in(statement: Statement, vocabulary: Vocabulary) -> Iterator[Claim]:
             _LEANS.sub("the", clause) if context else clause, statement, is_stated
         ) and vocabulary.is_legible(clause):
             yield Claim(statement, clause, vocabulary.named_in(clause), context)
+
+
+def _goes_on(statement: Statement) -> bool:
+    """From the line before, which has its condition: after an arrow, or where a scan cut a sentence."""
+    is_cut = statement.before and re.search(r" (the|an?|of)$", statement.before.whole)
+    return statement.opens_paragraph and bool(is_cut or _FOLLOWS.match(statement.block.text))
 
 
 def _is_in_an_example(statement: Statement) -> bool:
@@ -154,9 +165,9 @@ def _is_in_an_example(statement: Statement) -> bool:
     return False
 
 
-def _clauses(text: str) -> Iterator[str]:
+def _clauses(text: str, *, whole: bool = False) -> Iterator[str]:
     text = unlinked(_PADDING.sub("", text))
-    breaks = [each.span() for each in _BREAK.finditer(masked(text))]
+    breaks = [] if whole else [each.span() for each in _BREAK.finditer(masked(text))]
     if re.match(r"(If|When|For|With) ", text):  # Its later clauses may hold only on that condition.
         text, breaks = text[: breaks[0][0]] if breaks else text, []
     for (_, start), (end, _) in zip([(0, 0), *breaks], [*breaks, (len(text), 0)], strict=True):
@@ -188,6 +199,6 @@ def _is_fit(clause: str, statement: Statement, is_stated: bool) -> bool:
         return True
     verb = _VERB.search(prose)
     is_a_caption = not verb or re.search(
-        r"^Of |^(If|When) (it|they) |^[^,]*\b(in which|that results| if)\b|i\.e\.", prose[: verb.start()]
+        r"^Of |^(If|When|(In|For) [^,]*,) (it|they) |^[^,]*\b(in which|that results| if)\b|i\.e\.", prose[: verb.start()]
     )
     return is_stated or not (is_a_caption or _IDLE_TALK.search(prose) or prose.count(SYMBOL) > len(prose) / 2)

@@ -64,7 +64,7 @@ _APPOSITIVE = re.compile(
     r"(?: \([^()]*\))?(?:, which (?:is|are|refers to|means) |: )(?=(?:an?|the) )|, (?=(?:an?|the) )"
 )
 _GLOSSED = re.compile(
-    r", (?:where|in which|whereby|which (?:is|are|means|occurs) (?!an? |the |not |also |\w+ed ))[^,;]{30,}"
+    r", (?:where(?! [“\"])|in which|whereby|which (?:is|are|means|occurs) (?!an? |the |not |also |\w+ed ))[^,;]{30,}"
 )
 _NAMED = re.compile(rf",? (?:(?:is|are) (?:what is )?|that is )?{_ADVERB}{_CALLED} {_ARTICLE}$")
 _PREDICATE = re.compile(rf"\b(?:is|are|be|called|call(?: {SYMBOL}+)?) {_ARTICLE}$")
@@ -75,7 +75,7 @@ _REFERS_BACK = re.compile(r"(?:This|These|Such|That)(?: [\w-]+){0,4} (?:is|are) 
 _PRAISE = re.compile(
     r"\b(important|useful|common\w*|popular|famous|essential|crucial|major|powerful|interesting|well.known|"
     r"example|key|good|great|of the most|particular|convenient|widely|practical|similar|related|another|same|"
-    r"opposite|subject|focus|topic)\b"
+    r"opposite|subject|focus|topic|word)\b"
 )
 
 
@@ -279,7 +279,7 @@ def _says_what_it_is(found: Definition, vocabulary: Vocabulary) -> bool:
         or (statement.is_spoken and not found.form)
     ):
         return False
-    if re.match(r"(We|You)\b|.*\bs?he is ", found.text) or (
+    if re.match(r"(We|You|There)\b|.*\bs?he is ", found.text) or (
         not found.term.is_quality and re.fullmatch(r"\w+(ed|able)", found.term.name)
     ):
         return False

@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Literal
 
 from agents_lib.practice.notes.asking import (
+    OPTIONS,
     question,
     rivalling,
     roots,
     setting,
 )
 from agents_lib.practice.notes.claims import VERBS, Claim
+from agents_lib.practice.notes.guessing import Guesser
 from agents_lib.practice.notes.made import Made
 from agents_lib.practice.notes.vocabulary import Term, Vocabulary
 from agents_lib.practice.notes.wording import GAP, masked, words_in
@@ -22,6 +24,8 @@ Form = Literal["clause", "thing", "deed", "aim"]
 
 FEWEST_WORDS, MOST_WORDS = 3, 30
 ALIKE = 0.45
+RARE = 4  # The weight of a word that is in one statement of fifty.
+FAIR_LEAD = 0.08
 MOST_TRIED = 14  # Wrong endings, among which one must echo the opening as the right one does.
 _SAYS = re.compile(rf"\b(?:{VERBS})\b")
 _LINKS = (
@@ -68,7 +72,7 @@ _EMPTY = re.compile(
 )
 _LEADS_NOWHERE = re.compile(
     r"\b((there|it) (is|are|must be)|followed by|(no|not) (\w+ )?(has|have)|(in|de)crease[sd]( by)?|"
-    r"stretches|compresses|chosen to) $"
+    r"stretches|compresses|chosen to|will (\w+ )?have) $|(?<!each )\bother\b"
 )
 _GOES_ON = re.compile(r", (and|while|whereas|but) (?!an? )|\b(and|but) (it|thus)\b|\b(if|otherwise|called)\b")
 _IN_A_CLAUSE = re.compile(
@@ -140,7 +144,7 @@ def _is_worth_asking(own: Cut, vocabulary: Vocabulary) -> bool:
     return bool(is_about_something) and says_something and claim.is_general(masked(own.opening).strip())
 
 
-def ending_questions(own: Cut, cuts: list[Cut], vocabulary: Vocabulary) -> Iterator[Made]:
+def ending_questions(own: Cut, cuts: list[Cut], vocabulary: Vocabulary, guesser: Guesser) -> Iterator[Made]:
     if not _is_worth_asking(own, vocabulary):
         return
     statement, said = own.claim.statement, own.roots
@@ -156,6 +160,7 @@ def ending_questions(own: Cut, cuts: list[Cut], vocabulary: Vocabulary) -> Itera
             0.7 * are_alike
             + 2 / (1 + apart / 2)
             + 2 * lengths[0] / lengths[1]
+            + 4 * guesser.likeness(own.opening, other.ending)
             + 1.5 * min(echo, len(said & roots(other.ending)))
         )
 
@@ -171,6 +176,7 @@ def ending_questions(own: Cut, cuts: list[Cut], vocabulary: Vocabulary) -> Itera
     stem = setting(statement, hidden) + own.claim.shown(own.opening + GAP)
     wrong = [(each.ending, each.claim.statement) for each in rivals]
     if wrong := rivalling(f"{own.claim.context} {own.opening}", own.ending, wrong):
+        lead = guesser.lead(own.opening, own.ending, (text for text, _ in wrong[: OPTIONS - 1]))
         yield question(
             "ending",
             own.claim.fact,
@@ -178,6 +184,7 @@ def ending_questions(own: Cut, cuts: list[Cut], vocabulary: Vocabulary) -> Itera
             f"Which completes the statement?\n\n{stem}",
             own.ending,
             wrong,
+            doubt=lead - FAIR_LEAD,
         )
 
 
@@ -201,6 +208,11 @@ def _is_surely_not(own: Cut, other: Cut, vocabulary: Vocabulary) -> bool:
         weight(a & b) > ALIKE * min(weight(a), weight(b))
         for a, b in ((own.says, other.says), (own.about, other.about))
     ):
+        return False
+    # What follows from the same condition, or from the right ending, follows from this opening too.
+    if own.form == "clause" and any(weight([each]) > RARE for each in other.about & (own.about | own.says)):
+        return False
+    if any(each.stems <= own.says & other.says for each in set(own.claim.named) - own.names):
         return False
     return not any(
         vocabulary.says_too(vocabulary.using(term), other.says - own.about, 0.7) for term in own.names

@@ -8,10 +8,12 @@ from agents_lib.practice.notes.asking import (
     FEWEST_WRONG,
     MOST_WRONG,
     cues,
+    echoed,
     question,
     rivalling,
     roots,
     setting,
+    shows_its_kind,
 )
 from agents_lib.practice.notes.claims import VERBS, Claim
 from agents_lib.practice.notes.made import Made
@@ -43,7 +45,7 @@ def contrast_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
         key, statement = claim.text[start:end], claim.statement
         # A bullet's later sentences go on from its first.
         is_placed = claim.named or statement.opens_paragraph or not statement.is_item
-        if is_placed and claim.is_general(claim.prose) and key not in claim.context:
+        if is_placed and claim.prose[0] != SYMBOL and claim.is_general(claim.prose) and key not in claim.context:
             stem = setting(statement, [key, *others]) + claim.shown(with_gap(claim.text, start, end))
             yield question(
                 "contrast",
@@ -52,6 +54,7 @@ def contrast_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
                 f"Which fills the gap?\n\n{stem}",
                 key,
                 [(each, statement) for each in others],
+                doubt=0.05 * (len(echoed(key, stem)) > max(len(echoed(each, stem)) for each in others)),
             )
 
 
@@ -84,7 +87,8 @@ def gap_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
             term.name,
             [(capitalised(each.name), each.statement) for each in rivals],
         )
-        if wrong and not cues(term.name) <= cues(stem):
+        has_a_peer = any(each.key[-1] == term.key[-1] for each in rivals) or not shows_its_kind(stem, term.name)
+        if wrong and has_a_peer and not cues(term.name) <= cues(stem):
             asks = f"Which term fills the gap?\n\n{setting(statement, [term.name])}{claim.shown(stem)}"
             yield question("gap", claim.fact, statement, asks, capitalised(term.name), wrong)
             return

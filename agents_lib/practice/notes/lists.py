@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agents_lib.practice.notes.asking import FEWEST_WRONG, question, roots, setting
+from agents_lib.practice.notes.asking import FEWEST_WRONG, question, rivalling, roots, setting
 from agents_lib.practice.notes.made import Made
 from agents_lib.practice.notes.statements import ITEM, Statement
 from agents_lib.practice.notes.wording import GAP, capitalised, quoted, stands_alone, unlinked, words_in
@@ -59,9 +59,9 @@ def list_questions(lead: Statement, closed: list[Statement]) -> Iterator[Made]:
                 *(ITEM + (GAP if each is item else each.text) for each in lead.items),
             ]
             asks = f"Which completes the list?\n\n{setting(lead, [item.text])}" + quoted("\n".join(lines))
-            yield question(
-                "list", lead.text, lead, asks, _option(item), [(_option(each), each) for each in wrong]
-            )
+            options = [(_option(each), each) for each in wrong]
+            echoing = rivalling(" ".join(lines), item.text, options)
+            yield question("list", lead.text, lead, asks, _option(item), echoing or options, doubt=0.2 * (not echoing))
 
 
 def _grammar(item: Statement) -> str:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from agents_lib.state import Citation
 
-Kind = Literal["term", "meaning", "gap", "ending", "contrast", "formula", "steps", "list", "example", "card"]
+Kind = Literal["term", "meaning", "gap", "ending", "contrast", "pair", "formula", "steps", "list", "example", "card"]
 
 
 class Option(BaseModel):
@@ -19,6 +19,7 @@ class Made(BaseModel):
 
     kind: Kind
     fact: str = Field(default="", exclude=True, description="What it tests, to find repeats while making.")
+    doubt: float = Field(default=0, exclude=True, description="Above 0 if it may be guessed, or is slight.")
     lecture: int | None = None
     asks: str = Field(description="Markdown.")
     key: str = ""

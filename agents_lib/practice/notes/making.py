@@ -11,6 +11,7 @@ from agents_lib.practice.notes.claims import claims_in
 from agents_lib.practice.notes.defining import Definition, definitions_in
 from agents_lib.practice.notes.examples import example_questions
 from agents_lib.practice.notes.formulas import formula_questions, formulas_in
+from agents_lib.practice.notes.guessing import Guesser
 from agents_lib.practice.notes.lists import is_closed, list_questions
 from agents_lib.practice.notes.made import Defined, Made, Notes
 from agents_lib.practice.notes.naming import fact_of, naming_questions
@@ -18,11 +19,13 @@ from agents_lib.practice.notes.statements import Statement, statements_of
 from agents_lib.practice.notes.steps import step_questions
 from agents_lib.practice.notes.vocabulary import Vocabulary
 from rag_lib.documents import Block, Document
+from rag_lib.embeddings import Embedder
 
+FEWEST_QUESTIONS, MOST_DOUBT = 5, 0.2  # A lecture with fewer also gets its least doubtful ones.
 FEWEST_CARDS = 6  # A lecture with fewer also gets cards on its claims.
 
 
-def made_from(units: Iterable[tuple[Document, Sequence[Block]]]) -> Notes:
+def made_from(units: Iterable[tuple[Document, Sequence[Block]]], embedder: Embedder) -> Notes:
     """Each unit comes with the blocks of its file."""
     ordered = sorted(units, key=lambda pair: (pair[0].lectures or (10**6,), pair[0].path))
     read = [statements_of(*pair) for pair in ordered]
@@ -30,10 +33,11 @@ def made_from(units: Iterable[tuple[Document, Sequence[Block]]]) -> Notes:
     glossary = _each_once(chain(*(definitions_in(each, vocabulary) for each in read)))
     vocabulary.learn(each.term for each in glossary)
 
-    questions = _distinct(_on_what_is_set_out(read, glossary, vocabulary))
+    guesser = Guesser(embedder)
+    questions = _distinct(_on_what_is_set_out(read, glossary, vocabulary, guesser))
     facts = {each.fact for each in questions}
     asked_about = {each.statement for each in glossary if fact_of(each.term) in facts}
-    questions += claim_questions(vocabulary, asked_about, Counter(each.lecture for each in questions))
+    questions += claim_questions(vocabulary, guesser, asked_about, _sure(questions))
     defined = [
         Defined(
             term=each.term.name,
@@ -43,14 +47,26 @@ def made_from(units: Iterable[tuple[Document, Sequence[Block]]]) -> Notes:
         )
         for each in glossary
     ]
-    return Notes(made=[*questions, *_cards(read, glossary, vocabulary)], defined=defined)
+    return Notes(made=[*_without_doubtful(questions), *_cards(read, glossary, vocabulary)], defined=defined)
+
+
+def _sure(questions: list[Made]) -> Counter[int | None]:
+    return Counter(each.lecture for each in questions if each.doubt <= 0)
+
+
+def _without_doubtful(questions: list[Made]) -> Iterator[Made]:
+    counts = _sure(questions)
+    yield from (each for each in questions if each.doubt <= 0)
+    for each in sorted(questions, key=lambda each: each.doubt):
+        if 0 < each.doubt <= MOST_DOUBT and counts[each.lecture] < FEWEST_QUESTIONS:
+            counts[each.lecture] += 1
+            yield each
 
 
 def _on_what_is_set_out(
-    read: list[list[Statement]], glossary: list[Definition], vocabulary: Vocabulary
+    read: list[list[Statement]], glossary: list[Definition], vocabulary: Vocabulary, guesser: Guesser
 ) -> Iterator[Made]:
-    for definition in glossary:
-        yield from naming_questions(definition, glossary, vocabulary)
+    yield from naming_questions(glossary, vocabulary, guesser)
     for statements in read:
         formulas = list(formulas_in(statements, vocabulary))
         yield from chain(*(formula_questions(each, formulas, vocabulary) for each in formulas))

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
-from agents_lib.practice.notes.asking import cues, question, rivalling, roots
+from agents_lib.practice.notes.asking import OPTIONS, Wrong, cues, echoed, question, rivalling, roots, shows_its_kind
 from agents_lib.practice.notes.defining import Definition
+from agents_lib.practice.notes.guessing import Guesser
 from agents_lib.practice.notes.made import Made
 from agents_lib.practice.notes.statements import ITEM
 from agents_lib.practice.notes.vocabulary import Term, Vocabulary, mentions
@@ -15,15 +17,26 @@ ALIKE = 0.5  # Two definitions that share this much of their words may be one th
 LONGEST_OPTION, LONGEST_WHOLE = 32, 48  # Words.
 LONGEST_TYPED = 3  # Words.
 CLOSE, NEAREST = 10, 45
+FEWEST_CLUES = 5  # Words that say something. A shorter description may be true of other things too.
+FAIR_LEAD = 0.03  # Beyond it, a judge found one question in four given away.
+AKIN = 0.35  # Names that are this alike are of one kind.
 
 
-def naming_questions(
-    definition: Definition, glossary: list[Definition], vocabulary: Vocabulary
-) -> Iterator[Made]:
-    others = sorted(glossary, key=lambda other: -nearness(definition.term, other.term))
-    rivals = [each for each in others[:NEAREST] if _is_surely_not(definition, each, vocabulary)]
-    yield from _name_the_term(definition, rivals)
-    yield from list(_choose_the_meaning(definition, rivals)) or _choose_the_whole(definition, rivals)
+def naming_questions(glossary: list[Definition], vocabulary: Vocabulary, guesser: Guesser) -> Iterator[Made]:
+    guesser.read(text for each in glossary for text in (each.term.name, _clue(each)))
+
+    def remoteness(term: Term, other: Definition) -> float:
+        return -nearness(term, other.term) - 4 * guesser.likeness(term.name, other.term.name)
+
+    for own in glossary:
+        others = sorted(glossary, key=partial(remoteness, own.term))
+        rivals = [each for each in others[:NEAREST] if _is_surely_not(own, each, vocabulary)]
+        yield from _name_the_term(own, rivals, guesser)
+        yield from list(_choose_the_meaning(own, rivals, guesser)) or _choose_the_whole(own, rivals, guesser)
+
+
+def _clue(definition: Definition) -> str:
+    return definition.meaning or hiding(definition.term, definition.text).replace(GAP, "")
 
 
 def fact_of(term: Term) -> str:
@@ -71,31 +84,52 @@ def _is_surely_not(definition: Definition, other: Definition, vocabulary: Vocabu
     ) and not vocabulary.are_synonyms(term, rival)
 
 
-def _name_the_term(definition: Definition, rivals: list[Definition]) -> Iterator[Made]:
-    """It is typed where any options would give it away, as when only one of them could be a kind of market."""
+def _name_the_term(definition: Definition, rivals: list[Definition], guesser: Guesser) -> Iterator[Made]:
+    """It is typed where the options would give it away, as when only one of them is a kind of market."""
     term, stem = definition.term, hiding(definition.term, definition.text)
+    if len(echoed(term.name, stem)) >= len(cues(term.name)) or re.search(f"said to {GAP}|{GAP} or ", stem):
+        return
     is_entry = stem.startswith(f"{GAP}: ")
-    if cues(term.name) <= cues(stem) or f"said to {GAP}" in stem:
+    wrong, doubt = _other_names(definition, stem, rivals, guesser)
+    asks = "Which term is this?" if is_entry else "Which term is defined here?"
+    is_typable = len(term.key) <= LONGEST_TYPED and " and " not in term.name
+    is_defined = definition.form or definition.statement.role == "definition"
+    if doubt > 0 and is_typable and (is_defined or not wrong) and 2 * len(echoed(term.name, stem)) <= len(term.key):
+        asks, wrong, doubt = "Name the term.", [], 0 if is_defined else 0.1
+    elif not wrong:
         return
-    rivals = (
-        sorted(rivals[:CLOSE], key=lambda each: each.is_counted != definition.is_counted) + rivals[CLOSE:]
-    )
-    names = ((each.term.name if is_entry else each.name_beside(term), each.statement) for each in rivals)
-    wrong = rivalling(stem, term.name, [(capitalised(name), statement) for name, statement in names if name])
-    if not wrong and (
-        len(term.key) > LONGEST_TYPED or " and " in term.name or not cues(term.name) & cues(stem)
-    ):
-        return
-    asks = (
-        "Name the term."
-        if not wrong
-        else "Which term is this?"
-        if is_entry
-        else "Which term is defined here?"
-    )
+    if "$" not in stem and len(definition.stems - term.stems) < FEWEST_CLUES:
+        doubt = max(doubt, 0) + 0.15
     asks += f"\n\n{quoted(capitalised(stem.removeprefix(f'{GAP}: ')))}"
     key = capitalised(term.name) if wrong else term.name
-    yield question("term", fact_of(term), definition.statement, asks, key, wrong, _passage(definition))
+    yield question("term", fact_of(term), definition.statement, asks, key, wrong, _passage(definition), doubt)
+
+
+def _other_names(
+    definition: Definition, stem: str, rivals: list[Definition], guesser: Guesser
+) -> tuple[list[Wrong], float]:
+    """With the doubt that they leave. One must be of the term's kind, and one sound as likely as it does."""
+    term, clue = definition.term, _clue(definition)
+    close = sorted(rivals[:CLOSE], key=lambda each: each.is_counted != definition.is_counted)
+    names = {
+        capitalised(name): each
+        for each in close + rivals[CLOSE:]
+        if (name := each.term.name if stem.startswith(f"{GAP}: ") else each.name_beside(term))
+    }
+    wrong = rivalling(stem, term.name, [(name, each.statement) for name, each in names.items()])
+    if not (shown := [names[name].term for name, _ in wrong[: OPTIONS - 1]]):
+        return [], 1
+    has_a_peer = any(
+        each.key[-1] == term.key[-1]
+        or (guesser.likeness(term.name, each.name) > AKIN and not shows_its_kind(stem, term.name))
+        for each in shown
+    )
+    # Few names can stand in "the set of ___" or "the ___ of labour", or be a sentence's verb.
+    is_embedded = definition.statement.role != "definition" and re.search(
+        rf"{GAP} of (?!an? |the )|[a-z]{{4}}s {GAP}, which", stem
+    )
+    lead = guesser.lead(clue, term.name, (each.name for each in shown))
+    return wrong, max(lead - FAIR_LEAD, 0.1 * (not has_a_peer), 0.2 * bool(is_embedded))
 
 
 def _passage(definition: Definition) -> str:
@@ -107,9 +141,9 @@ def _passage(definition: Definition) -> str:
     )
 
 
-def _choose_the_meaning(definition: Definition, rivals: list[Definition]) -> Iterator[Made]:
+def _choose_the_meaning(definition: Definition, rivals: list[Definition], guesser: Guesser) -> Iterator[Made]:
     term, meaning, is_a_condition = definition.term, definition.meaning, definition.form == "if"
-    if not _is_an_option(definition):
+    if not _is_an_option(definition) or " and " in term.name:
         return
     fitting = [each for each in rivals if _is_an_option(each) and (each.form == "if") == is_a_condition]
     # The longest option is the one that is guessed, so they are to be of a length.
@@ -123,13 +157,30 @@ def _choose_the_meaning(definition: Definition, rivals: list[Definition]) -> Ite
             f"Which of these {'is said to be' if term.is_quality else 'describes'} **{escape(term.name)}**?"
         )
     case = str if is_a_condition else capitalised
-    if wrong := rivalling(said, meaning, [(case(each.meaning), each.statement) for each in fitting]):
-        yield question(
-            "meaning", fact_of(term), definition.statement, asks, case(meaning), wrong, _passage(definition)
-        )
+    options = {case(each.meaning): each for each in fitting}
+    yield from _among_meanings(definition, asks, said, case(meaning), options, OPTIONS, guesser)
 
 
-def _choose_the_whole(definition: Definition, rivals: list[Definition]) -> Iterator[Made]:
+def _among_meanings(
+    definition: Definition, asks: str, said: str, key: str, options: dict[str, Definition], choices: int, guesser: Guesser
+) -> Iterator[Made]:
+    """`said` is what the question says that an option might echo."""
+    term = definition.term
+    distinct = [
+        (text, each.statement)
+        for text, each in options.items()
+        if not any(other != text and other[1:] in text for other in options)
+    ]
+    if wrong := rivalling(said, key, distinct):
+        shown = [options[text] for text, _ in wrong[: choices - 1]]
+        lead = guesser.lead(term.name, _clue(definition), map(_clue, shown))
+        has_a_peer = any(guesser.likeness(term.name, each.term.name) > AKIN for each in shown)
+        doubt = max(lead - FAIR_LEAD, 0.1 * (not has_a_peer))
+        made = question("meaning", fact_of(term), definition.statement, asks, key, wrong, _passage(definition), doubt)
+        yield made.model_copy(update={"choices": min(choices, made.choices)})
+
+
+def _choose_the_whole(definition: Definition, rivals: list[Definition], guesser: Guesser) -> Iterator[Made]:
     """A formal definition seldom comes apart, so it is offered whole, with a gap for its term."""
 
     def shown(each: Definition) -> str:
@@ -140,14 +191,10 @@ def _choose_the_whole(definition: Definition, rivals: list[Definition]) -> Itera
     term, key = definition.term, shown(definition)
     if not key or definition.statement.role != "definition":
         return
-    if wrong := rivalling(
-        term.name, key, [(text, each.statement) for each in rivals if (text := shown(each))]
-    ):
-        asks = f"Which of these defines **{escape(term.name)}**?"
-        made = question(
-            "meaning", fact_of(term), definition.statement, asks, key, wrong, _passage(definition)
-        )
-        yield made.model_copy(update={"choices": 3})
+    # A plural gap shows in its verb.
+    options = {text: each for each in rivals if each.term.is_plural == term.is_plural and (text := shown(each))}
+    asks = f"Which of these defines **{escape(term.name)}**?"
+    yield from _among_meanings(definition, asks, term.name, key, options, OPTIONS - 1, guesser)
 
 
 def _is_an_option(definition: Definition) -> bool:

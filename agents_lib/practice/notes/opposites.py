@@ -31,6 +31,14 @@ _ANYWHERE = """
     half the > twice the / a quarter of the
     directly proportional / inversely proportional
     fewer > more
+    always > never / only sometimes
+    Not all > All / No
+    depends on / does not depend on
+    dependent on / independent of
+    is not > is
+    are not > are
+    sum of > product of / ratio of
+    high frequencies / low frequencies
     derivative of / integral of
     product of > sum of / ratio of
     numerator / denominator
@@ -69,7 +77,7 @@ _PREFIXES = [
 ]
 _QUALITY = re.compile(r"(able|al|ar|ic|ite|ased|ant|ent|ous)$")
 _HEDGED = re.compile(
-    r"\b(can|often|sometimes|usually|typically|not|either|whether|or|no longer|without|vice versa)\b"
+    r"\b(can(?! (\w+ly )?be)|often|sometimes|usually|typically|not|either|whether|or|no longer|without|vice versa)\b"
 )
 
 
@@ -107,14 +115,24 @@ def opposed(prose: str, vocabulary: Vocabulary, *, is_stated: bool) -> Iterator[
         is_a_noun = found[0].endswith("s") and (
             re.match(r" (in|of|to)\b", after) or before.endswith(("the ", "of "))
         )
-        if found[0] in _EXTREMES and not is_stated:
+        is_uncompared = lead is _RESULTS and after == "." and ", the " not in before
+        if is_uncompared or (found[0] in _EXTREMES and not is_stated):
             continue
-        is_hedged = _HEDGED.search(before + after) or re.search(r"\band $", before)
+        is_hedged = _HEDGED.search(before + after) or re.search(r"\b(and|but( it)?) $", before)
         if (not lead or lead.search(before)) and not (
             is_paired or is_a_noun or is_hedged or after.startswith(" more")
         ):
             yield *found.span(), others
     yield from _by_prefix(prose, vocabulary)
+
+
+def are_opposites(one: str, other: str) -> bool:
+    is_listed = any(table.get(one, [])[:1] == [other] for table, _ in _TABLES)
+    return is_listed or any(
+        first.startswith(own) and len(first) > len(own) + 3 and second == its + first.removeprefix(own)
+        for first, second in ((one, other), (other, one))
+        for own, its in (*_PREFIXES, *_NEGATING)
+    )
 
 
 def amounts(prose: str) -> Iterator[tuple[int, int, list[str]]]:

@@ -87,7 +87,8 @@ def made_in(course: Course) -> Notes:
     from agents_lib.practice.notes.making import made_from
 
     units = course.units("lecture") or course.units("other")
-    return made_from((each, course.blocks(each.path)) for each in units if not each.metadata.is_solution)
+    read = ((each, course.blocks(each.path)) for each in units if not each.metadata.is_solution)
+    return made_from(read, course.embedder)
 
 
 def _scheme(made: Made, options: int, place: int) -> Scheme:
