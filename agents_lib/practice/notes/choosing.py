@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from agents_lib.practice.notes.claims import Claim, claims_in
 from agents_lib.practice.notes.endings import cut, ending_questions
-from agents_lib.practice.notes.gaps import contrast_questions, gap_questions
+from agents_lib.practice.notes.gaps import contrast_questions, gap_questions, name_questions
 from agents_lib.practice.notes.guessing import Guesser
 from agents_lib.practice.notes.made import Made
 from agents_lib.practice.notes.pairs import pair_questions
@@ -31,7 +31,7 @@ def claim_questions(
 
     statements = [each for each in vocabulary.statements if each not in covered and is_wanted(each)]
     for whole in (claim for each in statements for claim in claims_in(each, vocabulary, whole=True)):
-        if whole.statement.lecture not in summed_up or _is_a_principle(whole):
+        if is_wanted(whole.statement) and (whole.statement.lecture not in summed_up or _is_a_law(whole)):
             for question in pair_questions(whole):
                 counts[question.lecture] += 1
                 yield question
@@ -55,10 +55,12 @@ def claim_questions(
         if lecture in summed_up and not _is_a_principle(claim):
             continue
         is_short = counts[lecture] < FEWEST
-        made = [each for each in contrast_questions(claim, vocabulary) if (lecture, each.key) not in opposed]
+        is_open = lecture not in summed_up or _is_a_law(claim)
+        contrasts = contrast_questions(claim, vocabulary) if is_open else ()
+        made = [each for each in contrasts if (lecture, each.key) not in opposed]
         opposed |= {(lecture, each.key) for each in made}
-        made += gap_questions(claim, vocabulary)
-        if claim in cuts and (is_short or not made):
+        made += list(gap_questions(claim, vocabulary)) or name_questions(claim, vocabulary)
+        if claim in cuts and lecture not in summed_up and (is_short or not made):
             made += ending_questions(cuts[claim], endings, vocabulary, guesser)
         counts[lecture] += sum(each.doubt <= 0 for each in made)
         asked[lecture] += [stems] * bool(made)
@@ -67,8 +69,14 @@ def claim_questions(
 
 def _is_a_principle(claim: Claim) -> bool:
     """A long chapter is full of cases, with their numbers and their names, and of talk about them."""
-    is_a_case = re.search(r"\d|(?<=. )[A-Z][a-z]|\b(useful|most|axis|so,)", claim.prose)
+    is_a_case = re.search(r"\d|(?<=. )[A-Z][a-z]|\b(useful|most|other|axis|so,)", claim.prose)
     return not is_a_case and (bool(claim.named) or claim.statement.role == "summary")
+
+
+def _is_a_law(claim: Claim) -> bool:
+    """It names its own condition or kind. A chapter's other claims hold only of the case under discussion."""
+    is_general = re.match(r"(If|When|As|An?|Higher|Lower) ", claim.prose) and not claim.context
+    return bool(is_general) and _is_a_principle(claim)
 
 
 def _summed_up(statements: list[Statement]) -> set[int | None]:

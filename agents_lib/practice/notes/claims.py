@@ -54,7 +54,7 @@ _IDLE_TALK = re.compile(
     r"notation|key concept|as \w+ noted|variety|a number of|various|might|may|could|would|perhaps|"
     r"probably|was|were|had|did|(?<![\d.])\d[\d,]{2,}|\d+(?=%)|"
     r"discuss\w*|illustrat\w+|demonstrat\w+|shown?|shows|seen?|develop(ed)?|role|^another|similar\w*|"
-    r"in addition(?! to)|continues? to|the term|already|now|next|later|etc|as follows|closely related|things?|motivation|denotes?|vice versa|the same for|"
+    r"in addition(?! to)|continues? to|the term|too(?=\.)|(?-i:[A-Z])(?=\.$)|already|now|next|later|etc|as follows|closely related|things?|motivation|denotes?|vice versa|the same for|"
     r"(first|second|third|last) (case|stage|step|part|type)|(?-i:I)|me|my|you|your|our|us(?<!tells us)|let|"
     r"we(?! (have|multiply|add|take|know|assume|require|need|increase|decrease|reduce|use|apply|can)\b))\b|[!“”\"]",
     re.IGNORECASE,
@@ -199,6 +199,6 @@ def _is_fit(clause: str, statement: Statement, is_stated: bool) -> bool:
         return True
     verb = _VERB.search(prose)
     is_a_caption = not verb or re.search(
-        r"^Of |^(If|When|(In|For) [^,]*,) (it|they) |^[^,]*\b(in which|that results| if)\b|i\.e\.", prose[: verb.start()]
+        r"^Of |^(If|When|(In|For) [^,]*,) (it|they|their) |^[^,]*\b(in which|that results| if)\b|i\.e\.", prose[: verb.start()]
     )
     return is_stated or not (is_a_caption or _IDLE_TALK.search(prose) or prose.count(SYMBOL) > len(prose) / 2)

@@ -243,6 +243,7 @@ def _with_what_it_names(term: Term, text: str, vocabulary: Vocabulary) -> Defini
         not before
         or before.last < statement.first - 1
         or statement.is_spoken
+        or not (is_finished(text) or statement.formulas)
         or points_elsewhere(text.partition(" ")[2])
     ):
         return None

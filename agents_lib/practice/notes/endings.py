@@ -72,7 +72,7 @@ _EMPTY = re.compile(
 )
 _LEADS_NOWHERE = re.compile(
     r"\b((there|it) (is|are|must be)|followed by|(no|not) (\w+ )?(has|have)|(in|de)crease[sd]( by)?|"
-    r"stretches|compresses|chosen to|will (\w+ )?have) $|(?<!each )\bother\b"
+    r"stretches|compresses|improves|chosen to|will (\w+ )?have) $|(?<!each )\bother\b"
 )
 _GOES_ON = re.compile(r", (and|while|whereas|but) (?!an? )|\b(and|but) (it|thus)\b|\b(if|otherwise|called)\b")
 _IN_A_CLAUSE = re.compile(

@@ -17,9 +17,9 @@ from agents_lib.practice.notes.asking import (
 )
 from agents_lib.practice.notes.claims import VERBS, Claim
 from agents_lib.practice.notes.made import Made
-from agents_lib.practice.notes.naming import hiding, nearness
+from agents_lib.practice.notes.naming import LONGEST_TYPED, hiding, nearness
 from agents_lib.practice.notes.opposites import amounts, opposed
-from agents_lib.practice.notes.vocabulary import Term, Vocabulary, mentions
+from agents_lib.practice.notes.vocabulary import GIVEN_A_NAME, Term, Vocabulary, mentions
 from agents_lib.practice.notes.wording import SYMBOL, capitalised, with_gap
 
 ALSO_SAID = 0.5  # If the course says this much of a claim about another term, that may be right as well.
@@ -58,6 +58,18 @@ def contrast_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
             )
 
 
+def name_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
+    """A name that it gives in passing is typed, since the course may have no others of its kind."""
+    found = GIVEN_A_NAME.search(claim.prose)
+    if not (found and found[1] and (term := vocabulary.term(found[1], claim.statement))):
+        return
+    stem, said = claim.shown(hiding(term, claim.text)), f"{claim.context} {claim.prose}"
+    has_a_synonym = re.search(rf"\balso\b|{re.escape(term.name)},? or ", said)
+    is_described = len(roots(said) - roots(term.name)) > FEWEST_CLUES + 1 and not said.strip().startswith("There")
+    if is_described and not has_a_synonym and 2 * len(echoed(term.name, stem)) <= len(term.key) <= LONGEST_TYPED:
+        yield question("term", claim.fact, claim.statement, f"Name the term.\n\n{stem}", term.name)
+
+
 def gap_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
     """The term is what the claim is about, or what it names. In a theorem it may be any whole phrase."""
     statement, is_formal = claim.statement, claim.statement.role in ("definition", "result")
@@ -76,8 +88,8 @@ def gap_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
             continue
         if len(clues) < FEWEST_CLUES - 2 * is_formal or vocabulary.density(clues) < 0.5:
             continue
-        kin = _kin(term, vocabulary, deeds=is_central) or _alike(term, vocabulary) * is_formal
-        family = sorted(kin, key=lambda each: -nearness(term, each))
+        kin = _kin(term, vocabulary, deeds=is_central)
+        family = sorted(kin or _alike(term, vocabulary) * is_formal, key=lambda each: -nearness(term, each))
         rivals = list(
             islice((each for each in family if _is_surely_not(term, each, clues, vocabulary)), MOST_WRONG)
         )
@@ -90,7 +102,7 @@ def gap_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
         has_a_peer = any(each.key[-1] == term.key[-1] for each in rivals) or not shows_its_kind(stem, term.name)
         if wrong and has_a_peer and not cues(term.name) <= cues(stem):
             asks = f"Which term fills the gap?\n\n{setting(statement, [term.name])}{claim.shown(stem)}"
-            yield question("gap", claim.fact, statement, asks, capitalised(term.name), wrong)
+            yield question("gap", claim.fact, statement, asks, capitalised(term.name), wrong, doubt=0.05 * (not kin))
             return
 
 
@@ -124,15 +136,6 @@ def _kin(term: Term, vocabulary: Vocabulary, *, deeds: bool) -> list[Term]:
     kinds = [
         each for each in alike if len(each.key) > 1 and each.key[-1] == term.key[-1] and each.key != term.key
     ]
-    kinds = (
-        kinds
-        if len(kinds) >= FEWEST_WRONG
-        else [
-            each
-            for each in alike
-            if len(each.key) > 1 and each.key[0] == term.key[0] and each.key != term.key
-        ]
-    )
     if len(term.key) > 1 and len(kinds) >= FEWEST_WRONG:
         return kinds
     return (

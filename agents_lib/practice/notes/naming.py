@@ -18,8 +18,9 @@ LONGEST_OPTION, LONGEST_WHOLE = 32, 48  # Words.
 LONGEST_TYPED = 3  # Words.
 CLOSE, NEAREST = 10, 45
 FEWEST_CLUES = 5  # Words that say something. A shorter description may be true of other things too.
-FAIR_LEAD = 0.03  # Beyond it, a judge found one question in four given away.
-AKIN = 0.35  # Names that are this alike are of one kind.
+FAIR_NAME, FAIR_MEANING = 0.12, 0.05  # How much likelier than the rest the right one may sound.
+AKIN = 0.3  # Names that are this alike are of one kind.
+SAME = 0.65  # Meanings that are this alike may be one, unless their names set them apart.
 
 
 def naming_questions(glossary: list[Definition], vocabulary: Vocabulary, guesser: Guesser) -> Iterator[Made]:
@@ -30,7 +31,12 @@ def naming_questions(glossary: list[Definition], vocabulary: Vocabulary, guesser
 
     for own in glossary:
         others = sorted(glossary, key=partial(remoteness, own.term))
-        rivals = [each for each in others[:NEAREST] if _is_surely_not(own, each, vocabulary)]
+        rivals = [
+            each
+            for each in others[:NEAREST]
+            if _is_surely_not(own, each, vocabulary)
+            and (own.term.stems & each.term.stems or "$" in own.text or guesser.likeness(_clue(own), _clue(each)) < SAME)
+        ]
         yield from _name_the_term(own, rivals, guesser)
         yield from list(_choose_the_meaning(own, rivals, guesser)) or _choose_the_whole(own, rivals, guesser)
 
@@ -92,17 +98,20 @@ def _name_the_term(definition: Definition, rivals: list[Definition], guesser: Gu
     is_entry = stem.startswith(f"{GAP}: ")
     wrong, doubt = _other_names(definition, stem, rivals, guesser)
     asks = "Which term is this?" if is_entry else "Which term is defined here?"
-    is_typable = len(term.key) <= LONGEST_TYPED and " and " not in term.name
-    is_defined = definition.form or definition.statement.role == "definition"
+    is_typable = len(term.key) <= LONGEST_TYPED and " and " not in term.name and not _is_slight(definition)
+    is_defined = definition.form in ("is", "if") or definition.statement.role == "definition"
     if doubt > 0 and is_typable and (is_defined or not wrong) and 2 * len(echoed(term.name, stem)) <= len(term.key):
         asks, wrong, doubt = "Name the term.", [], 0 if is_defined else 0.1
-    elif not wrong:
+    elif not wrong or (_is_slight(definition) and not definition.form):
         return
-    if "$" not in stem and len(definition.stems - term.stems) < FEWEST_CLUES:
-        doubt = max(doubt, 0) + 0.15
+    doubt = max(doubt, 0.15 * _is_slight(definition))
     asks += f"\n\n{quoted(capitalised(stem.removeprefix(f'{GAP}: ')))}"
     key = capitalised(term.name) if wrong else term.name
     yield question("term", fact_of(term), definition.statement, asks, key, wrong, _passage(definition), doubt)
+
+
+def _is_slight(definition: Definition) -> bool:
+    return "$" not in definition.text and len(definition.stems - definition.term.stems) < FEWEST_CLUES
 
 
 def _other_names(
@@ -129,7 +138,7 @@ def _other_names(
         rf"{GAP} of (?!an? |the )|[a-z]{{4}}s {GAP}, which", stem
     )
     lead = guesser.lead(clue, term.name, (each.name for each in shown))
-    return wrong, max(lead - FAIR_LEAD, 0.1 * (not has_a_peer), 0.2 * bool(is_embedded))
+    return wrong, max(lead - FAIR_NAME, 0.1 * (not has_a_peer), 0.2 * bool(is_embedded))
 
 
 def _passage(definition: Definition) -> str:
@@ -143,7 +152,7 @@ def _passage(definition: Definition) -> str:
 
 def _choose_the_meaning(definition: Definition, rivals: list[Definition], guesser: Guesser) -> Iterator[Made]:
     term, meaning, is_a_condition = definition.term, definition.meaning, definition.form == "if"
-    if not _is_an_option(definition) or " and " in term.name:
+    if not _is_an_option(definition):
         return
     fitting = [each for each in rivals if _is_an_option(each) and (each.form == "if") == is_a_condition]
     # The longest option is the one that is guessed, so they are to be of a length.
@@ -175,7 +184,7 @@ def _among_meanings(
         shown = [options[text] for text, _ in wrong[: choices - 1]]
         lead = guesser.lead(term.name, _clue(definition), map(_clue, shown))
         has_a_peer = any(guesser.likeness(term.name, each.term.name) > AKIN for each in shown)
-        doubt = max(lead - FAIR_LEAD, 0.1 * (not has_a_peer))
+        doubt = max(lead - FAIR_MEANING, 0.1 * (not has_a_peer), 0.15 * (choices < OPTIONS and _is_slight(definition)))
         made = question("meaning", fact_of(term), definition.statement, asks, key, wrong, _passage(definition), doubt)
         yield made.model_copy(update={"choices": min(choices, made.choices)})
 
@@ -202,4 +211,5 @@ def _is_an_option(definition: Definition) -> bool:
     is_whole = masked(meaning).count("(") == masked(meaning).count(")") and not any(
         mentions(definition.term.name, meaning)
     )
-    return bool(definition.form) and is_whole and words_in(meaning) <= LONGEST_OPTION and len(meaning) < 260
+    is_one_thing = bool(definition.form) and " and " not in definition.term.name
+    return is_one_thing and is_whole and words_in(meaning) <= LONGEST_OPTION and len(meaning) < 260

@@ -33,10 +33,8 @@ _ANYWHERE = """
     fewer > more
     always > never / only sometimes
     Not all > All / No
-    depends on / does not depend on
+    does not depend on > depends on
     dependent on / independent of
-    is not > is
-    are not > are
     sum of > product of / ratio of
     high frequencies / low frequencies
     derivative of / integral of
@@ -57,7 +55,6 @@ _DEGREES = """
 _QUALITIES = """
     even / odd
     positive / negative / zero
-    real / imaginary
     concave / convex / linear
     continuous / discrete
     horizontal / vertical
@@ -118,7 +115,7 @@ def opposed(prose: str, vocabulary: Vocabulary, *, is_stated: bool) -> Iterator[
         is_uncompared = lead is _RESULTS and after == "." and ", the " not in before
         if is_uncompared or (found[0] in _EXTREMES and not is_stated):
             continue
-        is_hedged = _HEDGED.search(before + after) or re.search(r"\b(and|but( it)?) $", before)
+        is_hedged = _HEDGED.search(before + after) or re.search(r"\band $", before)
         if (not lead or lead.search(before)) and not (
             is_paired or is_a_noun or is_hedged or after.startswith(" more")
         ):

@@ -13,8 +13,9 @@ from agents_lib.practice.notes.wording import with_gap
 
 Gaps = tuple[re.Match[str], re.Match[str]]
 
-_TURNS = re.compile(r"\b(while|whereas|but)\b|, and |[;.] ")
-_LISTS = re.compile(r"(?: [\w-]+){0,2},? (?:and|or|nor|versus)(?: an?| the| in| for| of)?(?: [\w-]+)? |\W+")
+# Within one clause the two may change places and leave it true, as in "the larger the one, the smaller the other".
+_TURNS = re.compile(r"\b(while|whereas|but)\b|; | and (?!then )")
+_LISTS = re.compile(r"(?: [\w-]+){0,2},? (?:and|or|nor|versus)(?: an?| the| in| for| of)?(?: [\w-]+)? ")
 # What holds between two things that are alike holds the other way round as well.
 _MUTUAL = re.compile(
     r"\b(same|identical|equivalent\w*|as (with|in|for)|just as|like(wise)?|dual\w*|either|between|also|"
@@ -30,7 +31,8 @@ def pair_questions(claim: Claim) -> Iterator[Made]:
     for first, second in [*_opposites(claim.prose), *_siblings(claim)]:
         one, other = first[0].lower(), second[0].lower()
         is_repeated = any(len(re.findall(rf"\b{re.escape(each)}", said)) > 1 for each in (one, other))
-        if not (is_repeated or _LISTS.fullmatch(claim.prose[first.end() : second.start()])):
+        between = claim.prose[first.end() : second.start()]
+        if _TURNS.search(between) and not (is_repeated or _LISTS.fullmatch(between)):
             stem = claim.shown(with_gap(with_gap(claim.text, *second.span()), *first.span()))
             asks = f"Which fill the gaps, in order?\n\n{setting(claim.statement, [one, other])}{stem}"
             wrong = [(f"{other}, {one}", claim.statement)]
@@ -44,11 +46,10 @@ def _opposites(prose: str) -> Iterator[Gaps]:
 
 
 def _siblings(claim: Claim) -> Iterator[Gaps]:
-    """Two kinds of one thing, each in a clause of its own."""
+    """Two kinds of one thing."""
     found = sorted(
         ((next(mentions(each.name, claim.prose)), each) for each in claim.named), key=lambda each: each[0].start()
     )
     for (first, one), (second, other) in combinations(found, 2):
-        are_kinds = one.key[-1] == other.key[-1] and one.stems - other.stems and other.stems - one.stems
-        if are_kinds and _TURNS.search(claim.prose, first.end(), second.start()):
+        if one.key[-1] == other.key[-1] and one.stems - other.stems and other.stems - one.stems:
             yield first, second

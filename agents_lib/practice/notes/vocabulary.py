@@ -43,7 +43,7 @@ _SMALL = STOPWORDS | {
     "many",
 }
 _WORD = rf"(?!(?:{'|'.join(sorted(_SMALL - {'s'}))})\b)[A-Za-z][\w’'-]*"
-_GIVEN_A_NAME = re.compile(
+GIVEN_A_NAME = re.compile(
     rf"\b(?:called|known as|termed|referred to as) (?:an? |the )?({_WORD}(?: {_WORD}){{0,3}})(?=[,.;]|"
     r" \(| (?:of|and|or|which|because|since|for|in)\b)|"
     rf"\b[Tt]he ({_WORD}(?: {_WORD})? (?:property|theorem|law|principle|rule|method|algorithm|effect|criterion))\b"
@@ -156,7 +156,7 @@ class Vocabulary:
         found = {self._spelling(each): each for each in defined}
         for statement in (each for each in self.statements if each.role != "aside"):
             titles = [each for each in statement.headings[-1:] if not (statement.place or role_of(each))]
-            given = [each[1] or each[2] for each in _GIVEN_A_NAME.finditer(statement.prose)]
+            given = [each[1] or each[2] for each in GIVEN_A_NAME.finditer(statement.prose)]
             for name in (*statement.bold, *titles, *given):
                 term = self.term(re.sub(r" ?\(.*", "", name), statement)
                 if (
