@@ -5,16 +5,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agents_lib.practice.marking import mark
+from agents_lib.practice.notes.asking import echoed, shows_its_kind
 from agents_lib.practice.notes.making import made_from
 from agents_lib.practice.notes.variations import depths, near_misses
 from agents_lib.practice.notes.wording import GAP
 from agents_lib.practice.problems.catalogue import catalogue_of
 from agents_lib.practice.problems.judging import judge
 from rag_lib.documents import Block, Document, Metadata
+from rag_lib.embeddings import OnnxEmbedder
 from rag_lib.readers import read
 from rag_lib.text.words import letters
 from tests.practice.conftest import BIRDS
 
+EMBEDDER = OnnxEmbedder()
 TEXTBOOK = """# Rivers
 
 ## Channels
@@ -82,24 +85,28 @@ def notes_of(*lectures):
         Document(f"{n}", "course", f"{n}.md", Metadata("lecture", (n,), title=f"Lecture {n}"), None)
         for n in range(1, len(lectures) + 1)
     ]
-    return made_from(zip(documents, contents, strict=True)).made
+    return made_from(zip(documents, contents, strict=True), EMBEDDER).made
 
 
 def keys(made, kind):
     return {each.key for each in made if each.kind == kind}
 
 
+def terms_asked(made):
+    return {key.lower() for key in keys(made, "term")}
+
+
 def test_a_textbooks_terms_are_asked_both_ways_and_praise_defines_nothing():
     made = notes_of(TEXTBOOK)
-    assert keys(made, "term") == {"Meander", "Levee", "Delta", "Oxbow"}
+    assert terms_asked(made) == {"meander", "levee", "delta", "oxbow"}
     assert "The ridge of silt that floods leave along a bank" in keys(made, "meaning")
-    [oxbow] = [each for each in made if each.key == "Oxbow"]
+    [oxbow] = [each for each in made if each.key.lower() == "oxbow"]
     assert "curved pool" in oxbow.asks and f"a(n) {GAP}" in oxbow.asks
 
 
 def test_terse_notes_give_terms_and_steps_and_no_errands():
     made = notes_of(TERSE)
-    assert keys(made, "term") == {"Nucleus", "Ribosome", "Lysosome"}
+    assert terms_asked(made) == {"nucleus", "ribosome", "lysosome"}
     [steps] = [each for each in made if each.kind == "steps"]
     shown = dict(
         line.removeprefix("> - ").split(": ") for line in steps.asks.splitlines() if line.startswith("> - ")
@@ -118,8 +125,61 @@ def test_named_formulas_results_and_whole_examples_are_asked_and_no_derivation()
 
 def test_a_transcript_gives_what_it_defines_and_nothing_that_points_at_the_board():
     made = notes_of([Block(text, seconds=10.0 * n) for n, text in enumerate(SPEECH)])
-    assert keys(made, "term") == {"Moraine", "Cirque", "Crevasse", "Drumlin"}
+    assert terms_asked(made) == {"moraine", "cirque", "crevasse", "drumlin"}
     assert all(each.source.seconds and "here" not in each.passage.split() for each in made)
+
+
+def test_a_term_that_no_other_could_be_taken_for_is_typed_and_its_meaning_is_not_asked():
+    made = notes_of(
+        TEXTBOOK
+        + "\nA **bluff** is a steep cliff that a river carves along the edge of its valley."
+        + "\n\nA **shoal** is a shallow bar of gravel that builds up in a slow channel."
+        + "\n\nA **fishing licence** is a permit that lets an angler catch trout and salmon for a season."
+    )
+    [licence] = [each for each in made if "permit" in each.passage and each.kind != "card"]
+    assert (licence.key, licence.wrong) == ("fishing licence", [])
+    assert any(each.wrong for each in made if each.kind == "term")
+
+
+def test_a_question_echoes_a_word_within_another_and_shows_a_names_kind():
+    assert echoed("hydration", "the opposite of dehydration") and not echoed("erosion", "the loss of soil")
+    assert shows_its_kind(f"The {GAP} states that younger beds lie on older ones.", "superposition law")
+    assert shows_its_kind(f"A rock that cools from lava is a(n) {GAP}.", "volcanic rock")
+    assert not shows_its_kind(f"What cools from lava is a(n) {GAP}.", "volcanic rock")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        (
+            "A proton has a positive charge, whereas an electron has a negative charge.",
+            {"positive, negative"},
+        ),
+        ("An ion is an atom that has a positive or negative charge.", set()),
+        ("In a gas, the larger the volume is, the smaller the pressure is.", set()),
+    ],
+)
+def test_two_gaps_are_cut_only_where_changing_them_round_is_false(sentence, expected):
+    assert keys(notes_of(f"# Matter\n\n{sentence}"), "pair") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "is_asked"),
+    [
+        ("A thicker layer of cloud reduces the warmth of the ground.", True),
+        ("With the lid in place, the layer reduces the warmth of the ground.", False),
+        ("If in addition a layer of cloud is thick, it reduces the warmth of the ground.", False),
+        ("By day:\n\n=> A thicker layer of cloud reduces the warmth of the ground.", False),
+        ("After a night of cloud, the loss of warmth from the ground is smaller.", False),
+    ],
+)
+def test_a_claim_that_has_left_its_subject_or_condition_behind_is_not_asked(text, is_asked):
+    assert bool(keys(notes_of(f"# Weather\n\n## Summary\n\n{text}"), "contrast")) == is_asked
+
+
+def test_a_name_that_is_only_mentioned_is_not_asked_for():
+    made = notes_of(TEXTBOOK + "\nThere is also a broad body of river law known as **riparian rights**.")
+    assert "riparian rights" not in terms_asked(made)
 
 
 def test_a_lecture_with_nothing_to_key_still_has_a_card():

@@ -72,7 +72,9 @@ def setting(statement: Statement, hidden: Iterable[str] = (), unlike: str = "") 
     fit = (
         heading
         for heading in (topic_in(each) for each in [*reversed(statement.headings[-2:]), statement.unit.title])
-        if is_a_topic(heading) and heading not in (unlike, heading.upper()) and secret.isdisjoint(roots(heading))
+        if is_a_topic(heading)
+        and heading not in (unlike, heading.upper())
+        and secret.isdisjoint(roots(heading))
     )
     return next((f"*{escape(heading)}*\n\n" for heading in fit), "")
 

@@ -199,6 +199,7 @@ def _is_fit(clause: str, statement: Statement, is_stated: bool) -> bool:
         return True
     verb = _VERB.search(prose)
     is_a_caption = not verb or re.search(
-        r"^Of |^(If|When|(In|For) [^,]*,) (it|they|their) |^[^,]*\b(in which|that results| if)\b|i\.e\.", prose[: verb.start()]
+        r"^Of |^(If|When|(In|For) [^,]*,) (it|they|their) |^[^,]*\b(in which|that results| if)\b|i\.e\.",
+        prose[: verb.start()],
     )
     return is_stated or not (is_a_caption or _IDLE_TALK.search(prose) or prose.count(SYMBOL) > len(prose) / 2)

@@ -45,7 +45,12 @@ def contrast_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
         key, statement = claim.text[start:end], claim.statement
         # A bullet's later sentences go on from its first.
         is_placed = claim.named or statement.opens_paragraph or not statement.is_item
-        if is_placed and claim.prose[0] != SYMBOL and claim.is_general(claim.prose) and key not in claim.context:
+        if (
+            is_placed
+            and claim.prose[0] != SYMBOL
+            and claim.is_general(claim.prose)
+            and key not in claim.context
+        ):
             stem = setting(statement, [key, *others]) + claim.shown(with_gap(claim.text, start, end))
             yield question(
                 "contrast",
@@ -65,8 +70,14 @@ def name_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
         return
     stem, said = claim.shown(hiding(term, claim.text)), f"{claim.context} {claim.prose}"
     has_a_synonym = re.search(rf"\balso\b|{re.escape(term.name)},? or ", said)
-    is_described = len(roots(said) - roots(term.name)) > FEWEST_CLUES + 1 and not said.strip().startswith("There")
-    if is_described and not has_a_synonym and 2 * len(echoed(term.name, stem)) <= len(term.key) <= LONGEST_TYPED:
+    is_described = len(roots(said) - roots(term.name)) > FEWEST_CLUES + 1 and not said.strip().startswith(
+        "There"
+    )
+    if (
+        is_described
+        and not has_a_synonym
+        and 2 * len(echoed(term.name, stem)) <= len(term.key) <= LONGEST_TYPED
+    ):
         yield question("term", claim.fact, claim.statement, f"Name the term.\n\n{stem}", term.name)
 
 
@@ -99,10 +110,14 @@ def gap_questions(claim: Claim, vocabulary: Vocabulary) -> Iterator[Made]:
             term.name,
             [(capitalised(each.name), each.statement) for each in rivals],
         )
-        has_a_peer = any(each.key[-1] == term.key[-1] for each in rivals) or not shows_its_kind(stem, term.name)
+        has_a_peer = any(each.key[-1] == term.key[-1] for each in rivals) or not shows_its_kind(
+            stem, term.name
+        )
         if wrong and has_a_peer and not cues(term.name) <= cues(stem):
             asks = f"Which term fills the gap?\n\n{setting(statement, [term.name])}{claim.shown(stem)}"
-            yield question("gap", claim.fact, statement, asks, capitalised(term.name), wrong, doubt=0.05 * (not kin))
+            yield question(
+                "gap", claim.fact, statement, asks, capitalised(term.name), wrong, doubt=0.05 * (not kin)
+            )
             return
 
 

@@ -61,7 +61,9 @@ def list_questions(lead: Statement, closed: list[Statement]) -> Iterator[Made]:
             asks = f"Which completes the list?\n\n{setting(lead, [item.text])}" + quoted("\n".join(lines))
             options = [(_option(each), each) for each in wrong]
             echoing = rivalling(" ".join(lines), item.text, options)
-            yield question("list", lead.text, lead, asks, _option(item), echoing or options, doubt=0.2 * (not echoing))
+            yield question(
+                "list", lead.text, lead, asks, _option(item), echoing or options, doubt=0.2 * (not echoing)
+            )
 
 
 def _grammar(item: Statement) -> str:

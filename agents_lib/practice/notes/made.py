@@ -6,7 +6,9 @@ from pydantic import BaseModel, Field
 
 from agents_lib.state import Citation
 
-Kind = Literal["term", "meaning", "gap", "ending", "contrast", "pair", "formula", "steps", "list", "example", "card"]
+Kind = Literal[
+    "term", "meaning", "gap", "ending", "contrast", "pair", "formula", "steps", "list", "example", "card"
+]
 
 
 class Option(BaseModel):

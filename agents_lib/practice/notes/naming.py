@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from agents_lib.practice.notes.asking import OPTIONS, Wrong, cues, echoed, question, rivalling, roots, shows_its_kind
+from agents_lib.practice.notes.asking import (
+    OPTIONS,
+    Wrong,
+    cues,
+    echoed,
+    question,
+    rivalling,
+    roots,
+    shows_its_kind,
+)
 from agents_lib.practice.notes.defining import Definition
 from agents_lib.practice.notes.guessing import Guesser
 from agents_lib.practice.notes.made import Made
@@ -35,7 +44,11 @@ def naming_questions(glossary: list[Definition], vocabulary: Vocabulary, guesser
             each
             for each in others[:NEAREST]
             if _is_surely_not(own, each, vocabulary)
-            and (own.term.stems & each.term.stems or "$" in own.text or guesser.likeness(_clue(own), _clue(each)) < SAME)
+            and (
+                own.term.stems & each.term.stems
+                or "$" in own.text
+                or guesser.likeness(_clue(own), _clue(each)) < SAME
+            )
         ]
         yield from _name_the_term(own, rivals, guesser)
         yield from list(_choose_the_meaning(own, rivals, guesser)) or _choose_the_whole(own, rivals, guesser)
@@ -100,7 +113,12 @@ def _name_the_term(definition: Definition, rivals: list[Definition], guesser: Gu
     asks = "Which term is this?" if is_entry else "Which term is defined here?"
     is_typable = len(term.key) <= LONGEST_TYPED and " and " not in term.name and not _is_slight(definition)
     is_defined = definition.form in ("is", "if") or definition.statement.role == "definition"
-    if doubt > 0 and is_typable and (is_defined or not wrong) and 2 * len(echoed(term.name, stem)) <= len(term.key):
+    if (
+        doubt > 0
+        and is_typable
+        and (is_defined or not wrong)
+        and 2 * len(echoed(term.name, stem)) <= len(term.key)
+    ):
         asks, wrong, doubt = "Name the term.", [], 0 if is_defined else 0.1
     elif not wrong or (_is_slight(definition) and not definition.form):
         return
@@ -171,7 +189,13 @@ def _choose_the_meaning(definition: Definition, rivals: list[Definition], guesse
 
 
 def _among_meanings(
-    definition: Definition, asks: str, said: str, key: str, options: dict[str, Definition], choices: int, guesser: Guesser
+    definition: Definition,
+    asks: str,
+    said: str,
+    key: str,
+    options: dict[str, Definition],
+    choices: int,
+    guesser: Guesser,
 ) -> Iterator[Made]:
     """`said` is what the question says that an option might echo."""
     term = definition.term
@@ -184,8 +208,12 @@ def _among_meanings(
         shown = [options[text] for text, _ in wrong[: choices - 1]]
         lead = guesser.lead(term.name, _clue(definition), map(_clue, shown))
         has_a_peer = any(guesser.likeness(term.name, each.term.name) > AKIN for each in shown)
-        doubt = max(lead - FAIR_MEANING, 0.1 * (not has_a_peer), 0.15 * (choices < OPTIONS and _is_slight(definition)))
-        made = question("meaning", fact_of(term), definition.statement, asks, key, wrong, _passage(definition), doubt)
+        doubt = max(
+            lead - FAIR_MEANING, 0.1 * (not has_a_peer), 0.15 * (choices < OPTIONS and _is_slight(definition))
+        )
+        made = question(
+            "meaning", fact_of(term), definition.statement, asks, key, wrong, _passage(definition), doubt
+        )
         yield made.model_copy(update={"choices": min(choices, made.choices)})
 
 
@@ -201,7 +229,9 @@ def _choose_the_whole(definition: Definition, rivals: list[Definition], guesser:
     if not key or definition.statement.role != "definition":
         return
     # A plural gap shows in its verb.
-    options = {text: each for each in rivals if each.term.is_plural == term.is_plural and (text := shown(each))}
+    options = {
+        text: each for each in rivals if each.term.is_plural == term.is_plural and (text := shown(each))
+    }
     asks = f"Which of these defines **{escape(term.name)}**?"
     yield from _among_meanings(definition, asks, term.name, key, options, OPTIONS - 1, guesser)
 

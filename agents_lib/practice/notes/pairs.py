@@ -48,7 +48,8 @@ def _opposites(prose: str) -> Iterator[Gaps]:
 def _siblings(claim: Claim) -> Iterator[Gaps]:
     """Two kinds of one thing."""
     found = sorted(
-        ((next(mentions(each.name, claim.prose)), each) for each in claim.named), key=lambda each: each[0].start()
+        ((next(mentions(each.name, claim.prose)), each) for each in claim.named),
+        key=lambda each: each[0].start(),
     )
     for (first, one), (second, other) in combinations(found, 2):
         if one.key[-1] == other.key[-1] and one.stems - other.stems and other.stems - one.stems:
