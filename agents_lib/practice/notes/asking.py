@@ -11,7 +11,7 @@ from core_lib.markup import MATHS, escape
 from rag_lib.answers.excerpts import findable
 from rag_lib.searching.keywords import terms
 from rag_lib.text.sentences import PLACEHOLDER
-from rag_lib.text.words import BULLET, wordiness
+from rag_lib.text.words import BULLET, tokens, wordiness
 
 OPTIONS, FEWEST_WRONG, MOST_WRONG = 4, 2, 5
 ROOT, CUE = 5, 4  # Letters. Words that begin with the same ones are akin, or give each other away.
@@ -109,12 +109,12 @@ def cues(text: str) -> set[str]:
 
 def echoed(text: str, stem: str) -> set[str]:
     """The cues that it shares with a question. One word within another is one, as "stable" is in "unstable"."""
-    long = [each for each in terms(masked(stem)) if len(each) >= ROOT]
+    words, said = ([word for word in tokens(masked(each)) if len(word) > ROOT] for each in (text, stem))
     within = {
         min(own, its, key=len)[:CUE]
-        for own in terms(masked(text))
-        for its in long
-        if len(own) >= ROOT and (own.endswith(its) or its.endswith(own))
+        for own in words
+        for its in said
+        if own != its and (own.endswith(its) or its.endswith(own))
     }
     return cues(text) & cues(stem) | within
 

@@ -54,7 +54,8 @@ _IDLE_TALK = re.compile(
     r"notation|key concept|as \w+ noted|variety|a number of|various|might|may|could|would|perhaps|"
     r"probably|was|were|had|did|(?<![\d.])\d[\d,]{2,}|\d+(?=%)|"
     r"discuss\w*|illustrat\w+|demonstrat\w+|shown?|shows|seen?|develop(ed)?|role|^another|similar\w*|"
-    r"in addition(?! to)|continues? to|the term|too(?=\.)|(?-i:[A-Z])(?=\.$)|already|now|next|later|etc|as follows|closely related|things?|motivation|denotes?|vice versa|the same for|"
+    r"in addition(?! to)|continues? to|the term|too(?=\.)|(?-i:[A-Z])(?=\.$)|"
+    r"already|now|next|later|etc|as follows|closely related|things?|motivation|denotes?|vice versa|the same for|"
     r"(first|second|third|last) (case|stage|step|part|type)|(?-i:I)|me|my|you|your|our|us(?<!tells us)|let|"
     r"we(?! (have|multiply|add|take|know|assume|require|need|increase|decrease|reduce|use|apply|can)\b))\b|[!“”\"]",
     re.IGNORECASE,

@@ -21,6 +21,8 @@ from agents_lib.practice.notes.statements import ITEM
 from agents_lib.practice.notes.vocabulary import Term, Vocabulary, mentions
 from agents_lib.practice.notes.wording import GAP, capitalised, masked, quoted, with_gap, words_in
 from core_lib.markup import escape
+from rag_lib.searching.ordinary_words import commonness
+from rag_lib.text.words import tokens
 
 ALIKE = 0.5  # Two definitions that share this much of their words may be one thing under two names.
 LONGEST_OPTION, LONGEST_WHOLE = 32, 48  # Words.
@@ -28,6 +30,7 @@ LONGEST_TYPED = 3  # Words.
 CLOSE, NEAREST = 10, 45
 FEWEST_CLUES = 5  # Words that say something. A shorter description may be true of other things too.
 FAIR_NAME, FAIR_MEANING = 0.12, 0.05  # How much likelier than the rest the right one may sound.
+EVERYDAY = 3.2  # On the Zipf scale.
 AKIN = 0.3  # Names that are this alike are of one kind.
 SAME = 0.65  # Meanings that are this alike may be one, unless their names set them apart.
 
@@ -128,6 +131,11 @@ def _name_the_term(definition: Definition, rivals: list[Definition], guesser: Gu
     yield question("term", fact_of(term), definition.statement, asks, key, wrong, _passage(definition), doubt)
 
 
+def _is_telling(term: Term) -> bool:
+    """The embedder knows what a ribosome is, but the word says nothing to one who does not."""
+    return any(commonness(word) > EVERYDAY for word in tokens(term.name))
+
+
 def _is_slight(definition: Definition) -> bool:
     return "$" not in definition.text and len(definition.stems - definition.term.stems) < FEWEST_CLUES
 
@@ -155,8 +163,8 @@ def _other_names(
     is_embedded = definition.statement.role != "definition" and re.search(
         rf"{GAP} of (?!an? |the )|[a-z]{{4}}s {GAP}, which", stem
     )
-    lead = guesser.lead(clue, term.name, (each.name for each in shown))
-    return wrong, max(lead - FAIR_NAME, 0.1 * (not has_a_peer), 0.2 * bool(is_embedded))
+    lead = guesser.lead(clue, term.name, (each.name for each in shown)) * _is_telling(term)
+    return wrong, max(min(lead - FAIR_NAME, 0.2), 0.1 * (not has_a_peer), 0.2 * bool(is_embedded))
 
 
 def _passage(definition: Definition) -> str:
@@ -206,7 +214,7 @@ def _among_meanings(
     ]
     if wrong := rivalling(said, key, distinct):
         shown = [options[text] for text, _ in wrong[: choices - 1]]
-        lead = guesser.lead(term.name, _clue(definition), map(_clue, shown))
+        lead = guesser.lead(term.name, _clue(definition), map(_clue, shown)) * _is_telling(term)
         has_a_peer = any(guesser.likeness(term.name, each.term.name) > AKIN for each in shown)
         doubt = max(
             lead - FAIR_MEANING, 0.1 * (not has_a_peer), 0.15 * (choices < OPTIONS and _is_slight(definition))

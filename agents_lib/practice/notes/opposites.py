@@ -112,7 +112,7 @@ def opposed(prose: str, vocabulary: Vocabulary, *, is_stated: bool) -> Iterator[
         is_a_noun = found[0].endswith("s") and (
             re.match(r" (in|of|to)\b", after) or before.endswith(("the ", "of "))
         )
-        is_uncompared = lead is _RESULTS and after == "." and ", the " not in before
+        is_uncompared = lead is _RESULTS and after == "." and not re.search(r"\b[Tt]he \w+er\b", before)
         if is_uncompared or (found[0] in _EXTREMES and not is_stated):
             continue
         is_hedged = _HEDGED.search(before + after) or re.search(r"\band $", before)
