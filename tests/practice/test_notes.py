@@ -93,7 +93,9 @@ def keys(made, kind):
 
 
 def terms_asked(made):
-    return {key.lower() for key in keys(made, "term")}
+    """By name, or for their meaning."""
+    described = {each.asks.split("**")[1] for each in made if each.kind == "meaning"}
+    return {each.lower() for each in keys(made, "term") | described}
 
 
 def test_a_textbooks_terms_are_asked_both_ways_and_praise_defines_nothing():

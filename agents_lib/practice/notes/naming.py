@@ -115,7 +115,9 @@ def _name_the_term(definition: Definition, rivals: list[Definition], guesser: Gu
     wrong, doubt = _other_names(definition, stem, rivals, guesser)
     asks = "Which term is this?" if is_entry else "Which term is defined here?"
     is_typable = len(term.key) <= LONGEST_TYPED and " and " not in term.name and not _is_slight(definition)
-    is_defined = definition.form in ("is", "if") or definition.statement.role == "definition"
+    is_defined = (
+        definition.form in ("is", "if") or definition.statement.role == "definition" or not _is_telling(term)
+    )
     if (
         doubt > 0
         and is_typable
