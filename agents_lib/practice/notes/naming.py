@@ -114,10 +114,9 @@ def _name_the_term(definition: Definition, rivals: list[Definition], guesser: Gu
     is_entry = stem.startswith(f"{GAP}: ")
     wrong, doubt = _other_names(definition, stem, rivals, guesser)
     asks = "Which term is this?" if is_entry else "Which term is defined here?"
+    is_labelled = definition.statement.role == "definition"
     is_typable = len(term.key) <= LONGEST_TYPED and " and " not in term.name and not _is_slight(definition)
-    is_defined = (
-        definition.form in ("is", "if") or definition.statement.role == "definition" or not _is_telling(term)
-    )
+    is_defined = definition.form in ("is", "if") or is_labelled or not _is_telling(term)
     if (
         doubt > 0
         and is_typable
@@ -125,7 +124,7 @@ def _name_the_term(definition: Definition, rivals: list[Definition], guesser: Gu
         and 2 * len(echoed(term.name, stem)) <= len(term.key)
     ):
         asks, wrong, doubt = "Name the term.", [], 0 if is_defined else 0.1
-    elif not wrong or (_is_slight(definition) and not definition.form):
+    elif not wrong or (_is_slight(definition) and is_labelled and not definition.form):
         return
     doubt = max(doubt, 0.15 * _is_slight(definition))
     asks += f"\n\n{quoted(capitalised(stem.removeprefix(f'{GAP}: ')))}"
