@@ -28,7 +28,7 @@ def measure(home: Path, questions: list[str]) -> Iterator[Row]:
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET) as browser,
     ):
-        expect.set_options(timeout=120_000)
+        expect.set_options(timeout=30_000)
         page, api = browser.new_page(reduced_motion="reduce"), client(school, served.url, student)
         yield (
             "Browser: a first page load, kB on the wire",

@@ -80,6 +80,8 @@ def test_a_student_on_a_phone(served, arrive):
 
     page.reload()
     expect(student.messages).to_have_count(2)
+    for follow_up in ("why?", "tell me more", "simpler"):  # The box is enabled again after each.
+        student.say(follow_up)
     assert "tutor_" not in page.url + page.evaluate("document.cookie + JSON.stringify(localStorage)")
 
     expect_loaded(student.say("Problem 1 of assignment 2").get_by_role("img", name="As it stands"))

@@ -127,6 +127,6 @@ def test_a_failure_in_mid_stream_is_said_without_its_details(served, monkeypatch
     def fail(*_):
         raise RuntimeError("a secret")
 
-    monkeypatch.setattr(served.home.tutor.store, "log", fail)
+    monkeypatch.setattr(served.home.tutor.store, "logging", fail)
     name, data = chat_events(served.client("s11"), "hello", quoted=True)[-1]
     assert (name, data["status"]) == ("error", 500) and "secret" not in data["detail"]

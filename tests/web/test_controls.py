@@ -104,14 +104,15 @@ def test_an_open_solution_stays_on_offer_after_a_hint(served):
     assert "Solution" in labels(app)
 
 
-def test_each_part_has_a_field_of_its_own(served, staff):
+def test_each_part_is_answered_in_its_turn(served, staff):
     staff.post("/api/files/release", json={"patterns": ["*Assignment 2 Solutions*"]}).raise_for_status()
     student = served.client("s12")
     thread = chat(student, "Problem 1 of assignment 2")["thread_id"]
     app = open_page(chat_page, student, thread=thread)
-    for field, answer in zip(app.text_input, ("5", "(2, -1, 6, -1, 6)"), strict=True):
+    for answer in ("5", "(2, -1, 6, -1, 6)"):
+        (field,) = app.text_input
         field.set_value(answer)
-    press(app, "Answer")
+        press(app, "Answer")
     staff.post("/api/files/lock", json={"patterns": ["*Assignment 2 Solutions*"]}).raise_for_status()
     assert student.get("/api/progress").json()["topics"][0]["right"] and "Another" in labels(app)
 

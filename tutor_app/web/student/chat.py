@@ -18,7 +18,7 @@ from tutor_app.web.visit import Visit, run_pressed, show_failure
 
 PAGE, THREAD, QUOTED, THINKING, THOUGHT = "chat page", "thread", "only quote", "show thinking", "thought"
 SCROLL = Path(__file__).with_name("scroll.js")  # So that a long answer is read from its start.
-TYPED, TAIL = "typed", "after the last reply"
+BOX, TYPED, TAIL = "box", "typed", "after the last reply"
 EXCHANGES_SHOWN, MOST_ADDED = 20, 20  # Then the page is drawn afresh.
 LONGEST_TOPIC = 45
 
@@ -30,7 +30,8 @@ def ask_elsewhere(control: i.Control) -> None:
 
 
 def show(visit: Visit) -> None:
-    st.chat_input("Ask about the course", submit_mode="disable", key=TYPED, on_submit=_send_typed)
+    with st.bottom:
+        _box()
     st.session_state.pop(TAIL, None)
     thread = _thread(visit)
     exchanges = thread["exchanges"] if thread else []
@@ -49,12 +50,16 @@ def show(visit: Visit) -> None:
         st.rerun()  # The menu has a new conversation to list.
 
 
+@st.fragment(key=BOX)
+def _box() -> None:
+    st.chat_input("Ask about the course", submit_mode="disable", key=TYPED, on_submit=_send_typed)
+
+
 def _send_typed() -> None:
     """It answers what this tab shows, even if the conversation has gone on in another."""
     key, shown = st.session_state.get(TAIL, (None, None))
     say(Said(st.session_state[TYPED], shown=i.Shown(**shown) if shown else i.NOTHING if key else None))
-    if key:
-        st.rerun(key)
+    st.rerun([BOX, key] if key else "app")  # The box stays disabled until a run that includes it has ended.
 
 
 def _go_on(visit: Visit, replies: list[Json]) -> None:
