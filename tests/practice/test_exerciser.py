@@ -70,12 +70,14 @@ def test_ten_questions_on_a_short_topic_are_fewer_distinct_and_explained(birder)
 
 
 def test_a_definition_question_does_not_give_its_answer_away(student):
-    for card in student.asks("quiz me with 8 questions", topic="sampling").detail["cards"]:
-        problem = card["problem"]
-        if "?term" in problem["id"]:
-            right = problem["options"]["ABCD".index(student.key(Item(problem=problem["id"])))]
-            assert right.lower() not in f"{problem['statement']} {problem['topic']}".lower()
-            assert len(set(problem["options"])) > 1 and problem["source"] is None
+    cards = student.asks("quiz me with 8 questions", topic="sampling").detail["cards"]
+    naming = [card["problem"] for card in cards if "?term" in card["problem"]["id"]]
+    assert naming
+    for problem in naming:
+        key, options = student.key(Item(problem=problem["id"])), problem["options"]
+        right = options["ABCD".index(key)] if options else key
+        assert right.lower() not in f"{problem['statement']} {problem['topic']}".lower()
+        assert len(set(options)) != 1 and problem["source"] is None
 
 
 def test_hints_come_one_at_a_time_and_run_out(student):

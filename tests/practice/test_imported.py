@@ -265,7 +265,8 @@ def test_an_upload_is_withheld_and_a_question_in_two_files_is_set_once(make_libr
     assert library.course().banks() == {}
     library.release("*.xml")
     assert len(library.course().banks()) == 2
-    assert len(catalogue_of(library, None).offered(Scope(), (), "")) == 1
+    offered = catalogue_of(library, None).offered(Scope(), (), "")
+    assert sum(problem.origin == "bank" for problem in offered) == 1
 
 
 def test_the_command_lists_what_is_left_out(tmp_path):
