@@ -60,3 +60,9 @@ def test_the_anki_deck_has_each_open_card_as_text(make_library, tmp_path, locked
     assert len(fields) == 5 - locked and any("flyway" in each for each in fields) != locked
     [song] = [each for each in fields if "syrinx" in each]
     assert r"\(f = 1/T\)" in song and "&amp; rivals" in song and "[sound:" not in song
+
+
+def test_cards_that_only_come_near_a_topic_are_not_dealt_as_cards_on_it(birder):
+    on_it, near = (birder.does(Flashcards(), topic=each) for each in ("drag", "gull"))
+    assert "drag" in front(on_it) and "Flight" not in on_it.text.partition("left")[0]
+    assert "Flashcards on Flight" in near.text

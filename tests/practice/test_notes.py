@@ -184,6 +184,16 @@ def test_a_name_that_is_only_mentioned_is_not_asked_for():
     assert "riparian rights" not in terms_asked(made)
 
 
+def test_terms_are_dealt_before_headings_and_no_two_cards_have_one_back():
+    floods = (
+        "A flood spreads silt over the plain every spring, and so the fields beside a river stay fertile."
+    )
+    text = f"# Rivers\n\n## Spring floods\n\n{floods}\n\n## Fertile plains\n\n{floods}\n\n"
+    cards = [each for each in notes_of(text + TEXTBOOK.removeprefix("# Rivers")) if each.kind == "card"]
+    on_floods = ["every spring" in each.passage for each in cards]
+    assert "meander" in cards[0].asks and on_floods.count(True) == 1
+
+
 def test_a_lecture_with_nothing_to_key_still_has_a_card():
     [card] = notes_of("Rome grew slowly from a village on the Tiber into the head of a league of towns.")
     assert card.kind == "card" and "Tiber" in card.passage

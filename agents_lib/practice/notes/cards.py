@@ -21,6 +21,7 @@ ROOM, MOST_ROOM = (
 )  # Characters behind a card: a passage ends with the statement that passes the first.
 FEWEST_WORDS = 8
 FIRST_BLOCKS = 4
+RECALL = "\n\nRecall the main points."
 _NEEDS_A_FIGURE = re.compile(r"\[link\]|\b(Figure|Table) \d|\b(previous|next) slide")
 _IS_ONLY_TALK = re.compile(
     r"\b(this|last|next|previous) (lecture|chapter|section|time)|\b[Ww]e(.ll| will| now| can now)\b|^Let.?s?\b"
@@ -58,9 +59,7 @@ def section_cards(
             ):
                 continue  # It is a scan, whose headings are often scraps of its figures.
             above = setting(first, unlike=heading) if words_in(heading) < 3 else ""
-            asks = f"{above}**{escape(heading)}**" + "\n\nRecall the main points." * (
-                not heading.endswith("?")
-            )
+            asks = f"{above}**{escape(heading)}**" + RECALL * (not heading.endswith("?"))
         else:
             continue
         if passage and passage[0] not in defining:

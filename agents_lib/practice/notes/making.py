@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from agents_lib.practice.notes.asking import citation
-from agents_lib.practice.notes.cards import claim_card, opening_card, section_cards, term_card
+from agents_lib.practice.notes.cards import RECALL, claim_card, opening_card, section_cards, term_card
 from agents_lib.practice.notes.choosing import claim_questions
 from agents_lib.practice.notes.claims import claims_in
 from agents_lib.practice.notes.defining import Definition, definitions_in
@@ -23,6 +23,7 @@ from rag_lib.embeddings import Embedder
 
 FEWEST_QUESTIONS, MOST_DOUBT = 5, 0.2  # A lecture with fewer also gets its least doubtful ones.
 FEWEST_CARDS = 6  # A lecture with fewer also gets cards on its claims.
+SAME_BACK = 80  # Cards whose backs begin with this many characters in common test one thing.
 
 
 def made_from(units: Iterable[tuple[Document, Sequence[Block]]], embedder: Embedder) -> Notes:
@@ -77,9 +78,9 @@ def _on_what_is_set_out(
 
 def _cards(read: list[list[Statement]], glossary: list[Definition], vocabulary: Vocabulary) -> list[Made]:
     defining = {each.statement for each in glossary}
-    cards = _distinct(
-        chain(map(term_card, glossary), *(section_cards(each, defining, vocabulary) for each in read))
-    )
+    sections = chain(*(section_cards(each, defining, vocabulary) for each in read))
+    cards = _distinct(map(term_card, glossary))
+    cards += _new_beside(cards, sections)
     for statements in sorted(filter(None, read), key=lambda each: each[0].is_spoken):
         lecture = statements[0].lecture
         if (room := FEWEST_CARDS - sum(each.lecture == lecture for each in cards)) > 0:
@@ -92,10 +93,25 @@ def _cards(read: list[list[Statement]], glossary: list[Definition], vocabulary: 
                 for claim in islice(claims_in(each, vocabulary), 1)
                 if claim.is_general(claim.prose)
             )
-            cards = _distinct([*cards, *_distinct(filter(None, found))[:room]])
+            cards += _new_beside(cards, filter(None, found))[:room]
         if lecture is not None and all(each.lecture != lecture for each in cards):
             cards += opening_card(statements, vocabulary)
-    return sorted(cards, key=lambda each: (each.lecture or 10**6, each.source.path, each.source.page or 0))
+    return sorted(cards, key=_dealing_order)
+
+
+def _dealing_order(card: Made) -> tuple[int, bool, str, int]:
+    """A lecture's terms and results come before its mere headings."""
+    return card.lecture or 10**6, card.asks.endswith(RECALL), card.source.path, card.source.page or 0
+
+
+def _new_beside(cards: list[Made], more: Iterable[Made]) -> list[Made]:
+    """Those with a front and a back that their lecture has on no other card."""
+    backs = {(each.lecture, each.passage[:SAME_BACK]): each for each in cards}
+    return [
+        each
+        for each in _distinct([*cards, *more])[len(cards) :]
+        if backs.setdefault((each.lecture, each.passage[:SAME_BACK]), each) is each
+    ]
 
 
 def _distinct(made: Iterable[Made]) -> list[Made]:

@@ -56,7 +56,11 @@ def deal(practice: Practice, task: Task) -> Update:
         if cards is deck.later
         else f"{len(deck.due)} due, {len(deck.new)} new"
     )
-    turn.say(f"**Flashcards on {escape(scope.in_words())}:** {size}.")
+    name = scope.in_words()
+    if scope.topic and not any(scope.is_named_in(f"{each.wording} {each.topic}") for each in deck.cards):
+        turn.say(f"No card names {escape(name)}, so these are from the lecture that comes nearest.")
+        name = cards[0].topic
+    turn.say(f"**Flashcards on {escape(name)}:** {size}.")
     return show_top(turn, pile)
 
 
@@ -112,7 +116,9 @@ def show_top(turn: Turn, pile: Pile, recalled: str = "") -> Update:
     card = turn.catalogue.problem(item)
     assert card is not None
     dealt = Dealt(flashcard=card, left=len(pile.cards))
-    turn.say(f"*{_cards(dealt.left)} left · {escape(card.topic)}*" * (not pile.turned), card.statement)
+    topic = escape(card.topic)
+    place = f"*{_cards(dealt.left)} left · {topic}*"
+    turn.say(place * (not pile.turned), card.statement.removeprefix(f"*{topic}*\n\n"))
     if pile.turned:
         dealt.solution = turn.catalogue.scheme(item).solutions[WHOLE]
         turn.say(f"You said: {escape(recalled)}" * bool(recalled))

@@ -40,12 +40,17 @@ class Deck:
         )
 
     @property
+    def cards(self) -> list[Problem]:
+        return [*self.due, *self.new, *self.later]
+
+    @property
     def counts(self) -> CardCounts:
-        total = len(self.due) + len(self.new) + len(self.later)
-        return CardCounts(due=len(self.due), new=len(self.new), total=total, next_due=self.next_due)
+        return CardCounts(due=len(self.due), new=len(self.new), total=len(self.cards), next_due=self.next_due)
 
 
 def cards_in(catalogue: Catalogue, scope: Scope) -> list[Problem]:
     """The closest to the topic first, and otherwise in the course's order."""
     cards = (posed.problem for posed in map(catalogue.posed, catalogue.stock.notes.cards) if posed)
-    return sorted(filter(scope.fit, cards), key=lambda card: -scope.fit(card))
+    return sorted(
+        filter(scope.fit, cards), key=lambda card: (-scope.fit(card), not scope.is_named_in(card.wording))
+    )
