@@ -64,12 +64,12 @@ def as_they_come(search: Search, text: str) -> tuple[list[Found], str]:
 
 def score(systems: Mapping[str, System], questions: Sequence[Question]) -> pd.DataFrame:
     rows = [
-        (name, each.id, each.generated, hit_at(1, each, hits), holds(each, _joined(hits)), holds(each, reply))
+        (name, each.id, hit_at(1, each, hits), holds(each, _joined(hits)), holds(each, reply))
         for each in tqdm(questions, unit="question", leave=False)
         for name, system in systems.items()
         for hits, reply in [system(each.question)]
     ]
-    return pd.DataFrame(rows, columns=["system", "id", "generated", *METRICS]).astype(
+    return pd.DataFrame(rows, columns=["system", "id", *METRICS]).astype(
         dict.fromkeys(METRICS, float)
     )
 
@@ -92,7 +92,12 @@ class RealCourse:
         return score({name: partial(served, each) for name, each in courses.items()}, self.questions("test"))
 
     def drafted(self) -> pd.DataFrame:
-        rows = score(self.systems(), draft_questions(self.course))
+        """The default set, and each of its sources alone."""
+        sets = {"drafted": (), "definition": ["definition"], "heading": ["heading"]}
+        rows = pd.concat(
+            score(self.systems(), draft_questions(self.course, only=only)).assign(set=name)
+            for name, only in sets.items()
+        )
         return rows.assign(id=self.name + rows["id"])
 
     def _written(self, split: Split) -> pd.DataFrame:
@@ -133,7 +138,7 @@ def agreement(written: pd.DataFrame, other: pd.DataFrame, metric: str) -> dict[s
 
 def agreements(tuning: pd.DataFrame, test: pd.DataFrame, drafted: pd.DataFrame) -> pd.DataFrame:
     """Of each set with the written tuning half. The written test half shows how much is chance."""
-    sets = {"written, test half": test, "drafted": drafted, **dict(list(drafted.groupby("generated")))}
+    sets = {"written, test half": test, **dict(list(drafted.groupby("set", sort=False)))}
     rows = {
         (metric, name): agreement(tuning, own, metric) for metric in METRICS for name, own in sets.items()
     }

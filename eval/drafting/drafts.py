@@ -1,8 +1,8 @@
-"""A question set, drawn evenly from every source that there is."""
+"""A question set, drawn evenly from the sources that there are, and filled up from headings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from tqdm import tqdm
@@ -34,11 +34,13 @@ def draft_questions(
     sources |= {"model": islice(from_model(facts, model), TRIES * count)} if model else {}
     sources |= {"asked": from_students(facts, asked, model)} if asked else {}
     seen: set[frozenset[str]] = set()
-    labelled = [
-        _labelled(facts, name, own, seen) for name, own in sources.items() if name in only or not only
-    ]
+    labelled = {
+        name: _labelled(facts, name, own, seen) for name, own in sources.items() if name in only or not only
+    }
+    last_resort = labelled.pop("heading", ())  # These rank systems least as written questions do.
+    drawn = chain(_in_turn(list(labelled.values())), last_resort)
     try:
-        questions = list(tqdm(islice(_in_turn(labelled), count), "Drafting", count, leave=False, delay=2))
+        questions = list(tqdm(islice(drawn, count), "Drafting", count, leave=False, delay=2))
     except ModelError as error:
         raise UserError(
             f"The model failed ({error}). Run `tutor doctor`. Its replies so far are kept."

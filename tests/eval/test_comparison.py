@@ -193,6 +193,13 @@ def test_drafts_have_a_key_on_their_page_and_nothing_from_a_locked_file(course):
         assert bare(key) not in bare(each.question)
 
 
+def test_headings_only_fill_what_definitions_leave(course):
+    material = open_home(course).library.course()
+    defined = draft_questions(material, only=["definition"])
+    assert draft_questions(material, len(defined)) == defined
+    assert draft_questions(material, len(defined) + 1)[-1].generated == "heading"
+
+
 def test_a_model_words_the_question_and_the_course_gives_the_key(course):
     def student(request):
         fact = request["messages"][-1]["content"].rpartition("Fact:")[2]
