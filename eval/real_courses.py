@@ -69,9 +69,7 @@ def score(systems: Mapping[str, System], questions: Sequence[Question]) -> pd.Da
         for name, system in systems.items()
         for hits, reply in [system(each.question)]
     ]
-    return pd.DataFrame(rows, columns=["system", "id", *METRICS]).astype(
-        dict.fromkeys(METRICS, float)
-    )
+    return pd.DataFrame(rows, columns=["system", "id", *METRICS]).astype(dict.fromkeys(METRICS, float))
 
 
 class RealCourse:
