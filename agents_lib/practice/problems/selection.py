@@ -45,7 +45,10 @@ class Scope(BaseModel):
         in_lectures = problem.lecture in self.lectures
         if self.only_these and not in_lectures:
             return 0
-        return 2 * self.is_named_in(f"{problem.wording} {problem.topic}") + 2 * in_lectures or int(not self)
+        return 2 * self.is_named_by(problem) + 2 * in_lectures or int(not self)
+
+    def is_named_by(self, problem: Problem) -> bool:
+        return self.is_named_in(f"{problem.wording} {problem.topic}")
 
     def is_named_in(self, text: str) -> bool:
         return any(_terms(each) <= _terms(text) for each in _subjects(self.topic))

@@ -57,7 +57,7 @@ def deal(practice: Practice, task: Task) -> Update:
         else f"{len(deck.due)} due, {len(deck.new)} new"
     )
     name = scope.in_words()
-    if scope.topic and not any(scope.is_named_in(f"{each.wording} {each.topic}") for each in deck.cards):
+    if scope.topic and not any(map(scope.is_named_by, deck.cards)):
         turn.say(f"No card names {escape(name)}, so these are from the lecture that comes nearest.")
         name = cards[0].topic
     turn.say(f"**Flashcards on {escape(name)}:** {size}.")
