@@ -13,8 +13,13 @@ from tutor_app.home import Home
 from tutor_app.sample import SAMPLE_COURSE
 
 COMMAND = "python -m eval.react_comparison"
-MAX_TOKENS = 70
-MESSAGES = ("What is aliasing?", "When is an LTI system stable?")
+MAX_TOKENS = 300
+MESSAGES = (
+    "What is aliasing?",
+    "When is an LTI system stable?",
+    "how much is the final worth",
+    "Give me a recipe for lasagna",
+)
 
 
 class Cost(BaseModel):
@@ -49,8 +54,9 @@ def supervisor(home: Home, message: str) -> Cost:
 def react(home: Home, message: str) -> Cost:
     assert home.model
     tracer = Tracer("react")
-    state = build_react_agent(home.library, home.model).invoke({"message": message}, {"callbacks": [tracer]})
-    return _cost("ReAct", message, state["answer"], tracer.spans)
+    agent = build_react_agent(home.library.course(None), home.model)
+    state = agent.invoke({"messages": message}, {"callbacks": [tracer]})
+    return _cost("ReAct", message, state["messages"][-1].text, tracer.spans)
 
 
 def _cost(system: str, message: str, answer: str, spans: list[Span]) -> Cost:

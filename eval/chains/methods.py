@@ -7,6 +7,7 @@ import random
 import tomllib
 import warnings
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -117,20 +118,16 @@ def run_written(model: Model, case: Case) -> str:
 
 
 def answer_all(
-    recording: Recording,
-    cases: Sequence[Case],
-    max_tokens: int,
-    systems: Sequence[str] = SYSTEMS,
-    request: str = "",
+    recording: Recording, cases: Sequence[Case], max_tokens: int, systems: Sequence[str] = SYSTEMS
 ) -> pd.DataFrame:
-    """A row for each case and system, with the answer and what it cost. Chains get `request` after the question."""
+    """A row for each case and system, with the answer and what it cost."""
     model, rows = recording.model(max_tokens), []
     for case in cases:
         passages = [each.markdown for each in case.passages]
         for system in systems:
             before = len(recording.calls)
             if system in CHAIN_TYPES:
-                answer = run_chain(system, model.chat, case.question + request, passages)
+                answer = run_chain(system, model.chat, case.question, passages)
             else:
                 answer = run_written(model, case) if system == "written" else case.quoted
             calls = recording.calls[before:]
@@ -153,12 +150,14 @@ def answer_all(
     return pd.DataFrame(rows)
 
 
+def answer_keys(answers: pd.DataFrame) -> list[str]:
+    """A label is for this very text, whichever system wrote it."""
+    pairs = zip(answers.id, answers.answer, strict=True)
+    return [sha256(" ".join(pair).encode()).hexdigest()[:8] for pair in pairs]
+
+
 def labels(answers: pd.DataFrame) -> pd.Series:
     """Whether each recorded answer is right, incomplete or wrong, model-labelled. Missing for any other."""
     labelled = tomllib.loads(LABELS.read_text(encoding="utf-8"))
-    known = {
-        (key, text): label for key, groups in labelled.items() for label in groups for text in groups[label]
-    }
-    return pd.Series(
-        [known.get(pair) for pair in zip(answers.id, answers.answer, strict=True)], answers.index
-    )
+    known = {key: label for label, keys in labelled.items() for key in keys}
+    return pd.Series(map(known.get, answer_keys(answers)), answers.index)
