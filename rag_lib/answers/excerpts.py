@@ -128,6 +128,7 @@ def _markdown(document: Document, blocks: list[Block], chunk: Chunk, shown: list
     above = [] if opening.block.kind == "heading" else [*_heading_over(document, blocks, chunk, opening)]
     shallowest = min((each.block.level for each in shown if each.line.traits & Trait.ITEM), default=0)
     text, last = "".join(f"*{escape(heading)}*" for heading in above), None
+    titled = "".join(above)
     # A table's header is not repeated above rows that carry its names.
     headers = [
         row
@@ -143,7 +144,9 @@ def _markdown(document: Document, blocks: list[Block], chunk: Chunk, shown: list
         first, *_ = same = list(group)
         block, words = first.block, " ".join(each.markdown for each in same).replace("** **", " ")
         if block.kind == "heading":
-            words = f"*{words}*" if "*" not in words else words
+            if block.text == titled:  # As over each slide of a topic.
+                continue
+            words, titled = f"*{words}*" if "*" not in words else words, block.text
         elif block.kind == "code":
             words = "\n".join(
                 f"    {row}" for row in block.text[first.line.start : same[-1].line.end].split("\n")

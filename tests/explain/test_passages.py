@@ -211,3 +211,11 @@ def test_a_question_that_sounds_like_an_errand_is_answered_if_the_course_asks_it
     home.library.ingest(notes, "packing")
     reply = home.tutor.ask("How do I pack my suitcase with the lightest clothes?")
     assert reply.routes == ["explain"] and "three shirts" in reply.answer
+
+
+def test_a_title_that_stands_over_several_slides_is_shown_once(make_library):
+    slides = ["Pruning opens the crown to light.", "Pruning is done in winter.", "Pruning cuts heal by May."]
+    notes = "# Lecture 1: Trees\n\n" + "".join(f"## Pruning\n\n- {each}\n\n" for each in slides)
+    excerpts = answer(make_library({"notes.md": notes}).course(), "explain pruning").excerpts
+    assert max(sum(line in each.markdown for line in slides) for each in excerpts) > 1
+    assert [each.markdown.count("*Pruning*") for each in excerpts] == [1] * len(excerpts)

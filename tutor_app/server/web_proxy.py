@@ -24,6 +24,7 @@ from tutor_app.server.front import Front
 
 START_SECONDS = 60  # A connection waits at the web app's socket until it has started.
 STATIC = f"{WEB_APP}static/"
+UNUSED_FONT = f"{STATIC}media/SourceSans{{rest}}"  # Streamlit's page preloads it, whatever the theme's font.
 ONE_HOP = {"connection", "keep-alive", "transfer-encoding", "upgrade", "cookie", "date", "server"}
 POLICY = {
     "Content-Security-Policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; "
@@ -97,6 +98,7 @@ def web_front(port: int) -> Front:
     everything, methods = f"{WEB_APP}{{path:path}}", ["GET", "PUT", "DELETE"]
     return Front(
         routes=[
+            Route(UNUSED_FONT, lambda _: Response(status_code=204)),
             Route(everything, pass_request, methods=methods, max_body_size=MAX_UPLOAD_BYTES),
             WebSocketRoute(everything, pass_socket),
         ],

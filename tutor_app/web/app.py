@@ -28,6 +28,7 @@ OPTIONS = {
     "server.headless": True,
     "server.maxUploadSize": MAX_FILE_MB,
     "theme.baseRadius": "0.6rem",
+    "theme.font": "system-ui, sans-serif",
     "theme.headingFontSizes": ["1.9rem", "1.35rem", "1.15rem", "1rem", "1rem", "1rem"],
     "theme.light.primaryColor": "#2456c4",
     "theme.light.secondaryBackgroundColor": "#f2f4f8",
