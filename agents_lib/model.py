@@ -44,7 +44,7 @@ class Model:
     prompts: Path = PROMPTS
     shows_thinking: bool = True
     deadline: float = 3600  # Seconds.
-    passage_tokens: int = 1500
+    passage_tokens: int = 1200
     searches: int = 2  # Rounds of `probe_topic` for one explanation.
     sees_images: bool = False
 

@@ -29,7 +29,7 @@ class Settings(BaseSettings):
     model_key: SecretStr | None = None
     model_timeout: float = Field(90, gt=0, le=86400)  # Seconds, for all of a turn's calls together.
     model_max_tokens: int = Field(2000, gt=0)
-    model_passage_tokens: int = Field(1500, ge=100)  # For an explanation, and again for each search.
+    model_passage_tokens: int = Field(1200, ge=100)  # For an explanation, and again for each search.
     model_searches: int = Field(2, ge=0, le=5)
     model_images: bool = False
     model_thinking: Literal["show", "hide", "off"] = "show"  # "off" also asks the server not to think.

@@ -11,8 +11,9 @@ from agents_lib.explainer.writing import own_words
 from agents_lib.model import Model
 from agents_lib.state import Message
 from core_lib.markup import MATHS, escape
-from rag_lib.answers.excerpts import Excerpt
+from rag_lib.answers.excerpts import FEWEST_QUOTED, Excerpt
 from rag_lib.course import Course
+from rag_lib.text.words import word_count
 
 BYTES_A_TOKEN = 3.6  # Bytes track tokens across alphabets better than characters do.
 SENTENCES, FEW_SENTENCES = 8, 3
@@ -41,6 +42,12 @@ def as_prompt(excerpts: Iterable[Excerpt]) -> str:
     )
 
 
+def likeliest_lines(excerpts: Iterable[Excerpt]) -> str:
+    """Those in bold. A small model loses them among the passages, and then answers from memory."""
+    bold = (text for each in excerpts for text in each.markdown.split("**")[1::2])
+    return "\n".join(dict.fromkeys(text for text in bold if word_count(text) >= FEWEST_QUOTED))
+
+
 def briefing(
     model: Model,
     question: str,
@@ -53,6 +60,7 @@ def briefing(
     system, asked = model.messages(
         prompt,
         passages=as_prompt(excerpts),
+        likeliest=likeliest_lines(excerpts),
         question=question,
         length=FEW_SENTENCES if brief else SENTENCES,
     )
