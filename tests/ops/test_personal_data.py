@@ -16,6 +16,7 @@ from campus_lib.tables import disciplines, grades
 from core_lib.errors import NotFoundError, UserError
 from core_lib.identity import OPERATOR, Caller
 from eval.faults.school import COURSE, NOW, TEACHER, enrol, found_school, free_slots, open_school
+from tests.endpoint import Endpoint
 from tests.ops.lived_in import ADA, BEN, CY, check_whole, live_in
 from tests.ops.test_backup import rows_of
 from tests.serving import chat, serving
@@ -112,6 +113,15 @@ def test_an_export_has_all_of_one_student_and_nothing_of_another(school, command
     assert not any(other in printed for other in (ADA.key, "ben@example.edu", "quokka"))
     assert {"tasks", "task_events"} <= set(export_student(school, CY.id)["tables"])
     assert {"sessions", "events"} <= set(export_student(school, ADA.id)["tables"])
+
+
+def test_an_export_does_not_give_away_an_open_problems_key(school):
+    made_up = {"question": "How many high tides come in 200 days?", "solution": "Doubling.", "answer": "400"}
+    with Endpoint(json.dumps(made_up)) as endpoint:
+        school.model = endpoint.model()
+        assert "200 days" in school.tutor.ask("make up a problem on tides", ZED, COURSE).answer
+    exported = json.dumps(export_student(school, ZED.id)["checkpoints"])
+    assert "200 days" in exported and "Doubling" not in exported and '"400"' not in exported
 
 
 def test_a_deleted_student_is_in_no_file_and_everyone_else_carries_on(school, command):

@@ -10,6 +10,7 @@ from agents_lib.tutor import Tutor
 from tests.endpoint import Endpoint
 from tests.protocols.campus import as_student, booked
 from tests.protocols.clients import a2a_client, facts, request, send, words
+from tutor_app.a2a_front import handler
 from tutor_app.remote.agent_cards import SKILLS
 
 pytestmark = pytest.mark.anyio
@@ -145,6 +146,22 @@ async def test_a_running_task_is_followed_from_another_worker(served, second_wor
                 await listener.cancel_task(CancelTaskRequest(id=started.task.id))
             may_answer.set()
             assert [event async for event in news][-1].status_update.status.state == COMPLETED
+
+
+async def test_a_task_that_no_worker_finishes_is_failed_in_the_end(served, second_worker, monkeypatch):
+    token, may_answer, asked = served.token("s1"), Event(), request("What is convolution?")
+    asked.configuration.return_immediately = True
+    silent = Endpoint(lambda _: may_answer.wait(60) and "It is a sum.")
+    with silent, second_worker(model="scripted", model_url=silent.url) as worker:
+        async with a2a_client(worker, token) as client, a2a_client(served, token) as other:
+            (started,) = [each async for each in client.send_message(asked)]
+            while (
+                state := (await other.get_task(this := GetTaskRequest(id=started.task.id))).status.state
+            ) != WORKING:
+                assert state == TaskState.TASK_STATE_SUBMITTED
+            monkeypatch.setattr(handler, "GRACE_SECONDS", -3600)
+            assert (await other.get_task(this)).status.state == FAILED
+            may_answer.set()
 
 
 @pytest.mark.parametrize("yes", ["yes", {"approve": True}], ids=["words", "data"])

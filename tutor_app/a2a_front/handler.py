@@ -1,10 +1,12 @@
 """The SDK's request handler, with its tasks and their events in the database that all workers share."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 
 import sqlalchemy as sa
+from a2a.helpers import new_text_message
 from a2a.server.cluster import DatabaseTaskEventStream, VersionedDatabaseTaskStore
 from a2a.server.context import ServerCallContext
 from a2a.server.events import Event
@@ -18,6 +20,7 @@ from a2a.types import (
     ListTasksResponse,
     SubscribeToTaskRequest,
     Task,
+    TaskState,
 )
 from a2a.utils.errors import TaskNotCancelableError
 
@@ -29,6 +32,8 @@ from tutor_app.access.gate import Gate
 from tutor_app.async_database import async_engine, create_tables
 
 IDLE_SECONDS = 1  # A task that waits for input leaves this worker's memory: any worker may get the answer.
+GRACE_SECONDS = 300  # Past a turn's deadline: for its queue, and for an index that is being rebuilt.
+ABANDONED = "The server stopped during this turn. Send the message again: it will count once."
 
 TaskModel.__table__.c.context_id.type = (
     sa.String()
@@ -87,4 +92,18 @@ class TutorHandler(DefaultRequestHandler):
         return cancelled and await self._allowed(cancelled, context)
 
     async def _allowed(self, task: Task, context: ServerCallContext) -> Task:
-        return await asyncio.to_thread(under_todays_locks, self._gate.home, caller_in(context), task)
+        home = self._gate.home
+        task = _failed_if_abandoned(task, home.settings.model_timeout + GRACE_SECONDS)
+        return await asyncio.to_thread(under_todays_locks, home, caller_in(context), task)
+
+
+def _failed_if_abandoned(stored: Task, seconds: float) -> Task:
+    """A worker that is killed cannot say so, but no turn outlasts its deadline."""
+    is_running = stored.status.state == TaskState.TASK_STATE_WORKING
+    if not (is_running and time.time() - stored.status.timestamp.ToSeconds() > seconds):
+        return stored
+    task = Task()
+    task.CopyFrom(stored)
+    task.status.state = TaskState.TASK_STATE_FAILED
+    task.status.message.CopyFrom(new_text_message(ABANDONED))
+    return task

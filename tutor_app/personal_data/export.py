@@ -10,6 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic_core import to_jsonable_python
 
+from agents_lib.practice.problems.bank import Written
 from campus_lib.delivery.post import message_token
 from campus_lib.tables import outbox
 from core_lib.identity import OPERATOR, Caller
@@ -21,7 +22,7 @@ _SIGN_IN_CODE = re.compile(r"(?<=\?code=)tutor_[\w-]+")
 
 
 def export_student(home: Home, student_id: str) -> dict[str, Any]:
-    """Rows by table, the state of each conversation, and saved mail. Nothing in it can sign anyone in."""
+    """Rows by table, the state of each conversation, and saved mail. It has no sign-in and no problem's key."""
     record = home.campus.records.student(OPERATOR, student_id)
     rule = of_student(Caller(role="student", id=record.id), record.email)
     with home.engine.connect() as connection:
@@ -45,7 +46,12 @@ def export_student(home: Home, student_id: str) -> dict[str, Any]:
         "mail": [_letter(file) for file in saved_mail(home, record.id)],
     }
     text = json.dumps(to_jsonable_python(held, bytes_mode="base64", fallback=repr))
-    return json.loads(_SIGN_IN_CODE.sub("(withheld)", text))
+    return json.loads(_SIGN_IN_CODE.sub("(withheld)", text), object_hook=_without_its_key)
+
+
+def _without_its_key(held: dict[str, Any]) -> dict[str, Any]:
+    """A problem that a model made up is kept whole in its conversation."""
+    return {"question": held["question"]} if held.keys() == Written.model_fields.keys() else held
 
 
 def saved_mail(home: Home, student_id: str) -> list[Path]:
