@@ -75,6 +75,7 @@ class Model:
         on_text: Callable[[str], object],
         on_thinking: Callable[[str], object] = lambda _: None,
         tools: Sequence[Any] = (),
+        is_enough: Callable[[], bool] = lambda: False,
     ) -> AIMessage:
         """`call`, with the text given as it comes. Thinking goes to `on_thinking` alone, however it is sent."""
         chat = self.chat.bind_tools(tools) if tools else self.chat
@@ -85,7 +86,7 @@ class Model:
                 on_thinking(thought)
 
         def pieces() -> Iterator[str]:
-            for chunk in self._in_time(lambda: chat.stream(messages)):
+            for chunk in self._in_time(lambda: takewhile(lambda _: not is_enough(), chat.stream(messages))):
                 chunks.append(chunk)
                 think(chunk.additional_kwargs.get(REASONING_FIELD, ""))
                 yield str(chunk.text)

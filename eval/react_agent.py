@@ -15,7 +15,7 @@ from agents_lib.model import Model
 from rag_lib import probe
 from rag_lib.course import Course
 
-MAX_PROBES = 3
+MAX_PROBES = 3  # With so many results it is offered no tool, but one reply may make any number of calls.
 PASSAGES = 3
 ROLE = SystemMessage(
     "You are a course tutor. Call probe_topic before you answer anything about the course. "

@@ -75,6 +75,9 @@ idea fact thing way kind case example instance reason key main given make take u
 passage course mention according whose assume one would could may might must need require whether
 """
 FRAME = frozenset(map(stem, _FRAME.split()))
+_LINK = re.compile(
+    r"\W*((?:this|that|these|those|such|so|therefore|thus|hence|consequently|the reason|as a result)\b\W+\w+)"
+)
 _OPENS_CLAUSE = {*",;:", "but", "because", "since", "while", "whereas", "which", "so", "if", "when", "and"}
 _SIGNS = {r"\\leq?\b|≤": "<", r"\\geq?\b|≥": ">", r"n['’]t\b": " not", r"\\infty|∞": " infinite ", "−": "-"}
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|[,;:<>]")
@@ -106,6 +109,12 @@ def words(text: str) -> tuple[Word, ...]:
             weight = min(3, max(1, 6.5 - commonness(token)))
             found.append(Word(key, weight, negated != (base != token), key in OPPOSITES or key[0].isdigit()))
     return tuple(found)
+
+
+def link(sentence: str) -> str:
+    """The opening that ties it to what was said before, as "this means" does. That tie is a claim too."""
+    found = _LINK.match(sentence.casefold())
+    return found[1] if found else ""
 
 
 def keys(these: Iterable[Word]) -> set[str]:

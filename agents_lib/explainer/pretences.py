@@ -14,6 +14,10 @@ _SOURCE = re.compile(
 _LIST_OF_SOURCES = re.compile(
     r"^\W*(sources?|citations?|references?)\W{0,3}:.*(\.\w{2,4}\b|\d)", re.IGNORECASE
 )
+_THE_COURSE = r"the (?:course|passages?|text|notes|lectures?)"
+_ATTRIBUTION = re.compile(
+    rf"^(?:{_THE_COURSE} (?:also )?\w+ that|according to {_THE_COURSE},) (\S)", re.IGNORECASE
+)
 _QUOTATION = re.compile(r'["“«]((?:[^\s"“”«»]+ ){6,}[^\s"“”«»]+)["”»]')
 _DEEDS = r"(booked|saved|sent|scheduled|e-?mailed|cancell?ed|reserved|unlocked|confirmed|submitted)"
 _DEED = re.compile(
@@ -22,6 +26,11 @@ _DEED = re.compile(
     r"|\bI(.ll| will| can| am going to) (\w+ )?(book|save|send|schedule|e-?mail|cancel|reserve|unlock)\b",
     re.IGNORECASE,
 )
+
+
+def as_its_own(sentence: str) -> str:
+    """Without "the course says that", for a sentence that no passage bears out."""
+    return _ATTRIBUTION.sub(lambda found: found[1].upper(), sentence)
 
 
 def without_pretences(sentence: str, known: str) -> str:

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from itertools import combinations, product
 from typing import Literal
 
-from agents_lib.explainer.lexicon import OPPOSITES, Word, formulas, keys, spelling, statements, words
+from agents_lib.explainer.lexicon import OPPOSITES, Word, formulas, keys, link, spelling, statements, words
 
 RUN = 3  # Sentences of a passage that may support one of the model's together.
 FEWEST_WORDS = 3
@@ -57,6 +57,7 @@ def check(sentence: str, passages: Sequence[str]) -> Verdict:
             if word.is_exact or word.weight >= JARGON
         )
         and all(spelling(each) in spelling(passages[place]) for each in formulas(sentence))
+        and link(sentence) in ("", link(lines[at]))
         and _is_denied(said, found) == _is_denied(found, said)
         and not (any(_swaps(said, found)) or _exchanges_roles(said, found))
     )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage
 
-from agents_lib.explainer.pretences import without_pretences
+from agents_lib.explainer.pretences import as_its_own, without_pretences
 from agents_lib.explainer.prose import safe, sentences, settled
 from agents_lib.explainer.support import Verdict, check
 from agents_lib.model import Model, ModelError
@@ -21,6 +21,8 @@ MARK = re.compile(r" \[(\d+)\](?!\S)")
 _NOT_PROSE = ('{"', "{\n", "{ ", "```json", "<tool_call", "[TOOL_CALLS")  # As a server may leave a tool call.
 _NO_STATEMENT = re.compile(r"^(#|\||```|\$\$|\\\[)|[:?]\**$")
 _ITEM = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]) +)?")
+
+LONG_SENTENCE, MOST_REPEATS = 40, 3  # Characters; and sentences in a row, after which the model is stopped.
 
 Emit = Callable[[dict[str, str]], object]
 
@@ -40,6 +42,12 @@ class Draft:
         self._passages = [each.markdown for each in read]
         self._known = "\n".join(self._passages)
         self._above = self._line = self._unchecked = ""  # Only the first has been made safe.
+        self._said: set[str] = set()
+        self._repeats = 0
+
+    def is_looping(self) -> bool:
+        """A small model may say the same until its tokens or its time run out."""
+        return self._repeats >= MOST_REPEATS
 
     @property
     def prose(self) -> str:
@@ -48,12 +56,12 @@ class Draft:
     @property
     def _waiting(self) -> str:
         is_prose = self._above or self._line or not self._unchecked.lstrip().startswith(_NOT_PROSE)
-        return self._unchecked if is_prose else ""
+        return self._unchecked if is_prose and not self.is_looping() else ""
 
     @property
     def markdown(self) -> str:
         passages = [quotation(each, number=number) for number, each in enumerate(self.excerpts, 1)]
-        note = CUT_SHORT * _is_cut_short(self.reply)
+        note = CUT_SHORT * (_is_cut_short(self.reply) and not self.is_looping())
         return "\n\n".join(filter(None, [LABEL, self.prose, note, PASSAGES * bool(passages), *passages]))
 
     def add(self, piece: str) -> None:
@@ -68,9 +76,19 @@ class Draft:
     def _take(self, whole: list[str]) -> None:
         for each in whole:
             self._unchecked = self._unchecked.removeprefix(each)
+            if self.is_looping() or self._is_a_repeat(each):
+                continue
             if each.lstrip(" \t").startswith("\n"):
                 self._above, self._line = self._above + safe(self._line), ""
             self._line += self._marked(self._tidied(each))
+
+    def _is_a_repeat(self, text: str) -> bool:
+        sentence = text[len(_opening(text)) :]
+        if len(sentence) < LONG_SENTENCE or _NO_STATEMENT.search(sentence):
+            return False
+        self._repeats = self._repeats + 1 if sentence in self._said else 0
+        self._said.add(sentence)
+        return self._repeats > 0
 
     def _tidied(self, text: str) -> str:
         start = _opening(text)
@@ -84,7 +102,7 @@ class Draft:
         verdict = check(sentence, self._passages)
         self.checked.append(Checked(sentence, verdict))
         if verdict.standing == "own":
-            return text
+            return start + as_its_own(sentence)
         if (excerpt := self.read[verdict.passage]) not in self.excerpts:
             self.excerpts.append(excerpt)
         said = f"{CORRECTION} “{verdict.source}”" if verdict.standing == "contradicted" else sentence
@@ -123,7 +141,9 @@ def write_answer(
         show(f"{LABEL}\n\n{prose}" if (prose := draft.prose) else shown and LABEL)
 
     try:
-        draft.finish(model.stream(messages, add, lambda thought: emit({"thinking": thought}), tools))
+        draft.finish(
+            model.stream(messages, add, lambda thought: emit({"thinking": thought}), tools, draft.is_looping)
+        )
         if not (draft.prose or (tools and draft.reply.tool_calls)):  # As when thinking takes every token.
             raise ModelError("the reply had no prose")
     except ModelError:

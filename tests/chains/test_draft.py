@@ -1,14 +1,18 @@
 """What becomes of a model's text on its way to the student."""
 
-from itertools import pairwise
+from itertools import cycle, pairwise
+from time import sleep
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from langchain_core.messages import AIMessage
+from langchain_core.language_models import FakeListChatModel
+from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage
+from langchain_core.outputs import ChatGenerationChunk
 from markdown_it import MarkdownIt
 
-from agents_lib.explainer.writing import CUT_SHORT, Draft
+from agents_lib.explainer.writing import CUT_SHORT, Draft, write_answer
+from agents_lib.model import Model
 from agents_lib.thinking import without_thinking
 from eval.chains.claims import as_excerpt
 
@@ -51,6 +55,33 @@ def test_markdown_and_maths_come_through_however_the_stream_is_cut(cuts):
 
     assert draft.prose.replace("\n\n\n", "\n\n") == LESSON.replace(f"{FACT}**", f"{FACT}** [1]")
     assert "".join(thoughts) == "a < b"
+
+
+def test_a_model_that_goes_round_in_circles_is_heard_once_and_stopped():
+    sent = []
+
+    class Endless(FakeListChatModel):
+        def _stream(self, *_, **__):
+            for word in cycle(f"{FACT} Think of water that slops about in a bath. ".split()):
+                sent.append(word)
+                sleep(0.001)
+                yield ChatGenerationChunk(message=AIMessageChunk(f"{word} "))
+
+    draft = write_answer(Model(Endless(responses=[]), deadline=30), [HumanMessage("Tides?")], READ)
+    assert draft.prose == f"{FACT} [1] Think of water that slops about in a bath."
+    assert len(sent) < 2000
+
+
+@pytest.mark.parametrize("frame", ["The course states that", "According to the passages,"])
+def test_only_what_a_passage_says_is_put_in_the_courses_mouth(frame):
+    draft, _ = drafted(f"{frame} tides are caused by the gravity of the Moon. {frame} whales make the surf.")
+    assert draft.prose == f"{frame} tides are caused by the gravity of the Moon. [1] Whales make the surf."
+
+
+@pytest.mark.parametrize("link", ["This is because", "Therefore,", "The reason is that"])
+def test_a_passage_does_not_vouch_for_the_models_inference(link):
+    draft, _ = drafted(text := f"Whales make the surf. {link} tides are caused by the gravity of the Moon.")
+    assert draft.prose == text
 
 
 def test_a_passage_that_was_not_quoted_is_shown_once_it_is_marked():

@@ -14,8 +14,8 @@ ROOTS = r"The sum of the roots is $-b/a$ for every quadratic polynomial."
 @pytest.mark.parametrize(
     ("sentence", "standing"),
     [
-        ("So a greater price simply lowers the quantity demanded.", "supported"),
-        ("This market has four sellers.", "supported"),
+        ("A greater price simply lowers the quantity demanded.", "supported"),
+        ("The market has four sellers.", "supported"),
         ("For a quadratic polynomial, the sum of the roots is $-b/a$.", "supported"),
         ("A higher price raises the quantity demanded.", "contradicted"),
         ("A higher price does not reduce the quantity demanded.", "contradicted"),

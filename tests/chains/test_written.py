@@ -233,7 +233,7 @@ def test_a_tidy_reply_that_is_no_completion_is_a_failure_too(endpoint, monkeypat
     send = Handler.send
     monkeypatch.setattr(Handler, "send", lambda handler, *_, **__: send(handler, 200, body, "text/html"))
     endpoint.replies = ["unused"]
-    inputs = {"passages": "", "question": "", "length": 1}
+    inputs = {"passages": "", "likeliest": "", "question": "", "length": 1}
     with pytest.raises(ModelError):
         endpoint.model().stream([HumanMessage("Hello")], print)
     with pytest.raises(ModelError):
@@ -283,7 +283,7 @@ def test_thinking_is_kept_apart_and_can_be_switched_off(ask, endpoint, written, 
 def test_other_prompts_lose_their_thinking_too(endpoint):
     endpoint.replies = ["<think>Hmm.</think> Hello.", "Hmm.\n</think>\nHello."]
     for _ in range(2):
-        assert endpoint.model().write("explain", passages="", question="", length=1) == "Hello."
+        assert endpoint.model().write("explain", passages="", likeliest="", question="", length=1) == "Hello."
 
 
 def test_a_terminal_shows_the_words_before_the_reply_is_finished(ask, capsys, monkeypatch):
