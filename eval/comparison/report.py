@@ -114,12 +114,12 @@ class Comparison:
         picture = BytesIO()
         self.plot().savefig(picture, format="png", dpi=90)
         replies = (self._side_by_side(each) for _, each in self.changed[:most].iterrows())
+        heads = "" if self.changed.empty else "<tr><th>Before</th><th>After</th></tr>"
         return (
             f'{_STYLE}<div class="comparison"><p>{"<br>".join(map(escape, self._head))}</p>'
             f"{self.table.round(3).to_html(border=0)}<p>{_LEGEND}</p>"
             f'<img alt="The changes in the table" src="data:image/png;base64,{b64encode(picture.getvalue()).decode()}">'
-            f'<p>{self._tally}</p><table class="replies"><tr><th>Before</th><th>After</th></tr>'
-            f"{''.join(replies)}</table></div>"
+            f'<p>{self._tally}</p><table class="replies">{heads}{"".join(replies)}</table></div>'
         )
 
     @property

@@ -95,7 +95,7 @@ def tutor_turns(home: Home) -> System:
             calls=reply.model_calls,
             tokens=reply.tokens,
             failed=any(each.model_failed for each in reply.findings),
-            prompts=frozenset(used),
+            prompts=frozenset(used if reply.model_calls else ()),  # One may be filled in and not sent.
         )
 
     return ask

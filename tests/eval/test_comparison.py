@@ -84,6 +84,15 @@ def test_a_changed_prompt_is_compared_and_no_reply_is_asked_for_twice(course):
     assert "explain.md was used for 1" in str(result)
 
 
+def test_a_prompt_that_no_model_was_sent_is_not_counted_as_used(course, monkeypatch):
+    monkeypatch.setattr("agents_lib.explainer.briefing.BYTES_A_TOKEN", 0.001)  # No passage fits.
+    prompts = {"explain": (PROMPTS / "explain.md").read_text("utf-8")}
+    with Endpoint(writer) as endpoint:
+        before = {"model": "scripted", "model_url": endpoint.url}
+        result = did_it_help(course, QUESTIONS[:1], before=before, after={"prompts": prompts})
+    assert not endpoint.requests and "explain.md was used for 0" in str(result)
+
+
 @pytest.mark.parametrize("is_sound", [True, False])
 def test_a_judges_scores_count_only_if_it_passes_its_trial(course, is_sound):
     wrong = planted_answers().query("not is_right")["answer"].tolist()
