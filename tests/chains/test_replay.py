@@ -50,7 +50,7 @@ def test_replies_their_costs_and_frozen_passages_replay_without_the_model(open_r
 
 
 def test_a_changed_prompt_or_limit_fails_with_the_command_and_is_no_outage(open_recording):
-    inputs = {"passages": "A passage.", "question": "Why?", "length": 2}
+    inputs = {"passages": "A passage.", "question": "Why?", "likeliest": "", "length": 2}
     with Endpoint("Because.") as endpoint:
         open_recording(endpoint, record=True).model(50).write("explain", **inputs)
     replay = open_recording()
