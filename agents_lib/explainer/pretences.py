@@ -15,8 +15,9 @@ _LIST_OF_SOURCES = re.compile(
     r"^\W*(sources?|citations?|references?)\W{0,3}:.*(\.\w{2,4}\b|\d)", re.IGNORECASE
 )
 _THE_COURSE = r"the (?:course|passages?|text|notes|lectures?)"
+_SAYS = r"(?:say|state|explain|mention|note|show|suggest|indicate|emphasi[sz]e|teache?)s?"
 _ATTRIBUTION = re.compile(
-    rf"^(?:{_THE_COURSE} (?:also )?\w+ that|according to {_THE_COURSE},) (\S)", re.IGNORECASE
+    rf"^(?:{_THE_COURSE} (?:also )?{_SAYS} that|according to {_THE_COURSE},) (\S)", re.IGNORECASE
 )
 _QUOTATION = re.compile(r'["“«]((?:[^\s"“”«»]+ ){6,}[^\s"“”«»]+)["”»]')
 _DEEDS = r"(booked|saved|sent|scheduled|e-?mailed|cancell?ed|reserved|unlocked|confirmed|submitted)"

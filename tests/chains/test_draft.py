@@ -78,6 +78,13 @@ def test_only_what_a_passage_says_is_put_in_the_courses_mouth(frame):
     assert draft.prose == f"{frame} tides are caused by the gravity of the Moon. [1] Whales make the surf."
 
 
+@pytest.mark.parametrize(
+    "text", ["The course denies that whales make surf.", "The notes on that point are thin."]
+)
+def test_a_sentence_about_the_course_keeps_its_meaning(text):
+    assert drafted(text)[0].prose == text
+
+
 @pytest.mark.parametrize("link", ["This is because", "Therefore,", "The reason is that"])
 def test_a_passage_does_not_vouch_for_the_models_inference(link):
     draft, _ = drafted(text := f"Whales make the surf. {link} tides are caused by the gravity of the Moon.")

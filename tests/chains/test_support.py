@@ -16,6 +16,8 @@ ROOTS = r"The sum of the roots is $-b/a$ for every quadratic polynomial."
     [
         ("A greater price simply lowers the quantity demanded.", "supported"),
         ("The market has four sellers.", "supported"),
+        ("So a greater price simply lowers the quantity demanded.", "own"),
+        ("This market has four sellers.", "own"),
         ("For a quadratic polynomial, the sum of the roots is $-b/a$.", "supported"),
         ("A higher price raises the quantity demanded.", "contradicted"),
         ("A higher price does not reduce the quantity demanded.", "contradicted"),
