@@ -74,12 +74,11 @@ class Course:
         self, path: str, page: int, quote: str | Sequence[str] | None = None, box: Box | None = None
     ) -> bytes:
         """A PNG of a PDF's page, or of `box` on it, with `quote` highlighted."""
-        from rag_lib.pdf.pages import render_page
-
         if suffix(self.document(path).path) != ".pdf":
             raise UserError(f"{path} is not a PDF, so it has no page to show. Open the file itself.")
-        scanned = [word for block in self.blocks(path) if block.page == page for word in block.words]
-        return render_page(self.original(path), page, quote, box, scanned)
+        entry = self._index.entries[self.document(path).path]
+        quotes = (quote,) if isinstance(quote, str) else tuple(quote or ())
+        return self._index.page_image(entry.key, entry.edition, page, quotes, box and tuple(box))
 
     def picture(self, path: str, link: str) -> bytes:
         """A picture that an open document links to. One that only a solution uses stays out of reach."""

@@ -33,9 +33,11 @@ def join(
     worth = chances + 0.15 * candidates.before(likely) + 0.08 * candidates.after(likely)
     costs = list(zip(candidates.follows.tolist(), (opens + OPENING).tolist(), closes.tolist(), strict=True))
 
-    def at(price: float) -> tuple[list[Positions], int]:
+    up_to = [0, *np.cumsum(sizes).tolist()]
+
+    def at(price: float) -> tuple[list[range], int]:
         runs = _best_runs((worth - price * sizes).tolist(), costs, price * citation)
-        return runs, sum(int(sizes[run].sum()) + citation for run in runs)
+        return runs, sum(up_to[run.stop] - up_to[run.start] + citation for run in runs)
 
     # The price of a character is raised until what is worth it fits.
     best, size = at(PADDING)
@@ -45,7 +47,7 @@ def join(
             runs, size = at(price := (low * high) ** 0.5)
             best, low, high = (best, price, high) if size > room else (runs or best, low, price)
     return _filled(
-        best or [np.array([chances.argmax()])],
+        [place for run in best for place in run] or [int(chances.argmax())],
         worth,
         sizes,
         opens,
@@ -56,9 +58,7 @@ def join(
     )
 
 
-def _best_runs(
-    gains: list[float], costs: list[tuple[bool, float, float]], citation: float
-) -> list[Positions]:
+def _best_runs(gains: list[float], costs: list[tuple[bool, float, float]], citation: float) -> list[range]:
     """Viterbi's method, over being inside a run and outside of one."""
     outside, inside = 0.0, -np.inf
     closed: tuple | None = None  # A chain of (start, end, the runs before).
@@ -71,13 +71,13 @@ def _best_runs(
             outside, closed = inside - closes, (start, place + 1, before)
     runs = []
     while closed:
-        runs.append(np.arange(closed[0], closed[1]))
+        runs.append(range(closed[0], closed[1]))
         closed = closed[2]
     return runs[::-1]
 
 
 def _filled(
-    runs: list[Positions],
+    chosen: list[int],
     worth: Floats,
     sizes: Positions,
     opens: Floats,
@@ -89,22 +89,23 @@ def _filled(
     """One price seldom uses all the room, so the best stretch that still fits is added, and so on."""
     count = len(worth)
     shown = np.zeros(count + 1, dtype=bool)  # The last place stands for what lies beyond both ends.
-    shown[np.concatenate(runs)] = True
+    shown[chosen] = True
     first = np.repeat(np.arange(count), 10)
     last = np.minimum(first + np.tile(np.arange(10), count), count - 1)
     stretch = np.cumsum(~follows)
-    first, last = first[stretch[first] == stretch[last]], last[stretch[first] == stretch[last]]
-    goes_on = np.append(follows[1:], False)
+    unbroken = stretch[first] == stretch[last]
+    first, last = first[unbroken], last[unbroken]
+    above, below, goes_on = first - 1, last + 1, np.append(follows[1:], False)
 
     def total(values: np.ndarray) -> np.ndarray:
         sums = np.concatenate(([0], np.cumsum(values)))
-        return sums[last + 1] - sums[first]
+        return sums[below] - sums[first]
 
     gain, size = total(worth), total(sizes)
     while True:
-        starts = shown[:-1] & ~(np.roll(shown, 1)[:-1] & follows)
+        starts = shown[:-1] & ~(np.append(False, shown[:-2]) & follows)
         left = room - sizes[shown[:-1]].sum() - citation * starts.sum()
-        after, before = shown[first - 1] & follows[first], shown[last + 1] & goes_on[last]
+        after, before = shown[above] & follows[first], shown[below] & goes_on[last]
         passages = 1 - after * 1 - before
         cost = size + citation * passages
         value = gain - PADDING * cost - OPENING * passages

@@ -12,7 +12,7 @@ from rag_lib.answers.question import SHORT_TOPIC, Question
 from rag_lib.documents import Hit
 from rag_lib.embeddings import Embedder
 from rag_lib.searching.corpus import Corpus, ranges
-from rag_lib.searching.keywords import Mask, terms, word_spans
+from rag_lib.searching.keywords import Mask, Positions, terms, word_spans
 from rag_lib.text.symbols import is_symbol, spelt_out
 from rag_lib.text.traits import Trait
 from rag_lib.word_scores import Floats
@@ -134,7 +134,7 @@ class Candidates:
         near = np.maximum(np.maximum(own, 0.8 * np.maximum(back, heading)), 0.6 * ahead)
 
         pairs = self._holding(np.concatenate(([False], (matches[:-1, :-1] & matches[1:, 1:]).any(axis=0))))
-        bold = np.array([np.isin(self.chunks, index.chunks_stressing(term.stem)) for term in asked], bool)
+        bold = np.array([_among(self.chunks, index.chunks_stressing(term.stem)) for term in asked], bool)
         heading_terms = np.add.reduceat(index.is_term[self._at] * 1, self._starts)[self._heading]
         covers = (shares @ own) ** 2
         return {
@@ -165,15 +165,8 @@ class Candidates:
 
     def _first_uses(self, question: Question) -> Mask:
         """A term is explained where its document first uses it."""
-        index, found = self.corpus.keywords, np.zeros((len(question.terms), len(self.lines)), dtype=bool)
-        for row, term in zip(found, question.terms, strict=True):
-            at = index.positions(term.stem)
-            chunks = index.chunk_at[at]
-            lines = index.sentence_at[at] - chunks - 1
-            in_body = lines >= self.corpus.first_line[chunks]
-            firsts = lines[in_body][np.diff(index.owner[chunks[in_body]], prepend=-1) != 0]
-            row |= np.isin(self.lines, firsts, assume_unique=True, kind="sort")
-        return found
+        found = [_among(self.lines, self.corpus.first_uses(term.stem)) for term in question.terms]
+        return np.array(found, bool).reshape(-1, len(self.lines))
 
     def _explains_a_symbol(self, question: Question, own: Mask) -> Floats:
         """ "The constant μ is known as ...", "where N is ...": the rest of the question only says where to look."""
@@ -249,6 +242,11 @@ class Candidates:
         own = np.repeat(likely / likely.sum(), self._lengths) * is_term
         shared = np.minimum(0.3, np.bincount(self._terms, own)[self._terms] - own) * is_term
         return (np.add.reduceat(shared, self._starts) / np.sqrt(self._lengths + 10))[self._own]
+
+
+def _among(numbers: Positions, ascending: Positions | list[int]) -> Mask:
+    """As `np.isin`, which is far slower on so few."""
+    return np.searchsorted(ascending, numbers, "right") > np.searchsorted(ascending, numbers)
 
 
 def _is_by(corpus: Corpus, number: int, hit: Hit) -> bool:

@@ -32,8 +32,8 @@ def render_page(
         if not 1 <= number <= document.page_count:
             raise NotFoundError(f"There is no page {number}: the file has pages 1 to {document.page_count}.")
         page = without_comments(document[number - 1])
-        lines = [line for each in quotes for line in quote_boxes(page, each, scanned)]
-        for line in dict.fromkeys(lines):
+        words = _words(page, scanned) if quotes else []
+        for line in dict.fromkeys(line for each in quotes for line in _lines_of(each, words)):
             marker = page.add_rect_annot(line)
             marker.set_border(width=0)
             marker.update(fill_color=HIGHLIGHT, blend_mode=pymupdf.PDF_BM_Multiply, opacity=0.9)
@@ -43,10 +43,18 @@ def render_page(
 
 def quote_boxes(page: pymupdf.Page, quote: str, scanned: Sequence[Word] = ()) -> list[pymupdf.Rect]:
     """A box for each line of the quote. Letters alone are compared, so hyphens and ligatures do not matter."""
+    return _lines_of(quote, _words(page, scanned))
+
+
+def _words(page: pymupdf.Page, scanned: Sequence[Word]) -> list[tuple[Any, str]]:
+    """Each as PyMuPDF gives a word, and its letters."""
     placed: list[Any] = [
         (*(pymupdf.Rect(w.box) * page.derotation_matrix), w.text, 0, w.line, 0) for w in scanned
     ]
-    words = [(word, letters(word[4])) for word in placed or list(printed_words(page))]
+    return [(word, letters(word[4])) for word in placed or list(printed_words(page))]
+
+
+def _lines_of(quote: str, words: list[tuple[Any, str]]) -> list[pymupdf.Rect]:
     stream, wanted = "".join(text for _, text in words), letters(quote)
     found = fuzz.partial_ratio_alignment(wanted, stream, score_cutoff=LEAST_LIKENESS) if wanted else None
     if not found:

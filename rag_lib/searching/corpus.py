@@ -56,6 +56,7 @@ class Corpus:
         self._stored_codes = lru_cache(maxsize=512)(stored_codes)
         self._vectors, self._stored = vectors, vectors.count()
         self._nearest = lru_cache(maxsize=128)(partial(_nearest, vectors, self._first_chunk))
+        self.first_uses = lru_cache(maxsize=4096)(partial(_first_uses, self.keywords, self.first_line))
 
     def line(self, number: int) -> tuple[Chunk, Line]:
         chunk = self.chunks[at := self.chunk_of_line[number]]
@@ -102,6 +103,15 @@ def ranges(starts: Positions, ends: Positions) -> Positions:
     """Each `range(start, end)`, one after another."""
     sizes = ends - starts
     return np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+
+
+def _first_uses(index: KeywordIndex, first_line: Positions, term: str) -> Positions:
+    """In each document, the first line that has the term."""
+    at = index.positions(term)
+    chunks = index.chunk_at[at]
+    lines = index.sentence_at[at] - chunks - 1
+    in_body = lines >= first_line[chunks]
+    return lines[in_body][np.diff(index.owner[chunks[in_body]], prepend=-1) != 0]
 
 
 def _nearest(

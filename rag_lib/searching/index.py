@@ -1,13 +1,14 @@
 """One version of a course, loaded for search. It withholds nothing: see `Course`."""
 
 import json
+from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from threading import Lock
 
 import numpy as np
 from langchain_core.structured_query import FilterDirective
 
-from rag_lib.documents import Hit
+from rag_lib.documents import Block, Box, Hit
 from rag_lib.embeddings import Embedder
 from rag_lib.ranking import Ranking
 from rag_lib.searching.corpus import Corpus
@@ -27,6 +28,8 @@ class Index:
         self.documents = {each.path: each for each in documents_of(version.name, version.manifest)}
         self.units = [unit for document in self.documents.values() for unit in document.units()]
         self.blocks = lru_cache(maxsize=512)(partial(catalogue.blocks, version.name))
+        # A class asks about the same passages, and drawing one costs more than answering.
+        self.page_image = lru_cache(maxsize=128)(partial(_page_image, catalogue, version.name, self.blocks))
         self._loading = Lock()
         # One turn filters and searches several times alike: to route it, to check its scope, to answer it.
         self._passing = lru_cache(maxsize=64)(partial(_passing, [unit.fields() for unit in self.units]))
@@ -59,6 +62,22 @@ class Index:
 def _passing(fields: list[dict[str, object]], stored_filter: str) -> Mask:
     where = from_json(json.loads(stored_filter))
     return np.array([holds(where, each) for each in fields], dtype=bool)
+
+
+def _page_image(
+    catalogue: Catalogue,
+    course: str,
+    blocks: Callable[[str, str], list[Block]],
+    key: str,
+    edition: str,
+    page: int,
+    quotes: tuple[str, ...],
+    box: Box | None,
+) -> bytes:
+    from rag_lib.pdf.pages import render_page
+
+    scanned = [word for block in blocks(key, edition) if block.page == page for word in block.words]
+    return render_page(catalogue.blob(course, "original", key), page, quotes, box, scanned)
 
 
 def _ranked(

@@ -63,7 +63,8 @@ class TutorExecutor(AgentExecutor):
     async def _ask(self, context: RequestContext, message: Message, task: "_Progress") -> Reply:
         caller, course = caller_in(context.call_context), _course(context, message)
         said, shown = _data(message, "control", Control) or _words(message), _data(message, "shown", Shown)
-        async for event in await self.gate.stream(caller, said, course, message.context_id, shown=shown):
+        batches = await self.gate.stream(caller, said, course, message.context_id, shown=shown)
+        async for event in (event async for events in batches for event in events):
             if isinstance(event, Piece) and event.kind != "thinking":
                 await task.write(event.text, afresh=event.kind == "redraft")
             elif isinstance(event, Finished):

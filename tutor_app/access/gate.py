@@ -1,8 +1,10 @@
 """The one way in for every served front: identity, reach, rate and load."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -20,6 +22,8 @@ from tutor_app.home import Home
 T = TypeVar("T")
 
 MODEL_BUSY = "*The model is busy, so this answer quotes the course.*"
+# Seconds between the sendings of a turn's events. Most quoted turns have ended by the first.
+WRITTEN_INTERVAL, QUOTED_INTERVAL = 0.05, 0.25
 
 
 class Gate:
@@ -65,8 +69,8 @@ class Gate:
         thread_id: str | None = None,
         quoted: bool = False,
     ) -> Reply:
-        events = await self.stream(caller, message, course, thread_id, quoted)
-        (reply,) = [event.reply async for event in events if isinstance(event, Finished)]
+        batches = await self.stream(caller, message, course, thread_id, quoted)
+        (reply,) = [each.reply async for events in batches for each in events if isinstance(each, Finished)]
         return reply
 
     async def stream(
@@ -77,8 +81,8 @@ class Gate:
         thread_id: str | None = None,
         quoted: bool = False,
         shown: Shown | None = None,
-    ) -> AsyncIterator[Event]:
-        """Awaiting this raises any refusal. The turn is then completed and kept, read or not."""
+    ) -> AsyncIterator[list[Event]]:
+        """Events, in batches. Awaiting this raises any refusal. The turn is then completed and kept, read or not."""
         await asyncio.to_thread(self.rates.count, caller, self.rate)
         relay = _Relay()
 
@@ -91,8 +95,9 @@ class Gate:
             self.home.tutor.ask(message, caller, course, thread_id, quoted, shown, pass_on)
 
         written = bool(self.home.settings.model) and not quoted
-        seated = self.seats.submit(caller.key, partial(take, False)) if written else None
-        return await relay.follow(seated or self.lane.submit(partial(take, True, crowded=written)))
+        if written and (seated := self.seats.submit(caller.key, partial(take, False))):
+            return await relay.follow(seated, WRITTEN_INTERVAL)
+        return await relay.follow(self.lane.submit(partial(take, True, crowded=written)), QUOTED_INTERVAL)
 
     async def decide(self, caller: Caller, thread_id: str, approval_id: str, approve: bool) -> Reply:
         return await self.run(
@@ -101,24 +106,40 @@ class Gate:
 
 
 class _Relay:
-    """Carries a turn's events from its thread to the event loop."""
+    """Carries a turn's events from its thread to the event loop.
+
+    The loop comes for them at intervals, since to wake it for each would take the interpreter from the turn.
+    """
 
     def __init__(self) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._events: asyncio.Queue[Event | None] = asyncio.Queue()
+        self._loop, self._ended = asyncio.get_running_loop(), asyncio.Event()
+        self._events: deque[Event] = deque()
+        self.put = self._events.append
 
-    def put(self, event: Event | None) -> None:
-        if not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._events.put_nowait, event)
-
-    async def follow(self, turn: Future[None]) -> AsyncIterator[Event]:
-        turn.add_done_callback(lambda _: self.put(None))
-        if (first := await self._events.get()) is None:
+    async def follow(self, turn: Future[None], seconds: float) -> AsyncIterator[list[Event]]:
+        turn.add_done_callback(self._end)
+        if not (first := await self._next(seconds)):
             turn.result()
-        return self._from(first, turn)
+        return self._from(first, turn, seconds)
 
-    async def _from(self, event: Event | None, turn: Future[None]) -> AsyncIterator[Event]:
-        while event:
-            yield event
-            event = await self._events.get()
+    async def _from(
+        self, events: list[Event], turn: Future[None], seconds: float
+    ) -> AsyncIterator[list[Event]]:
+        while events:
+            yield events
+            events = await self._next(seconds)
         turn.result()
+
+    async def _next(self, seconds: float) -> list[Event]:
+        """Empty once the turn has ended and all has been taken."""
+        while not self._ended.is_set():
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self._ended.wait()
+            if self._events:
+                break
+        return [self._events.popleft() for _ in range(len(self._events))]
+
+    def _end(self, _: Future[None]) -> None:
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._ended.set)

@@ -1,10 +1,10 @@
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, model_validator
-from sse_starlette import EventSourceResponse
+from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from agents_lib.stores.threads.replies import Event, Finished, Reply, Thread, ThreadSummary
 from agents_lib.stores.tracing.store import Trace
@@ -51,11 +51,11 @@ class Verdict(BaseModel):
 @router.post("/chat", response_class=Response, responses={200: EVENTS})
 async def chat(body: Message, caller: Member, gate: TheGate) -> EventSourceResponse:
     """Take one turn. It is completed and kept even if the client goes away."""
-    events = await gate.stream(
+    batches = await gate.stream(
         caller, body.control or body.message, body.course, body.thread_id, body.quoted, body.shown
     )
     return EventSourceResponse(
-        _on_the_wire(events, body.thinking), sep="\n", shutdown_grace_period=SHUTDOWN_GRACE_SECONDS
+        _on_the_wire(batches, body.thinking), sep="\n", shutdown_grace_period=SHUTDOWN_GRACE_SECONDS
     )
 
 
@@ -97,22 +97,28 @@ def read_trace(trace_id: Name, caller: Member, home: TheHome) -> Trace:
     return home.tutor.trace(trace_id, caller).as_seen_by(caller)
 
 
-async def _on_the_wire(events: AsyncIterator[Event], thinking: bool) -> AsyncIterator[dict[str, str]]:
+async def _on_the_wire(batches: AsyncIterator[list[Event]], thinking: bool) -> AsyncIterator[bytes]:
     try:
-        async for event in events:
-            if isinstance(event, Finished):
-                for citation in event.reply.citations:
-                    yield _sent("citation", citation)
-                if event.reply.pending_approval:
-                    yield _sent("approval", event.reply.pending_approval)
-                yield _sent("reply", event.reply)
-            elif thinking or event.kind != "thinking":
-                yield _sent(event.kind, event)
+        async for events in batches:
+            shown = (event for event in events if thinking or event.kind != "thinking")
+            yield b"".join(
+                _sent(name, data.model_dump(mode="json")) for each in shown for name, data in _named(each)
+            )
     except Exception as error:  # The status line has gone, so the stream itself must say that it failed.
         status, detail = describe(error)
-        yield {"event": "error", "data": json.dumps({"status": status, "detail": detail})}
+        yield _sent("error", {"status": status, "detail": detail})
 
 
-def _sent(name: str, data: BaseModel) -> dict[str, str]:
+def _named(event: Event) -> Iterator[tuple[str, BaseModel]]:
+    if not isinstance(event, Finished):
+        yield event.kind, event
+        return
+    yield from (("citation", citation) for citation in event.reply.citations)
+    if event.reply.pending_approval:
+        yield "approval", event.reply.pending_approval
+    yield "reply", event.reply
+
+
+def _sent(name: str, data: object) -> bytes:
     """As ASCII, since some clients split lines at U+2028 and its kin."""
-    return {"event": name, "data": json.dumps(data.model_dump(mode="json"))}
+    return ServerSentEvent(json.dumps(data), event=name, sep="\n").encode()
