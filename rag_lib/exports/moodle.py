@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from rag_lib.exports.members import QUIZ, Export, Member, as_name, text, within
 from rag_lib.exports.moodle_access import HIDDEN, NULL, access, moment
+from rag_lib.exports.moodle_bank import Bank
 from rag_lib.storing.manifest import Listing
 
 MANIFEST = "moodle_backup.xml"
@@ -19,7 +20,6 @@ _TEXTS = ("intro", "content", "activity", "instructauthors")
 _FILE_AREAS = ("intro", "content", "introattachment", "activityattachment")
 _HOLD_FILES = ("resource", "folder")
 _OPENING = ("allowsubmissionsfromdate", "timeopen", "available")
-_QUIZ_PARTS = ("name", "intro", "question_instances", "sections", "feedbacks")  # And not its attempts.
 _OWN_FILE = "@@PLUGINFILE@@"
 
 
@@ -45,6 +45,7 @@ class _Backup:
             text(each, "sectionid"): f"{text(each, 'directory')}/section.xml"
             for each in self._contents.iterfind("information/contents/sections/section")
         }
+        self._bank = Bank(export.xml(_QUESTIONS))
         self._subsections: dict[str, Place] = {}
         self._places: dict[str, Place] = {}
 
@@ -54,8 +55,8 @@ class _Backup:
             yield from self._activity(listed)
         for identifier in self._sections:
             yield from self._section(identifier)
-        if len(self._export.xml(_QUESTIONS)):
-            yield self._export.files[_QUESTIONS].as_questions(Listing())
+        for category, questions in self._bank.rest():
+            yield self._questions(questions, category, Place("Question bank"))
 
     def _section(self, identifier: str) -> Iterator[Member]:
         """Its summary, the first time that it is met."""
@@ -98,8 +99,8 @@ class _Backup:
         elif kind not in (*_HOLD_FILES, "book"):
             reason = f"a Moodle {kind}: only its description is read, and it has none"
             yield Member(self._path(place, name, ".html"), trouble=("skipped", reason))
-        if kind == "quiz":
-            yield self._quiz(path, own, name, place)
+        if kind == "quiz" and len(questions := self._bank.of_quiz(own)):
+            yield self._questions(questions, name, place)
         yield from self._chapters(path, own, _beside(place, name))
         yield from self._activity_files(kind, root.get("contextid", ""), name, place)
 
@@ -121,10 +122,8 @@ class _Backup:
                 "mod_book", "chapter", "itemid", chapter.get("id", ""), _beside(here, title)
             )
 
-    def _quiz(self, path: str, quiz: Element, name: str, place: Place) -> Member:
-        kept = Element("quiz")
-        kept.extend(part for part in quiz if part.tag in _QUIZ_PARTS)
-        made = self._export.files[path].holding(self._path(place, name, ".xml"), tostring(kept))
+    def _questions(self, questions: Element, name: str, place: Place) -> Member:
+        made = self._export.files[_QUESTIONS].holding(self._path(place, name, ".xml"), tostring(questions))
         return made.as_questions(replace(place.listing, title=name, order=next(self._order)))
 
     def _page(self, origin: str, name: str, body: str, place: Place, *, title: str) -> Member:

@@ -11,6 +11,7 @@ from agents_lib.practice.problems.imported import read_any_bank
 from agents_lib.practice.problems.selection import Scope
 from tests.practice.conftest import BIRDS, MARKER_WORD
 from tests.practice.student import Student
+from tests.rag.exports import zipped
 from tutor_app.cli.bank import app
 
 GIFT = r"""// Birds
@@ -267,6 +268,47 @@ def test_an_upload_is_withheld_and_a_question_in_two_files_is_set_once(make_libr
     assert len(library.course().banks()) == 2
     offered = catalogue_of(library, None).offered(Scope(), (), "")
     assert sum(problem.origin == "bank" for problem in offered) == 1
+
+
+@pytest.mark.parametrize("is_before_moodle_4", [False, True])
+def test_releasing_one_quiz_of_a_backup_opens_no_other_question(make_library, is_before_moodle_4):
+    def entry(number):
+        own = version(number, "ready", number).replace("the loading", f"loading {number}")
+        if is_before_moodle_4:
+            return own.partition("<questions>")[2].partition("</questions>")[0]
+        return f'<question_bank_entry id="{number}"><question_version>{own}</question_version></question_bank_entry>'
+
+    holder, named = (
+        ("questions", "questionid")
+        if is_before_moodle_4
+        else ("question_bank_entries", "questionbankentryid")
+    )
+    files, listed = {}, ""
+    for number, name in ((1, "Warm-up"), (2, "Final")):
+        listed += f"<activity><modulename>quiz</modulename><directory>{number}</directory></activity>"
+        files[f"{number}/quiz.xml"] = (
+            f"<activity><quiz><name>{name}</name><question_instances><question_instance>"
+            f"<{named}>{number}</{named}></question_instance></question_instances></quiz></activity>"
+        )
+    files["moodle_backup.xml"] = (
+        f"<a><information><contents><activities>{listed}</activities></contents></information></a>"
+    )
+    files["questions.xml"] = (
+        f"<question_categories><question_category><name>Pool</name><{holder}>"
+        f"{''.join(map(entry, (1, 2, 3)))}</{holder}></question_category></question_categories>"
+    )
+    library = make_library({"Lecture 1.md": BIRDS["Lecture 2 - Migration.md"]})
+    library.add("birds.mbz", zipped(files), "course")
+
+    def asked():
+        banks = library.course().banks().items()
+        return sorted(each.question for bank in banks for each in read_any_bank(*bank).templates)
+
+    assert asked() == []
+    library.release("*Warm-up.xml")
+    assert asked() == ["What is loading 1?"]
+    library.release("*Pool.xml")
+    assert asked() == ["What is loading 1?", "What is loading 3?"]
 
 
 def test_the_command_lists_what_is_left_out(tmp_path):

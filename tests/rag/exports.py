@@ -91,6 +91,9 @@ def cartridge():
     }
 
 
+MOODLE_QUESTION = f'<question id="1">{MARKER}</question>'
+
+
 def moodle_backup():
     """As the cartridge, with students' work in it too."""
     dated = json.dumps({"op": "&", "c": [{"type": "date", "d": ">=", "t": MAY}]})
@@ -125,7 +128,10 @@ def moodle_backup():
             "",
         ),
     ]
-    files = {"questions.xml": f"<question_categories><question>{MARKER}</question></question_categories>"}
+    files = {
+        "questions.xml": "<question_categories><question_category><name>Pool</name>"
+        f"<questions>{MOODLE_QUESTION}</questions></question_category></question_categories>"
+    }
     listed = attached = ""
     for n, (section, kind, name, body, module) in enumerate(activities):
         folder = f"activities/{kind}_{n}"

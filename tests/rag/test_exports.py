@@ -15,7 +15,17 @@ from core_lib.errors import UserError
 from rag_lib.exports import archives, moodle_access
 from rag_lib.exports.submissions import is_submission
 from rag_lib.ingest.discovery import in_archive
-from tests.rag.exports import MAY, QTI, STUDENTS_WORDS, canvas_page, cartridge, moodle_backup, tarred, zipped
+from tests.rag.exports import (
+    MAY,
+    MOODLE_QUESTION,
+    QTI,
+    STUDENTS_WORDS,
+    canvas_page,
+    cartridge,
+    moodle_backup,
+    tarred,
+    zipped,
+)
 from tests.rag.files import EARTH, MARKER, TIDES, entries, found
 
 MARCH, JUNE = datetime(2027, 3, 1, tzinfo=UTC), datetime(2027, 6, 1, tzinfo=UTC)
@@ -63,7 +73,7 @@ def test_students_see_what_the_platform_shows(library, write_folder, now, platfo
     assert "Shield volcanoes" in found(course, "volcano")
     assert "joke" not in found(course, "joke")
     assert STUDENTS_WORDS.encode() not in stored(library)
-    assert (QTI if platform == "canvas" else EXPORTS[platform]["questions.xml"]).encode() in stored(library)
+    assert (QTI if platform == "canvas" else MOODLE_QUESTION).encode() in stored(library)
     assert MARKER in found(library.course(unlocked=True), MARKER)
     assert MARKER not in found(course, MARKER)
     assert all(state.locked for state in library.files() if "questions and keys" in state.entry.reason)
