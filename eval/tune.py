@@ -14,6 +14,7 @@ from langchain_core.structured_query import FilterDirective
 from scipy.optimize import minimize
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from agents_lib.understanding.reader import Reader
 from eval.homes import open_home
@@ -113,6 +114,7 @@ def left_out(table: pd.DataFrame) -> pd.DataFrame:
 
 def main(evalsets: Path) -> None:
     """Rewrite the ranker's and the scope model's weights. No test question is read."""
+    threadpool_limits(1)  # A sum's rounding depends on how many threads share it.
     books: list[Book] = [*read_books(evalsets), sample_book()]
     courses = [open_home(book.folder).library.course() for book in books]
     sets = []

@@ -19,6 +19,7 @@ from rag_lib.searching.filters import holds, matching
 from rag_lib.searching.keywords import STOPWORDS, Words, language_of, phrases, stem, terms
 from rag_lib.searching.ordinary_words import commonness, ordinary_terms
 from rag_lib.searching.spelling import corrected
+from rag_lib.text.symbols import is_symbol, spelt_out
 from rag_lib.text.words import tokens
 
 TERM_WORDS = 3
@@ -106,7 +107,13 @@ def _teaches(hit: Hit) -> bool:
 
 
 def as_the_course_spells(course: Course, text: str) -> str:
-    return course.once(text, lambda: corrected(text, course.words()))
+    """A symbol that is asked about alone gets its name, since the embedder makes nothing of "δ"."""
+
+    def spelt() -> str:
+        is_of_symbols = not text.isascii() and all(map(is_symbol, terms(text)))
+        return " ".join(spelt_out(text).split()) if is_of_symbols else corrected(text, course.words())
+
+    return course.once(text, spelt)
 
 
 def _named_only_elsewhere(course: Course, topic: str) -> bool:

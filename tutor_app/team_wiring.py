@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import cache, partial
+from importlib.util import find_spec
 from typing import Any
 
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -18,13 +19,17 @@ from agents_lib.stores.tracing.store import TraceStore
 from agents_lib.supervisor.graph import ROUTES, Specialist, build_supervisor
 from agents_lib.tutor import Tutor
 from agents_lib.understanding.reader import Reader
-from core_lib.errors import ForbiddenError, UserError
+from core_lib.errors import ForbiddenError, MissingExtraError, UserError
 from core_lib.identity import Caller
 from tutor_app.parts import Parts
 
 
 def build_tutor(home: Parts, replacing: Mapping[Route, Specialist] | None = None) -> Tutor:
     """`replacing` swaps specialists for others, such as remote agents."""
+    if home.settings.tools_url and not find_spec("mcp"):
+        raise MissingExtraError("TUTOR_TOOLS_URL", "serve")
+    if home.settings.remote_specialists and not find_spec("a2a"):
+        raise MissingExtraError("TUTOR_REMOTE_SPECIALISTS", "serve")
     on_postgres = home.engine.dialect.name == "postgresql"
     locks: Locks = DatabaseLocks(home.engine.url) if on_postgres else FileLocks(home.path / "turns")
     admit = partial(admitted_course, home)

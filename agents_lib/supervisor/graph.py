@@ -45,7 +45,7 @@ def build_supervisor(
     for route in ROUTES:
         graph.add_node(route, consult(route, specialists), input_schema=Task)
         graph.add_edge(route, "review")
-    graph.add_node("review", merge, defer=True, destinations=("relevancer", "compose"))
+    graph.add_node("review", merge, destinations=("relevancer", "compose"))
     graph.add_node("compose", reply, destinations=("approval", END))
     graph.add_node("approval", wait_for_answer)
 

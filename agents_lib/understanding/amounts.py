@@ -13,6 +13,8 @@ _PRONOUN = re.compile(
     r"(?<!lecture)(?<!chapter)(?<!question)(?<!problem)(?<!number)(?<!homework)(?<! at)(?<! to) one\b"
     r"(?![ -](?:hour|hr|min|day|week|question|problem|more|[ap]m|o'?clock|and a half))"
 )
+# The library would read "later ones" as "later 1".
+_PLURAL = re.compile(r"\b((?:one|two|three|four|five|seven|eight|nine|ten|hundred|thousand)s)\b")
 _ROUGHLY: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\b(?:a )?(?:couple(?: of)?|pair of)\b": "2",
     r"\ba few\b|\bseveral\b": "3",
@@ -55,7 +57,8 @@ _PLACE = re.compile(
 def in_digits(text: str) -> str:
     """In lower case, with "twenty five" as 25, "second" as 2nd and "half an hour" as 30 minutes."""
     plain = re.sub(r"(?<=[a-z])-(?=hour|min|day|week|question|problem)", " ", text.lower().replace("’", "'"))
-    plain = alpha2digit(_PRONOUN.sub(r"\1", plain), "en", 0)
+    parts = _PLURAL.split(_PRONOUN.sub(r"\1", plain))
+    plain = "".join(part if place % 2 else alpha2digit(part, "en", 0) for place, part in enumerate(parts))
     for words, digits in _ROUGHLY.items():
         plain = re.sub(words, digits, plain)
     return " ".join(plain.split())

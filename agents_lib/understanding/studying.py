@@ -137,8 +137,6 @@ def flag(text: str, situation: Situation) -> i.Intent | None:
     """The command `flag 2: why`. It writes to staff unasked, so it is never guessed from other words."""
     if not (situation.problems and (said := _FLAG.fullmatch(text))):
         return None
-    if situation.open == "exam" and not said["reason"]:  # There it may mean "I will come back to it".
-        return None
     place = int(said["number"]) - 1 if said["number"] and len(situation.problems) > 1 else situation.current
     return i.Flag(
         problem="".join(situation.problems[place : place + 1]), reason=(said["reason"] or "")[:8000]

@@ -15,6 +15,7 @@ import typer
 from rapidfuzz import fuzz
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from agents_lib.course_info import syllabus
 from eval.answers import COURSES, QUESTIONS, SPAN_LIKENESS, SYLLABI, bare, syllabus_questions
@@ -143,6 +144,7 @@ def syllabus_cases(material: Path) -> list[Case]:
 
 
 def main(material: Path) -> None:
+    threadpool_limits(1)  # A sum's rounding depends on how many threads share it.
     cases = {"subject": subject_cases(material.resolve()), "syllabus": syllabus_cases(material.resolve())}
     fitted: dict = {
         "fitted on": f"The tuning halves of data/questions/answers and of SyllabusQA: {len(cases['subject'])} "

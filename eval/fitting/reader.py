@@ -10,6 +10,7 @@ import typer
 from scipy import sparse
 from scipy.special import softmax
 from sklearn.feature_extraction import DictVectorizer
+from threadpoolctl import threadpool_limits
 
 from agents_lib.understanding import classifier, tagger
 from agents_lib.understanding.families import FAMILY_OF
@@ -140,6 +141,7 @@ def _slopes(
 
 def main() -> None:
     """Refit the weights that are shipped."""
+    threadpool_limits(1)  # A sum's rounding depends on how many threads share it.
     lines, embedder = written_lines(), OnnxEmbedder()
     messages = list(examples(lines, VARIANTS))
     fit_classifier(messages, CachedEmbedder(embedder)).save(classifier.WEIGHTS)

@@ -164,3 +164,8 @@ def test_escaped_text_reads_as_it_was_typed(text):
     inline = MarkdownIt().use(dollarmath_plugin).parseInline(escape(text))[0].children
     assert {token.type for token in inline} <= {"text"}
     assert "".join(token.content for token in inline) == " ".join(text.split())
+
+
+@pytest.mark.parametrize(("symbol", "name"), [("what is δ?", "what is delta?"), ("ω", "omega")])
+def test_a_symbol_alone_is_answered_as_its_name_is(sample_library, symbol, name):
+    assert ask(sample_library, symbol).citations == ask(sample_library, name).citations != []

@@ -124,6 +124,16 @@ def test_an_export_does_not_give_away_an_open_problems_key(school):
     assert "200 days" in exported and "Doubling" not in exported and '"400"' not in exported
 
 
+def test_an_export_has_nothing_of_a_file_that_has_since_been_locked(school):
+    for message in ("what is the released word?", "let me talk to a person", "yes"):
+        school.tutor.ask(message, ZED, COURSE, "peeking")
+    held = export_student(school, ZED.id)
+    assert all("wombat" in json.dumps(each) for each in (held["tables"]["escalations"], held["checkpoints"]))
+    school.library.lock("hw1-solutions.md")
+    exported = json.dumps(export_student(school, ZED.id))
+    assert "wombat" not in exported and "what is the released word?" in exported and "lacier" in exported
+
+
 def test_a_deleted_student_is_in_no_file_and_everyone_else_carries_on(school, command):
     words = (ZED.id, "narwhal", "axolotl", "ocelot")
     assert all(files_with(school, word) for word in words)

@@ -48,7 +48,12 @@ def test_the_wheel_holds_every_file_and_runs_the_demo_offline_with_no_extra(tmp_
     demo = run(tutor, "demo", PYTHONDONTWRITEBYTECODE="", **apart)
     assert "Convolution.pdf, p. 1" in demo.stdout and "network" not in demo.stderr
     assert "Extras: none" in run(tutor, "doctor", **apart).stdout
-    refused = subprocess.run(
-        [tutor, "serve"], cwd=tmp_path, env=os.environ | apart, capture_output=True, text=True
-    )
-    assert "pip install '.[serve]'" in refused.stderr
+    for command, variables in [
+        (["serve"], {}),
+        (["mcp"], {}),
+        (["ask", "my grades"], {"TUTOR_TOOLS_URL": "http://127.0.0.1:1/mcp"}),
+        (["ask", "hello"], {"TUTOR_REMOTE_SPECIALISTS": '{"explain": "http://127.0.0.1:1"}'}),
+    ]:
+        env = os.environ | apart | variables
+        refused = subprocess.run([tutor, *command], cwd=tmp_path, env=env, capture_output=True, text=True)
+        assert "pip install '.[serve]'" in refused.stderr and "Traceback" not in refused.stderr

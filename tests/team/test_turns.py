@@ -1,11 +1,14 @@
 """Faults that students met, each as a conversation, and the controls that act only on what they showed."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
 
 from agents_lib.understanding import reader
 from agents_lib.understanding.intents import Answer, Consent, Control, Given
+from core_lib.database import read_rows
 from core_lib.identity import GUEST, OPERATOR, Caller
 from eval.conversations.playing import NOW, Stage, conversations_in
 from eval.faults.school import COURSE, open_school
@@ -114,3 +117,17 @@ def test_threads_of_the_first_release_carry_on(tmp_path):
         ("topic", "quiz me on that", "high tides"),
     ]:
         assert words in home.tutor.ask(message, ada, COURSE, thread).answer, (thread, message)
+
+
+@pytest.mark.parametrize("message", ["flag", "flag 2", "flag this"])
+def test_a_flag_with_no_reason_in_an_exam_is_no_answer_and_reaches_no_staff(restart, message):
+    home = restart()
+    home.tutor.ask("a mock exam with 3 questions", thread_id="t")
+    before = home.tutor.record("t").memory
+    reply = home.tutor.ask(message, thread_id="t")
+    assert (reply.routes, reply.pending_approval) == (["escalate"], None)
+    assert home.tutor.record("t").memory == before
+    flags = partial(read_rows, home.engine, sa.text("SELECT * FROM practice_flags"))
+    assert not flags()
+    home.tutor.ask("flag: its figure is missing", thread_id="t")
+    assert len(flags()) == 1

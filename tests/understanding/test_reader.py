@@ -80,6 +80,11 @@ def test_a_message_in_its_state(reader, message, situation, expected):
     assert kinds(reader, message, **situation) == expected
 
 
+@pytest.mark.parametrize("message", ["later ones", "the next ones", "any different ones?"])
+def test_a_number_in_the_plural_is_no_place_in_a_list(message):
+    assert read(message, last="slots") == i.Book(action="later")
+
+
 @pytest.mark.parametrize(
     ("to", "messages"),
     [

@@ -44,7 +44,7 @@ def describe(error: Exception) -> tuple[int, str]:
         return 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
     if outage := explain_outage(error):
         log.error(outage)
-        return 503, "The tutor cannot use its database just now. Try again in a minute."
+        return 503, "The tutor cannot use its database or its index just now. Try again in a minute."
     log.error("A request failed.", exc_info=error)
     return 500, "Something went wrong in the tutor. Try again, and tell staff if it happens twice."
 

@@ -1,5 +1,8 @@
+from importlib.util import find_spec
+
 import typer
 
+from core_lib.errors import MissingExtraError
 from tutor_app.cli.common import open_home
 
 app = typer.Typer()
@@ -11,6 +14,8 @@ def mcp() -> None:
 
     They act as the owner of the token in TUTOR_TOKEN. With none, as a guest, who may only search the course.
     """
+    if not find_spec("mcp"):
+        raise MissingExtraError("MCP", "serve")
     from core_lib.identity import GUEST, Caller
     from tutor_app.access.gate import Gate
     from tutor_app.mcp_front.server import build_server

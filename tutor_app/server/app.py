@@ -9,6 +9,11 @@ from threading import Event, Thread
 
 from fastapi import FastAPI
 
+from agents_lib.practice.problems.catalogue import catalogue_of
+from agents_lib.state import NO_COURSE
+from agents_lib.supervisor.graph import ROUTES
+from agents_lib.understanding.reader import Reader
+from agents_lib.understanding.situation import Situation
 from core_lib.errors import OutageError, UserError
 from tutor_app.access.gate import Gate
 from tutor_app.api.guard import Guard
@@ -18,6 +23,7 @@ from tutor_app.home import Home
 from tutor_app.personal_data.erasure import keep_deleting_old_conversations
 from tutor_app.server.front import Front
 from tutor_app.server.fronts import protocol_fronts
+from tutor_app.team_wiring import build_specialist
 
 log = logging.getLogger(__name__)
 
@@ -58,11 +64,15 @@ def create_app(gate: Gate, url: str, more: Sequence[Front] = ()) -> FastAPI:
 
 
 def _warm(home: Home) -> None:
-    """Build the home's parts and load each index now, so that the first requests do not race to."""
-    _ = home.tutor, home.campus, home.progress, home.credentials, home.imports
+    """Import, build and load all that turns need now, so that no student's first request waits for it."""
+    _ = home.campus, home.progress, home.credentials, home.imports
+    for route in ROUTES:
+        build_specialist(route, home, home.tutor.desk)
+    Reader(home.library).read("Explain the first topic", Situation(course=NO_COURSE))
     for name in home.library.course_names():
         try:
             home.library.course(name).search(name, k=1)
+            catalogue_of(home.library, name).stock.prepare()
         except (OutageError, UserError) as error:
             log.warning("%s cannot be searched yet: %s", name, error)
     gc.freeze()  # These last as long as the process, and each collection that walked them would stall it.

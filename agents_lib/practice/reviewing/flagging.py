@@ -1,5 +1,6 @@
 """A student's word to the instructor that a question is at fault."""
 
+from agents_lib.practice.exams import exam as exams
 from agents_lib.practice.problems.catalogue import catalogue_of
 from agents_lib.practice.problems.problem import Problem
 from agents_lib.state import Finding, Task
@@ -10,6 +11,7 @@ from core_lib.markup import escape
 from rag_lib.library import Library
 
 NOT_THE_COURSES = "Only a question that the course has open to you can be flagged. Ask staff about any other."
+WHICH_FLAG = "To come back to it, say `skip`. If the question is at fault, say why: `flag: ...`."
 
 
 def raise_flag(library: Library, course: str | None, caller: Caller, flag: Flag) -> Problem:
@@ -22,6 +24,9 @@ def raise_flag(library: Library, course: str | None, caller: Caller, flag: Flag)
 
 def flag_in_chat(library: Library, task: Task) -> Finding:
     assert isinstance(task.intent, Flag)
+    exam = task.memory.get(exams.NOTE)
+    if exam and not (exam["handed_in"] or task.intent.reason or task.pressed):
+        return Finding(route="escalate", text=WHICH_FLAG)
     try:
         problem = raise_flag(library, task.course, task.caller, task.intent)
     except NotFoundError:
