@@ -8,6 +8,7 @@ from google.adk.events import Event
 from google.adk.sessions import DatabaseSessionService
 from google.genai.types import Content, Part
 
+from agents_lib.practice.problems.catalogue import catalogue_of
 from core_lib.identity import Caller
 from eval.faults.school import COURSE, TEACHER, enrol, found_school, free_slots
 from tests.campus.world import saved_mail
@@ -103,3 +104,25 @@ async def _talk_at_the_desk(home):
     stored = await sessions.get_session(**DESK_SESSION)
     await engine.dispose()
     return [event.content.parts[0].text for event in stored.events]
+
+
+def study_in(home):
+    """What release 0.1.0 could not store: cards, plans, exams and flags."""
+    for thread, messages in {
+        "cards": ["flashcards on tides", "flip", "good"],
+        "plan": ["plan an hour on tides", "yes"],
+        "exam": ["a mock exam with 1 question on tides", "14", "finish"],
+        "flag": ["Give me an exercise on tides", "flag: too easy"],
+        "sitting": ["a mock exam with 1 question on tides", "13"],
+    }.items():
+        for message in messages:
+            home.tutor.ask(message, BEN, COURSE, f"ben's {thread}")
+
+
+def check_study(home):
+    progress = home.progress.of(BEN, COURSE)
+    assert [len(each) for each in (progress.cards(), progress.plans(), progress.exams())] == [1, 1, 1]
+    flags = catalogue_of(home.library, COURSE).review.flags()
+    assert [flag.reason for each in flags.values() for flag in each] == ["too easy"]
+    home.tutor.ask("finish", BEN, COURSE, "ben's sitting")
+    assert len(progress.exams()) == 2

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from eval.faults.school import open_school
-from tests.ops.lived_in import live_in
+from tests.ops.lived_in import live_in, study_in
 from tutor_app.backup.archive import back_up
 from tutor_app.settings import Settings
 
@@ -18,4 +18,5 @@ if __name__ == "__main__":
         settings = Settings(home=Path(folder), database_url=None, chroma_url=None, model=None)
         with closing(open_school(settings)) as home:
             live_in(home)
+            study_in(home)
             back_up(home, STORED_HOMES / f"{version('course-tutor')}.zip")

@@ -12,12 +12,18 @@ import sqlalchemy as sa
 from core_lib.database import open_database
 from rag_lib import readers
 from rag_lib.library import Library
-from tests.ops.lived_in import check_whole
+from tests.ops.lived_in import check_study, check_whole
 from tests.ops.store_home import STORED_HOMES
 from tutor_app.backup.archive import restore
 from tutor_app.backup.rows import copy_rows
 
 ARCHIVES = pytest.mark.parametrize("archive", sorted(STORED_HOMES.glob("*.zip")), ids=lambda path: path.stem)
+
+
+def check(archive, home):
+    check_whole(home)
+    if archive.stem != "0.1.0":
+        check_study(home)
 
 
 def test_this_release_has_one():
@@ -30,13 +36,13 @@ def test_it_opens_in_place_and_is_read_again_when_the_readers_have_changed(archi
     with ZipFile(archive) as stored:
         stored.extractall(home.path)
     monkeypatch.setattr(readers, "version", lambda: "of a later release")
-    check_whole(home)
+    check(archive, home)
 
 
 @ARCHIVES
 def test_it_restores(archive, new_home):
     restore(archive, home := new_home(), moving=True)
-    check_whole(home)
+    check(archive, home)
 
 
 def test_locks_that_went_by_path_are_migrated_on_postgresql_too(new_home, tmp_path):
