@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import pymupdf
@@ -64,11 +64,13 @@ class _Drawn:
         self._links = [link["from"] for link in page.get_links()]
         self._scale = pymupdf.Matrix(1, 1) * (LARGEST_SIDE / max(page.rect.width, page.rect.height))
         self._picture = page.get_pixmap(matrix=self._scale) if self._rows else None
+        for word in chain.from_iterable(self._rows):
+            word["ground"] = self._ground(word)
 
     def unseen(self) -> Iterator[str]:
         for row in self._rows:
             words = (span for span in row if re.search(r"\w", span["text"]))
-            for is_unseen, group in groupby(words, key=lambda span: self._ground(span)[0] > 0.999):
+            for is_unseen, group in groupby(words, key=lambda span: span["ground"][0] > 0.999):
                 spans = list(group)
                 text = " ".join(span["text"] for span in spans)
                 # A lone black letter that leaves no ink is a symbol's piece, such as the stroke through ≠.
@@ -103,7 +105,7 @@ class _Drawn:
         ):
             return PLAIN
         look = looks.coloured(*pymupdf.sRGB_to_rgb(span["color"]))
-        red, green, blue = self._ground(span)[1]
+        red, green, blue = span["ground"][1]
         look |= looks.coloured(red, green, blue, HIGHLIGHT)
         look |= {BOLD} if span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(span["font"]) else set()
         return look | ({ITALIC} if span["flags"] & pymupdf.TEXT_FONT_ITALIC else set())
