@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from agents_lib.understanding.reader import Reader
-from eval.homes import open_home
+from eval.fitting.exact_search import exactly_searched
 from eval.outside import Book, read_books, read_everyday, sample_book, scope_messages
 from eval.questions import Question
 from eval.scope.messages import Message
@@ -116,7 +116,7 @@ def main(evalsets: Path) -> None:
     """Rewrite the ranker's and the scope model's weights. No test question is read."""
     threadpool_limits(1)  # A sum's rounding depends on how many threads share it.
     books: list[Book] = [*read_books(evalsets), sample_book()]
-    courses = [open_home(book.folder).library.course() for book in books]
+    courses = [exactly_searched(book.folder) for book in books]
     sets = []
     for book, course in zip(books, courses, strict=True):
         tuning = book.only("tuning")

@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from agents_lib.course_info import syllabus
 from eval.answers import COURSES, QUESTIONS, SPAN_LIKENESS, SYLLABI, bare, syllabus_questions
-from eval.homes import open_home
+from eval.fitting.exact_search import exactly_searched
 from eval.questions import Question, read_questions
 from rag_lib.answers import weights as stored
 from rag_lib.answers.answering import ROOM, look_for
@@ -125,7 +125,7 @@ def fit_found(table: pd.DataFrame, false_answers: float) -> Weights:
 def subject_cases(material: Path) -> list[Case]:
     cases = []
     for name, folder in COURSES.items():
-        course = open_home(material / folder).library.course()
+        course = exactly_searched(material / folder)
         for question in read_questions(QUESTIONS / f"{name}.jsonl", "tuning"):
             if scored := look_for(course, question.question)[0]:
                 cases.append(as_case(name, question, scored))
@@ -136,7 +136,7 @@ def syllabus_cases(material: Path) -> list[Case]:
     own = read_questions(QUESTIONS / "syllabi.jsonl", "tuning")
     cases = []
     for name, questions in sorted(syllabus_questions(material / SYLLABI, "tuning").items()):
-        course = open_home(material / SYLLABI / name).library.course()
+        course = exactly_searched(material / SYLLABI / name)
         for question in [*questions, *(each for each in own if each.id.startswith(f"syllabus-{name}-"))]:
             if scored := syllabus.score_syllabus(course, question.question):
                 cases.append(as_case(name, question, scored))
