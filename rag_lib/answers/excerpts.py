@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Excerpt:
     pages: tuple[str, ...]
     spots: tuple[Spot, ...]
     has_example: bool
-    chance: float  # That its likeliest line answers.
+    chance: float = field(compare=False)  # That its likeliest line answers.
 
     @property
     def plain(self) -> str:
