@@ -61,7 +61,7 @@ class Classifier:
 
     def logits(self, text: str, states: Sequence[str]) -> dict[str, float]:
         features = word_features(text) | state_features(states)
-        (total,) = self.network.logits([features], VECTOR_WEIGHT * self.embedder.encode([text]))
+        total = self.network.logits(features, VECTOR_WEIGHT * self.embedder.encode([text])[0])
         return dict(zip(self.network.labels, total.tolist(), strict=True))
 
 

@@ -1,6 +1,5 @@
 """The small network behind the classifier and the tagger. `python -m eval.fitting.reader` refits both."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -42,13 +41,13 @@ class Network:
         vocabulary = np.frombuffer("\n".join(self.vocabulary).encode(), np.uint8)
         np.savez_compressed(path, labels=self.labels, vocabulary=vocabulary, **steps, **rounded)
 
-    def logits(self, features: Sequence[dict[str, float]], vectors: Vectors) -> Vectors:
-        """A row for each of the inputs."""
-        hidden, row_of = vectors @ self.from_vector + self.hidden_bias, self._row
-        for total, own in zip(hidden, features, strict=True):
-            known = {row_of[name]: value for name, value in own.items() if name in row_of}
-            total += np.array(list(known.values()), np.float32) @ self.from_features[list(known)]
-        return np.maximum(hidden, 0) @ self.to_labels + self.label_bias
+    def logits(self, features: dict[str, float], vector: Vectors) -> Vectors:
+        known = {self._row[name]: value for name, value in features.items() if name in self._row}
+        hidden = np.array(list(known.values()), np.float32) @ self.from_features[list(known)]
+        return (
+            np.maximum(hidden + vector @ self.from_vector + self.hidden_bias, 0) @ self.to_labels
+            + self.label_bias
+        )
 
     @cached_property
     def _row(self) -> dict[str, int]:

@@ -88,7 +88,8 @@ class Tagger:
     network: Network
 
     def tag(self, text: str, label: str) -> Tagged:
-        scores = list(self.network.logits(token_features(text, label), token_vectors(text, self.embedder)))
+        inputs = zip(token_features(text, label), token_vectors(text, self.embedder), strict=True)
+        scores = [self.network.logits(*each) for each in inputs]
         path = _best_path(scores)
         if not any(path):  # The first label is "no tag".
             path = _best_path([np.r_[each[0] - EXPECTED.get(label, 0), each[1:]] for each in scores])

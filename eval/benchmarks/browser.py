@@ -16,6 +16,7 @@ from eval.benchmarks.sittings import FEATURES, Sittings
 from tutor_app.access.links import new_link
 
 ASKED, LONG_THREAD, CALLS, PAUSE_SECONDS = 20, 60, 3, 20
+READING_MS = 700
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -42,7 +43,10 @@ def measure(home: Path, questions: list[str]) -> Iterator[Row]:
             ask(partial(chat, api, thread=(thread := new_id())), earlier)
             _open(page, f"{served.url}/app/?thread={thread}")
             _type(page, sittings.of("explanation")[0])
-            typed, sent = ask(partial(_type, page), ASKED), ask(partial(chat, api, thread=new_id()), ASKED)
+            page.wait_for_timeout(READING_MS)
+            typed = ask(partial(_type_and_read, page), ASKED)
+            page.goto("about:blank")
+            sent = ask(partial(chat, api, thread=new_id()), ASKED)
             yield (
                 f"Server CPU for a question, after {earlier} in the thread",
                 f"browser {1000 * typed:.0f} ms, API {1000 * sent:.0f} ms: {typed / sent:.1f} times; at one every "
@@ -94,6 +98,12 @@ def _type(page: Page, message: str) -> None:
         message[:12]
     )
     _settle(page)
+
+
+def _type_and_read(page: Page, message: str) -> None:
+    """The pictures of the cited regions come after the reply, and are part of its cost."""
+    _type(page, message)
+    page.wait_for_timeout(READING_MS)
 
 
 def _settle(page: Page) -> None:

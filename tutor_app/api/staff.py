@@ -67,7 +67,7 @@ def latest_turns(course: TaughtCourse, home: TheHome) -> list[PastTurn]:
         sa.select(turns.c.at, turns.c.trace_id, turn_findings.c.route, turn_findings.c.topic)
         .join_from(turns, turn_findings)
         .where(turns.c.course == course, turn_findings.c.position == 0)
-        .order_by(turns.c.id.desc())
+        .order_by(turns.c.at.desc(), turns.c.id.desc())
     )
     with home.engine.connect() as connection:
         return [PastTurn(**row._mapping) for row in connection.execute(query.limit(TURNS_LISTED))]

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -24,6 +25,8 @@ for _module in iter_modules(__path__):
 
 
 def main() -> None:
+    # The matrices are small, and after sharing one out NumPy's idle threads would spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make a great many objects and no garbage, so collecting often would only slow the start.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)  # Nor is there any use in collecting them on the way out.

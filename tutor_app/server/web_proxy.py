@@ -6,10 +6,12 @@ Sharing the API's port gives the browser one origin: one cookie, and a policy th
 import asyncio
 import gzip
 import posixpath
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from functools import partial
 
 import httpx
+import zstandard
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route, WebSocketRoute
@@ -25,6 +27,10 @@ from tutor_app.server.front import Front
 START_SECONDS = 60  # A connection waits at the web app's socket until it has started.
 STATIC = f"{WEB_APP}static/"
 UNUSED_FONT = f"{STATIC}media/SourceSans{{rest}}"  # Streamlit's page preloads it, whatever the theme's font.
+PACKERS: dict[str, Callable[[bytes], bytes]] = {
+    "zstd": partial(zstandard.compress, level=17),
+    "gzip": gzip.compress,
+}
 ONE_HOP = {"connection", "keep-alive", "transfer-encoding", "upgrade", "cookie", "date", "server"}
 POLICY = {
     "Content-Security-Policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; "
@@ -40,7 +46,7 @@ def web_front(port: int) -> Front:
     )
 
     # Streamlit's own files, which it does not compress. They never change, so that is done once.
-    packed: dict[str, tuple[bytes, int, dict[str, str]]] = {}
+    packed: dict[tuple[str, str], tuple[bytes, int, dict[str, str]]] = {}
 
     async def pass_request(request: Request) -> Response:
         reads = request.method in ("GET", "HEAD")
@@ -48,13 +54,10 @@ def web_front(port: int) -> Front:
             raise ForbiddenError("Only staff may upload files.")
         path = posixpath.normpath(request.url.path)
         is_static = request.method == "GET" and path.startswith(STATIC)
-        packs = (
-            is_static
-            and "gzip" in request.headers.get("accept-encoding", "")
-            and "range" not in request.headers
-        )
-        if packs and path in packed:
-            return Response(*packed[path])
+        accepted = request.headers.get("accept-encoding", "") * (is_static and "range" not in request.headers)
+        coding = next((each for each in PACKERS if each in accepted), "")
+        if (path, coding) in packed:
+            return Response(*packed[path, coding])
         headers = [(name, value) for name, value in request.headers.raw if name.decode() not in ONE_HOP]
         onward = client.build_request(
             request.method,
@@ -68,16 +71,16 @@ def web_front(port: int) -> Front:
             return PlainTextResponse("The web app is starting. Reload in a moment.", 503)
         kept = {name: value for name, value in answer.headers.items() if name not in ONE_HOP}
         if (
-            packs and answer.status_code == 200 and "html" not in kept["content-type"]
+            coding and answer.status_code == 200 and "html" not in kept["content-type"]
         ):  # Any unknown path is HTML.
-            body = await asyncio.to_thread(gzip.compress, await answer.aread())
+            body = await asyncio.to_thread(PACKERS[coding], await answer.aread())
             packing = {
-                "content-encoding": "gzip",
+                "content-encoding": coding,
                 "content-length": str(len(body)),
                 "vary": "Accept-Encoding",
             }
-            packed[path] = body, 200, kept | packing | POLICY
-            return Response(*packed[path])
+            packed[path, coding] = body, 200, kept | packing | POLICY
+            return Response(*packed[path, coding])
         return StreamingResponse(_body(answer), answer.status_code, kept | POLICY)
 
     async def pass_socket(browser: WebSocket) -> None:

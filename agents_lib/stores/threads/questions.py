@@ -43,7 +43,7 @@ def unanswered(engine: sa.Engine, course: str, limit: int = 100) -> list[Unanswe
         sa.select(turns.c.at, turns.c.message, turn_findings.c.route, turns.c.trace_id)
         .join_from(turns, turn_findings)
         .where(turns.c.course == course, ~turn_findings.c.answered)
-        .order_by(turns.c.id.desc())
+        .order_by(turns.c.at.desc(), turns.c.id.desc())  # As the index has them.
     )
     with engine.connect() as connection:
         return [Unanswered(**row._mapping) for row in connection.execute(query.limit(limit))]
