@@ -1,6 +1,7 @@
 """`tutor serve` and `tutor token`, as programs."""
 
 import os
+import re
 import signal
 import socket
 
@@ -37,6 +38,11 @@ def test_two_workers_see_an_ingest_and_ctrl_c_stops_everything(new_home, write_f
             assert student.get("/api/search?q=chirp").json()["hits"][0]["path"] == "chirps.md"
             assert student.get("/api/threads/one").is_success
         assert student.put("/app/_stcore/upload_file/a/b", content=b"x").status_code == 403
+        script = f"/app/{re.search(r'static/js/index[^ ]*[.]js', student.get('/app/').text)[0]}"
+        codings = ("identity", "gzip", "zstd")
+        plain, *packed = (student.get(script, headers={"Accept-Encoding": each}) for each in codings)
+        assert [each.headers["content-encoding"] for each in packed] == ["gzip", "zstd"]
+        assert all(each.content == plain.content for each in packed)
         os.killpg(served.process.pid, signal.SIGINT)
         assert group_is_gone(served.process)
 

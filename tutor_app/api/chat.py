@@ -49,13 +49,17 @@ class Verdict(BaseModel):
 
 
 @router.post("/chat", response_class=Response, responses={200: EVENTS})
-async def chat(body: Message, caller: Member, gate: TheGate) -> EventSourceResponse:
+async def chat(body: Message, caller: Member, gate: TheGate) -> Response:
     """Take one turn. It is completed and kept even if the client goes away."""
     batches = await gate.stream(
         caller, body.control or body.message, body.course, body.thread_id, body.quoted, body.shown
     )
+    first = await anext(batches)
+    if isinstance(first[-1], Finished):  # Nothing is left to stream, and a plain response costs less.
+        whole = _encoded(first, body.thinking)
+        return Response(whole, media_type="text/event-stream", headers={"Cache-Control": "no-store"})
     return EventSourceResponse(
-        _on_the_wire(batches, body.thinking), sep="\n", shutdown_grace_period=SHUTDOWN_GRACE_SECONDS
+        _on_the_wire(first, batches, body.thinking), sep="\n", shutdown_grace_period=SHUTDOWN_GRACE_SECONDS
     )
 
 
@@ -97,16 +101,23 @@ def read_trace(trace_id: Name, caller: Member, home: TheHome) -> Trace:
     return home.tutor.trace(trace_id, caller).as_seen_by(caller)
 
 
-async def _on_the_wire(batches: AsyncIterator[list[Event]], thinking: bool) -> AsyncIterator[bytes]:
+async def _on_the_wire(
+    first: list[Event], rest: AsyncIterator[list[Event]], thinking: bool
+) -> AsyncIterator[bytes]:
     try:
-        async for events in batches:
-            shown = (event for event in events if thinking or event.kind != "thinking")
-            yield b"".join(
-                _sent(name, data.model_dump(mode="json")) for each in shown for name, data in _named(each)
-            )
+        yield _encoded(first, thinking)
+        async for events in rest:
+            yield _encoded(events, thinking)
     except Exception as error:  # The status line has gone, so the stream itself must say that it failed.
         status, detail = describe(error)
         yield _sent("error", {"status": status, "detail": detail})
+
+
+def _encoded(events: list[Event], thinking: bool) -> bytes:
+    shown = (event for event in events if thinking or event.kind != "thinking")
+    return b"".join(
+        _sent(name, data.model_dump(mode="json")) for each in shown for name, data in _named(each)
+    )
 
 
 def _named(event: Event) -> Iterator[tuple[str, BaseModel]]:
