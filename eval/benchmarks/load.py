@@ -18,7 +18,7 @@ from eval.benchmarks.serving import background, enrol, opened, server
 from eval.benchmarks.sittings import Sittings
 
 STUDENTS, PAUSE_SECONDS, WORKERS = 1000, 20, 2
-RAMP, RAMP_SECONDS = (75, 100, 150), 15
+RAMP, RAMP_SECONDS = (40, 75, 100, 150), 15
 PATIENCE_SECONDS = 60
 
 
@@ -91,8 +91,8 @@ def measure(home: Path, course: Path, questions: list[str], seconds: float) -> I
         yield f"{STUDENTS:,} students, every {PAUSE_SECONDS} s, for {seconds:.0f} s", _summary(outcomes)
         yield "Server CPU for each message, ms", f"{1000 * (served.cpu_seconds() - cpu) / len(outcomes):.1f}"
         yield "Server memory after each fifth, MB", ", ".join(memory)
-        for faster in RAMP:
-            yield f"{faster} messages a second", _summary(_ask(served.url, students, faster, RAMP_SECONDS))
+        for other in RAMP:
+            yield f"{other} messages a second", _summary(_ask(served.url, students, other, RAMP_SECONDS))
         with background([*TUTOR, "ingest", str(course), "--course", "another"], home):
             yield (
                 f"{rate:.0f} a second, beside an ingest",

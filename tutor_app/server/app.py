@@ -4,11 +4,13 @@ import gc
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from importlib import import_module
 from importlib.metadata import version
 from threading import Event, Thread
 
 from fastapi import FastAPI
 
+from agents_lib.practice.marking import mark
 from agents_lib.practice.problems.catalogue import catalogue_of
 from agents_lib.state import NO_COURSE
 from agents_lib.supervisor.graph import ROUTES
@@ -69,6 +71,9 @@ def _warm(home: Home) -> None:
     for route in ROUTES:
         build_specialist(route, home, home.tutor.desk)
     Reader(home.library).read("Explain the first topic", Situation(course=NO_COURSE))
+    mark("1 m", "100 cm")  # Units take half a second to load.
+    for module in ("sympy", "rag_lib.pdf.pages"):
+        import_module(module)
     for name in home.library.course_names():
         try:
             home.library.course(name).search(name, k=1)
@@ -76,4 +81,4 @@ def _warm(home: Home) -> None:
         except (OutageError, UserError) as error:
             log.warning("%s cannot be searched yet: %s", name, error)
     gc.freeze()  # These last as long as the process, and each collection that walked them would stall it.
-    gc.set_threshold(10_000)
+    gc.set_threshold(50_000)
