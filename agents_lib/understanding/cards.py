@@ -44,6 +44,11 @@ def about_the_card(understood: Understood, message: str, situation: Situation) -
         return _among_cards(intent, message, situation)
 
     choices = [each.model_copy(update={"intent": meant(each.intent)}) for each in understood.choices]
+    recalls = [
+        each.intent for each in choices if isinstance(each.intent, i.CardMove) and each.intent.recalled
+    ]
+    if recalls and situation.card == "front":  # To turn the card loses nothing, so it is not asked about.
+        return understood.model_copy(update={"intents": recalls[:1], "choices": []})
     return understood.model_copy(update={"intents": list(map(meant, understood.intents)), "choices": choices})
 
 

@@ -36,6 +36,7 @@ MOST_AGAINST_AN_ERRAND = 3.5  # A book on money is near to "what do I owe?", and
 ERRANDS_ARE_VARIED = 1.5  # No examples cover them all, so what fits nothing well is likely one.
 UNKNOWN_WORD, RARE = 3.0, 2.0  # A lone word that is this rare on the Zipf scale is a term.
 NAMES_NO_STUDY = 3.0
+NAMES_NO_EXAM = 2.5  # "What is covered in week 2?" has the grammar of a question on an exam's scope.
 LIKE_AN_ERRAND = ("info", "records", "booking", "staff", "status", "practise", "plan", "preference")
 CANNOT_BE_UNDONE = ("finish", "stop")
 
@@ -66,6 +67,7 @@ _OF_STUDY = re.compile(
     r"book|prof|teach|instruct|staff|tas?\b|office|syllab|due|deadline|exten|s\w{1,3}edule|timetable|chapter|plan)",
     re.IGNORECASE,
 )
+_OF_AN_EXAM = re.compile(r"\b(?:exam|test|final|mid-?term|quiz|assess)", re.IGNORECASE)
 _JOINT = re.compile(
     r"(?:(?<=[?!])|[.;,]) (?:(?:and|then|also|plus|oh|btw|after that),? )*| (?:(?:and|then|also|plus|&),? )+(?!\d)",
     re.IGNORECASE,
@@ -154,6 +156,8 @@ class Reader:
             logits["define"] += UNKNOWN_WORD * any(
                 w.isalpha() and zipf_frequency(w, "en") < RARE for w in words
             )
+        if situation.last != "info" and not _OF_AN_EXAM.search(text):
+            logits["exam_scope"] -= NAMES_NO_EXAM
         logits["distress"] -= doubt_of_distress(text)
         best = by_family(chances(logits))[0]
         if situation.last == "start" and best.family in LIKE_AN_ERRAND and not _OF_STUDY.search(text):
