@@ -74,9 +74,9 @@ class Course:
         self, path: str, page: int, quote: str | Sequence[str] | None = None, box: Box | None = None
     ) -> bytes:
         """A PNG of a PDF's page, or of `box` on it, with `quote` highlighted."""
-        if suffix(self.document(path).path) != ".pdf":
-            raise UserError(f"{path} is not a PDF, so it has no page to show. Open the file itself.")
         entry = self._index.entries[self.document(path).path]
+        if suffix(entry.path) != ".pdf":
+            raise UserError(f"{path} is not a PDF, so it has no page to show. Open the file itself.")
         quotes = (quote,) if isinstance(quote, str) else tuple(quote or ())
         return self._index.page_image(entry.key, entry.edition, page, quotes, box and tuple(box))
 

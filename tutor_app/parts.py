@@ -115,7 +115,7 @@ class Parts:
             ranker=self.ranker,
             clock=self.clock,
             progress=self.show_progress,
-            prepare=_prepare_practice,
+            prepare=prepare_practice,
         )
 
     @property
@@ -161,7 +161,7 @@ class Parts:
         self.engine.dispose()
 
 
-def _prepare_practice(library: Library, course: str, progress: Progress) -> None:
+def prepare_practice(library: Library, course: str, progress: Progress) -> None:
     """The course is already published, and can be asked about even if this fails."""
     from agents_lib.practice.problems.catalogue import catalogue_of
 

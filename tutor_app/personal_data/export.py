@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 
 from agents_lib.practice.problems.bank import Written
 from agents_lib.state import Finding
-from agents_lib.stores.threads.withholding import WITHHELD, draws_on_withheld
+from agents_lib.stores.threads.withholding import WITHHELD, locked_findings
 from campus_lib.delivery.post import message_token
 from campus_lib.tables import outbox
 from core_lib.identity import OPERATOR, Caller
@@ -65,9 +65,7 @@ def _now_locked(home: Home, student: Caller, thread_id: str) -> Iterator[Finding
     given = home.tutor.store.read(thread_id, student, limit=sys.maxsize)
     is_withheld = home.library.withheld_since(given.course)
     for exchange in given.exchanges:
-        for finding in exchange.reply.findings:
-            if finding.text and draws_on_withheld(finding.model_dump(mode="json"), exchange.at, is_withheld):
-                yield finding
+        yield from (finding for finding in locked_findings(exchange, is_withheld) if finding.text)
 
 
 def _leaving_out(locked: list[Finding]) -> Callable[[Json], Json]:

@@ -11,17 +11,18 @@ from threading import Event, Thread
 from fastapi import FastAPI
 
 from agents_lib.practice.marking import mark
-from agents_lib.practice.problems.catalogue import catalogue_of
 from agents_lib.state import NO_COURSE
 from agents_lib.supervisor.graph import ROUTES
 from agents_lib.understanding.reader import Reader
 from agents_lib.understanding.situation import Situation
 from core_lib.errors import OutageError, UserError
+from rag_lib.progress import no_progress
 from tutor_app.access.gate import Gate
 from tutor_app.api.guard import Guard
 from tutor_app.api.problems import explain_failures
 from tutor_app.api.routes import router
 from tutor_app.home import Home
+from tutor_app.parts import prepare_practice
 from tutor_app.personal_data.erasure import keep_deleting_old_conversations
 from tutor_app.server.front import Front
 from tutor_app.server.fronts import protocol_fronts
@@ -77,7 +78,7 @@ def _warm(home: Home) -> None:
     for name in home.library.course_names():
         try:
             home.library.course(name).search(name, k=1)
-            catalogue_of(home.library, name).stock.prepare()
+            prepare_practice(home.library, name, no_progress)
         except (OutageError, UserError) as error:
             log.warning("%s cannot be searched yet: %s", name, error)
     gc.freeze()  # These last as long as the process, and each collection that walked them would stall it.

@@ -24,13 +24,16 @@ def draws_on_withheld(stored: object, moment: datetime, is_withheld: IsWithheld)
     return any(is_withheld(path, moment) for path in set(_paths(stored)))
 
 
-def _allowed(exchange: Exchange, is_withheld: IsWithheld) -> Exchange:
-    reply = exchange.reply
-    locked = [
+def locked_findings(exchange: Exchange, is_withheld: IsWithheld) -> list[Finding]:
+    return [
         finding
-        for finding in reply.findings
+        for finding in exchange.reply.findings
         if draws_on_withheld(finding.model_dump(mode="json"), exchange.at, is_withheld)
     ]
+
+
+def _allowed(exchange: Exchange, is_withheld: IsWithheld) -> Exchange:
+    reply, locked = exchange.reply, locked_findings(exchange, is_withheld)
     if not locked:
         return exchange
     answer = reply.answer
